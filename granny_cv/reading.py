@@ -1,0 +1,55 @@
+"""What the camera saw on the table, before any rule is applied."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+EDGE = "edge"
+UNCLEAR = "unclear"
+
+
+class Doubt(StrEnum):
+    """Why a piece is unclear. Each cause has its own remedy."""
+
+    DARK = "dark"
+    GLARE = "glare"
+    SMALL = "small"
+    LOW_CAMERA = "low-camera"
+    CROWDED = "crowded"  # a neighbour hides part of it
+    COVERED = "covered"  # a hand, a cup or the picture's border hides part of it
+    LEANING = "leaning"
+    NEW_PICTURE = "new-picture"  # like nothing in the profile
+    LOOKALIKE = "lookalike"  # like more than one face
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One piece, in pixels of the upright picture. `doubt` is set when the label is `unclear`."""
+
+    x: float
+    y: float
+    radius: float
+    label: str
+    confidence: float = 1.0
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Every piece found in one picture, and how many the set has."""
+
+    pieces: tuple[Piece, ...]
+    expected: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Area:
+    """The play area, as shares (0 to 1) of the picture's width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
