@@ -1,0 +1,1 @@
+"""Pictures in: photos, cameras, streams and video files."""

@@ -1,0 +1,105 @@
+"""House rules, from a small TOML file:
+
+advanced = ["worm-half"]
+
+[values]            # in apples; a new name makes a house piece count
+pie = -3
+acorn = 1.5
+
+[cancels]           # a cancelled face is worth nothing and does nothing
+acorn = ["pie"]
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from granny_cv.errors import GrannyError
+from granny_cv.game.faces import FACES
+from granny_cv.game.scoring import Rules
+from granny_cv.reading import EDGE, UNCLEAR
+from granny_cv.text_files import is_name, plain_name, read_text, suggestion
+
+VERSION = 1
+_PARTS = ("version", "advanced", "values", "cancels")
+_MOST_APPLES = 80  # the whole orchard
+_MOST_FACES = 64
+# Word processors and phones swap these in as one types.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "\xa0": " "})
+
+
+def load_house_rules(path: Path | str) -> Rules:
+    text = read_text(Path(path))
+    try:
+        return parse_house_rules(text)
+    except GrannyError as error:
+        raise GrannyError(f"House rules in {path}: {error}") from None
+
+
+def parse_house_rules(text: str) -> Rules:
+    try:
+        parts = _table(tomllib.loads(text.translate(_TYPOGRAPHY)), "The file")
+    except (ValueError, RecursionError) as error:
+        raise GrannyError(f'{error}. Write lines such as pie = -1.5 and bird = ["worm"].') from None
+    if parts.get("version", VERSION) != VERSION:
+        raise GrannyError(f"This release reads version {VERSION} only. Update granny-cv.")
+    for part in parts:
+        if part not in _PARTS:
+            hint = "Put it under [values] or [cancels]." if part in FACES else suggestion(part, _PARTS)
+            raise GrannyError(f"{part!r} means nothing here. {hint}")
+
+    values = {face: _halves(face, worth) for face, worth in _table(parts.get("values", {}), "values").items()}
+    cancels = {face: _names(face, whom) for face, whom in _table(parts.get("cancels", {}), "cancels").items()}
+    known = [*FACES, *values]
+    for face, victims in cancels.items():
+        for name in (face, *victims):
+            if name not in known:
+                raise GrannyError(f"[cancels] names {name!r}, which has no value. {suggestion(name, known)}")
+    return Rules(frozenset(_names("advanced", parts.get("advanced", []))), values, cancels)
+
+
+def _table(table: object, title: str) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise GrannyError(f"{title} must be a heading. Write [{title}] on a line of its own.")
+    named = {plain_name(key): value for key, value in table.items()}
+    if len(named) < len(table):
+        raise GrannyError(f"{title} has the same name twice, in different spellings. Keep one.")
+    if len(named) > _MOST_FACES:
+        raise GrannyError(
+            f"{title} has more than {_MOST_FACES} lines. Keep only the faces that you play with."
+        )
+    return named
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise GrannyError(f'{key} must list names in quotes. Write {key} = ["one", "another"].')
+    return tuple(plain_name(name) for name in names)
+
+
+def _halves(face: str, worth: object) -> int:
+    if not is_name(face) or face in (EDGE, UNCLEAR, "ignore"):
+        raise GrannyError(f"{face!r} cannot have a value. Give the face another name.")
+    if face == "advanced":
+        raise GrannyError("advanced is under [values]. Move that line to the top of the file.")
+    apples = _number(worth)
+    if apples is None or not abs(apples) <= _MOST_APPLES or apples * 2 % 1:
+        raise GrannyError(
+            f"{face} = {worth!r} is no number of apples. "
+            f"Use wholes or halves from -{_MOST_APPLES} to {_MOST_APPLES}, such as 2 or -1.5."
+        )
+    return round(apples * 2)
+
+
+def _number(worth: object) -> float | None:
+    """A number as TOML has it, or in quotes as people write it: "1.5", "1,5", "1½", "1 1/2"."""
+    if isinstance(worth, str):
+        match = re.fullmatch(r"([+-]?)(\d{0,3}?) ?(½|(?<!\d)1/2|[.,]50?)?", worth.strip())
+        if not match or not (match[2] or match[3]):
+            return None
+        return (int(match[2] or 0) + 0.5 * bool(match[3])) * (-1 if match[1] == "-" else 1)
+    return worth if isinstance(worth, int | float) and not isinstance(worth, bool) else None

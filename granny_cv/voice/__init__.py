@@ -1,0 +1,1 @@
+"""What the referee says, and the voice that says it."""

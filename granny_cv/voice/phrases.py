@@ -1,0 +1,150 @@
+"""Puts verdicts and sums into words."""
+
+from __future__ import annotations
+
+import locale
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING
+
+from granny_cv.game.scoring import Score, Step
+from granny_cv.reading import UNCLEAR, Doubt, Piece, Reading
+from granny_cv.voice import english, spanish
+from granny_cv.voice.numbers import apples_in_figures, apples_in_words, number_words
+
+if TYPE_CHECKING:
+    from granny_cv.verdict import Verdict
+
+_WORDS = {"en": english.WORDS, "es": spanish.WORDS}
+LANGUAGES = tuple(_WORDS)
+
+# These have a cure that keeps the roll as it fell.
+_NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK)
+
+
+def phrase(key: str, language: str, **blanks: object) -> str:
+    return _WORDS[language][key].format(**blanks)
+
+
+def announce(verdict: Verdict, language: str = "en") -> str:
+    """What the referee says about a roll."""
+    if verdict.score:
+        return _announce_total(verdict.score, language)
+    if verdict.status == "incomplete":
+        return _announce_count(verdict.reading, language)
+    if verdict.status == "reroll":
+        count = len(verdict.culprits)
+        return phrase("edge" if count == 1 else "edges", language, count=number_words(count, language))
+    return _announce_doubt(verdict, language)
+
+
+def explain(score: Score, language: str = "en") -> list[str]:
+    """The sum: a line for each of `score.steps`, then the total and the basket."""
+    lines = [explain_step(step, language) for step in score.steps]
+    lines.append(phrase("sum", language, total=apples_in_figures(score.halves)))
+    if score.granny_apples:
+        lines.append(phrase("sum-all-up", language))
+    if score.basket:
+        lines.append(phrase("sum-basket", language, count=score.basket))
+    return lines
+
+
+def explain_step(step: Step, language: str) -> str:
+    words = _WORDS[language]
+    what = face_name(step.label, language)
+    if several := words.get(f"faces:{step.label}"):
+        what = f"{step.count} {what if step.count == 1 else several}"
+    elif step.count > 1:
+        what = f"{step.count} × {what}"
+    if step.by:
+        why = words.get(f"{step.by}-cancels-{step.label}") if step.effect == "cancelled" else None
+        what += f", {why or phrase(step.effect, language, name=face_name(step.by, language))}"
+    return f"{_capital(what)}: {apples_in_figures(step.halves, signed=True)}"
+
+
+def face_name(label: str, language: str) -> str:
+    """A face's everyday name. A taught name stays as it was taught."""
+    return _WORDS[language].get(f"face:{label}", label)
+
+
+def remedy(doubt: Doubt, language: str = "en") -> str:
+    return phrase(doubt.value, language)
+
+
+def place(piece: Piece, reading: Reading, language: str = "en") -> str:
+    """Where a piece lies among the others, as the camera's picture shows it."""
+
+    def side(value: float, among: list[float], low: str, high: str) -> str:
+        offset = value - (min(among) + max(among)) / 2
+        if abs(offset) <= max((max(among) - min(among)) / 5, piece.radius):
+            return ""
+        return low if offset < 0 else high
+
+    sides = (
+        side(piece.y, [other.y for other in reading.pieces], "top", "bottom"),
+        side(piece.x, [other.x for other in reading.pieces], "left", "right"),
+    )
+    return phrase("-".join(filter(None, sides)) or "middle", language)
+
+
+def system_language() -> str:
+    """The user's language if we speak it, else English."""
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    wanted = next(filter(None, names), None) or _desktop_language()
+    codes = re.findall(r"(?:^|[:\s\"])([a-z]{2})(?![a-z])", wanted.lower())
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+@cache
+def _desktop_language() -> str:
+    """Windows, and programs started from a Mac's desktop, have no LANG."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    if sys.platform == "darwin":
+        try:
+            return subprocess.check_output(["defaults", "read", "-g", "AppleLanguages"], text=True, timeout=2)
+        except (OSError, subprocess.SubprocessError):
+            return ""
+    return ""
+
+
+def _announce_total(score: Score, language: str) -> str:
+    if score.granny_apples:
+        call = phrase("granny-apples", language)
+    else:
+        call = _capital(apples_in_words(score.halves, language)) + "."
+    if not score.basket:
+        return call
+    return f"{call} {_capital(phrase('basket', language, count=number_words(score.basket, language)))}"
+
+
+def _announce_count(reading: Reading, language: str) -> str:
+    seen = len(reading.pieces)
+    key = "none-seen" if not seen else "too-few" if seen < reading.expected else "too-many"
+    return phrase(
+        key, language, count=number_words(seen, language), expected=number_words(reading.expected, language)
+    )
+
+
+def _announce_doubt(verdict: Verdict, language: str) -> str:
+    unclear = [piece for piece in verdict.culprits if piece.label == UNCLEAR]
+    if not unclear:
+        return phrase("no-value", language, name=verdict.culprits[0].label)
+    doubt = Counter(piece.doubt for piece in unclear).most_common(1)[0][0]
+    piece = next(piece for piece in unclear if piece.doubt == doubt)
+    if not piece.radius:
+        return phrase("unclear-typed", language)
+    key = "unclear-several" if len(unclear) > 1 else "unclear" if doubt in _NO_REROLL else "unclear-reroll"
+    where = place(piece, verdict.reading, language)
+    call = phrase(key, language, place=where, count=number_words(len(unclear), language))
+    return f"{call} {remedy(doubt, language)}" if doubt else call
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
