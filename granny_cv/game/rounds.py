@@ -1,0 +1,125 @@
+"""One round of the whole game: who is paid what. Every amount is a count of half apples."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from granny_cv.errors import GrannyError
+
+APPLE = 2
+ORCHARD = 80 * APPLE
+GRANNY_APPLES_TOLL = 2 * APPLE
+MAX_NAME = 24
+GRANNY_APPLES: Final = "granny-apples"
+
+Call = int | Literal["granny-apples"]
+"""What a player can shout: a number of halves, or "Granny Apples!"."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the players agree on. They are listed as they sit: each is to the left of the one before."""
+
+    players: tuple[str, ...]
+    goal: int = 12 * APPLE
+    take_turns: bool = False
+    penalty: bool = True
+
+    def __post_init__(self) -> None:
+        if not 2 <= len(self.players) <= 6:
+            raise GrannyError("A game needs 2 to 6 players.")
+        if not all(name.strip() and len(name) <= MAX_NAME for name in self.players):
+            raise GrannyError(f"Give every player a name of at most {MAX_NAME} letters.")
+        if len({name.casefold() for name in self.players}) < len(self.players):
+            raise GrannyError("Two players have the same name: change one.")
+        if not APPLE <= self.goal <= ORCHARD:
+            raise GrannyError("The basket's goal must be from 1 to 80 apples.")
+        if len(self.players) == 2 and not self.take_turns:
+            raise GrannyError("Two players cannot race, as one keeps the orchard: take turns instead.")
+        if not self.penalty and not self.take_turns:
+            raise GrannyError("A race always has the penalty: take turns to play without it.")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a roll is worth: the right call, and the halves that go to Granny's basket."""
+
+    call: Call
+    basket: int = 0
+
+
+@dataclass(frozen=True)
+class Shout:
+    """What is known of a player's shout. Of a wrong one, often only what it was not."""
+
+    player: int
+    said: Call | None = None
+    not_said: tuple[Call, ...] = ()
+
+    def is_right(self, call: Call) -> bool | None:
+        """None when only the players can tell."""
+        if self.said is not None:
+            return self.said == call
+        return False if call in self.not_said else None
+
+
+@dataclass(frozen=True)
+class Round:
+    """A roll and the shouts that ended it. More than one shout is a tie."""
+
+    roll: str
+    outcome: Outcome
+    shouts: tuple[Shout, ...] = ()
+
+    def players(self, *, right: bool | None) -> list[int]:
+        return [shout.player for shout in self.shouts if shout.is_right(self.outcome.call) is right]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where the apples are, and who rolls next: the Orchard Keeper, or whoever's turn it is."""
+
+    apples: tuple[int, ...]
+    basket: int = 0
+    orchard: int = ORCHARD
+    keeper: int = 0
+
+
+def settle(setup: Setup, before: Standing, played: Round) -> Standing:
+    """Pay a round out: penalties, then the basket, then prizes."""
+    apples, orchard, seats = list(before.apples), before.orchard, len(before.apples)
+
+    for player in played.players(right=False) if setup.penalty else ():
+        penalty = apples[player] // APPLE  # a half for each whole apple: the fraction is dropped first
+        apples[player] -= penalty
+        orchard += penalty
+
+    for_granny = min(played.outcome.basket, orchard)
+    orchard -= for_granny
+
+    # An odd half goes to the winner nearest the keeper's left.
+    winners = sorted(played.players(right=True), key=lambda player: (player - before.keeper - 1) % seats)
+    prize = 0
+    if isinstance(played.outcome.call, int):
+        prize = min(max(played.outcome.call, 0) * len(winners), orchard)
+        orchard -= prize
+    elif winners:
+        for player in set(range(seats)) - set(winners):
+            toll = min(GRANNY_APPLES_TOLL, apples[player])
+            apples[player] -= toll
+            prize += toll
+    for player, share in zip(winners, _split(prize, winners), strict=True):
+        apples[player] += share
+
+    keeper = winners[0] if len(winners) == 1 and not setup.take_turns else (before.keeper + 1) % seats
+    return Standing(tuple(apples), before.basket + for_granny, orchard, keeper)
+
+
+def is_over(setup: Setup, standing: Standing) -> bool:
+    return standing.basket >= setup.goal or standing.orchard == 0
+
+
+def _split(halves: int, among: Sequence[int]) -> list[int]:
+    return [halves // len(among) + (place < halves % len(among)) for place in range(len(among))]
