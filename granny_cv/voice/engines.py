@@ -35,9 +35,7 @@ def speech_command(language: str, system: str = sys.platform) -> list[str]:
         return [powershell, "-NoProfile", "-NonInteractive", "-Command", script]
     if espeak := shutil.which("espeak-ng") or shutil.which("espeak"):
         return [espeak, "-v", language, "-s", "155", "-b", "1", "--stdin"]
-    raise GrannyError(
-        "There is no speech program, so totals are only shown. Install espeak-ng (sudo apt install espeak-ng)."
-    )
+    raise GrannyError("There is no speech program, so totals are only shown. Install the espeak-ng package.")
 
 
 def missing_voice(language: str) -> GrannyError:

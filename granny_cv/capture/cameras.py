@@ -1,0 +1,128 @@
+"""The cameras plugged into this computer. Their numbers move, so we know them by name and id."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+
+from granny_cv.capture.addresses import hide_passwords
+from granny_cv.errors import GrannyError
+
+SYSTEM: str = sys.platform
+# Windows has two drivers. DirectShow opens cameras that Media Foundation will not, and virtual ones.
+_BACKENDS = {"win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW), "darwin": (cv2.CAP_AVFOUNDATION,)}
+_LINUX_IDS = Path("/dev/v4l/by-id")
+
+
+class NoCameraError(GrannyError):
+    """The camera asked for is not plugged in."""
+
+
+@dataclass(frozen=True)
+class Camera:
+    number: int
+    name: str
+    id: str
+    routes: tuple[tuple[int, int], ...]  # OpenCV's (index, backend), best first
+
+    @property
+    def source(self) -> str:
+        """The text to remember it by: `open_source` finds it again from this."""
+        return f"{self.name} <{self.id}>"
+
+
+def list_cameras() -> list[Camera]:
+    """Asks the system for its list. No camera is opened: probing numbers can crash a Mac."""
+    cameras: list[Camera] = []
+    for backend in _BACKENDS.get(SYSTEM, (cv2.CAP_V4L2,)):
+        is_spare_driver = bool(cameras)
+        for index, name, path in sorted(_devices(backend)):
+            route = ((index, backend),)
+            twins = [at for at, c in enumerate(cameras) if c.name == name and c.routes[-1][1] != backend]
+            if twins:
+                cameras[twins[0]] = replace(cameras[twins[0]], routes=cameras[twins[0]].routes + route)
+            else:
+                number = cameras[-1].number + 1 if is_spare_driver else index
+                cameras.append(Camera(number, name, _lasting_id(path), route))
+    return cameras
+
+
+def find_camera(wanted: str | None = None) -> Camera:
+    """By number, name, part of a name, device path or `Camera.source`. With None, the first."""
+    cameras = list_cameras()
+    if not wanted:
+        if cameras:
+            return cameras[0]
+        raise NoCameraError("No camera was found. Plug one in, or see it work with: granny-cv demo")
+    name, remembered, _ = wanted.partition(" <")
+    if wanted.isdecimal():
+        matches = [c for c in cameras if str(c.number) == (wanted.lstrip("0") or "0")]
+    else:
+        matches = (
+            [c for c in cameras if c.source == wanted or _lasting_id(wanted) == c.id]
+            or [c for c in cameras if c.name.casefold() == name.casefold()][:1]
+            or [c for c in cameras if not remembered and name.casefold() in c.name.casefold()]
+        )
+    if len(matches) == 1:
+        return matches[0]
+    choices = ", ".join(f"{c.number} ({c.name})" for c in matches or cameras)
+    if matches:
+        raise GrannyError(f"More than one camera is called {name!r}. Choose by number: {choices}.")
+    advice = f"Plug it in, or choose from: {choices}." if cameras else "Plug it in: none is connected."
+    raise NoCameraError(f"Camera {hide_passwords(name)!r} was not found. {advice}")
+
+
+def open_camera(camera: Camera) -> cv2.VideoCapture:
+    """This can block for a long time. The settings are wishes: trust only the frames."""
+    for index, backend in camera.routes:
+        capture = cv2.VideoCapture(index, backend)
+        if capture.isOpened():
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+            # Raw frames are slow at this size. DirectShow forgets the format if the size comes after it.
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            return capture
+        capture.release()
+    raise GrannyError(f"{camera.name} would not open: {_why_shut(camera)}")
+
+
+def ask_permission() -> None:
+    """Let macOS show its camera prompt, which it does only for the main thread. Call before opening."""
+    if SYSTEM == "darwin" and threading.current_thread() is threading.main_thread():
+        for camera in list_cameras()[:1]:
+            cv2.VideoCapture(*camera.routes[0]).release()
+
+
+def _why_shut(camera: Camera) -> str:
+    busy = "another program is using it. Close any video call or camera app"
+    if SYSTEM == "darwin":
+        return (
+            "permission is missing. Allow your terminal app in System Settings > Privacy & Security > "
+            "Camera, then try again."
+        )
+    if SYSTEM == "win32":
+        return f"either {busy}, or allow desktop apps in Settings > Privacy & security > Camera."
+    if os.path.exists(camera.id) and not os.access(camera.id, os.R_OK | os.W_OK):
+        return "permission was refused. Run: sudo usermod -aG video $USER, then log in again."
+    return f"{busy}."
+
+
+def _devices(backend: int) -> list[tuple[int, str, str]]:
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+
+        found = enumerate_cameras(backend)
+    except (ImportError, OSError, RuntimeError, ValueError) as error:
+        raise NoCameraError(f"Cameras cannot be listed ({error}). Reinstall granny-cv.") from None
+    return [(device.index, device.name or f"Camera {device.index}", device.path or "") for device in found]
+
+
+def _lasting_id(path: str) -> str:
+    """Linux's /dev/videoN moves with the number, but its link by serial number does not."""
+    links = _LINUX_IDS.glob("*")
+    return next((str(link) for link in links if os.path.realpath(link) == path), path)

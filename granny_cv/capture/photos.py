@@ -1,0 +1,123 @@
+"""Photos as phones save them, turned into upright BGR arrays.
+
+Pillow decodes, since OpenCV pads a cut-off JPEG with grey and leaves some formats unturned.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import struct
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from granny_cv.errors import GrannyError
+from granny_cv.storage import file_error, read_bytes, write_atomic
+
+MOST_PIXELS = 110_000_000
+MOST_BYTES = 200_000_000
+SUFFIXES = (
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp"),
+    *(".avif", ".heic", ".heif", ".hif", ".bmp", ".tif", ".tiff"),
+)
+_FEWEST_PIXELS_A_SIDE = 16
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF")
+_HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
+_SIGNATURES = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError, struct.error)
+_WRITERS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
+
+
+def load_photo(path: Path | str) -> NDArray[np.uint8]:
+    """Height x width x 3, BGR, the way up that a photo viewer shows it."""
+    return decode_photo(read_bytes(Path(path), MOST_BYTES), str(path))
+
+
+def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
+    if not data:
+        raise GrannyError(f"{name} is empty. Copy the photo again.")
+    too_large = GrannyError(
+        f"{name} is over {MOST_PIXELS // 1_000_000} megapixels. Take it at the camera's usual size."
+    )
+    damaged = GrannyError(f"{name} is cut off or damaged. Copy or take the photo again.")
+    try:
+        # Pillow warns of odd EXIF, and of sizes below our own limit.
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(data), formats=_formats_for(data, name))
+            if picture.width * picture.height > MOST_PIXELS:
+                raise too_large
+            if min(picture.size) < _FEWEST_PIXELS_A_SIDE:
+                raise GrannyError(f"{name} is only {picture.width} x {picture.height}. Use a larger photo.")
+            picture.load()
+            ImageOps.exif_transpose(picture, in_place=True)
+            rgb = _as_rgb(picture)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        if _SIGNATURES.match(data):
+            raise damaged from None
+        raise GrannyError(f"{name} is not a photo. Use a JPEG, PNG, WebP, AVIF or HEIC file.") from None
+    except _DAMAGE:
+        raise damaged from None
+    pixels = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
+    return pixels.reshape(rgb.height, rgb.width, 3).copy()
+
+
+def save_photo(path: Path | str, image: NDArray[np.uint8]) -> None:
+    path = Path(path)
+    if path.suffix.lower() not in _WRITERS:
+        raise GrannyError(f"Cannot save a picture as {path.name}. End the name with .jpg, .png or .webp.")
+    buffer = io.BytesIO()
+    picture = Image.fromarray(np.ascontiguousarray(image[..., ::-1]))
+    picture.save(buffer, _WRITERS[path.suffix.lower()], quality=92)
+    write_atomic(path, buffer.getvalue())
+
+
+def photos_in(path: Path) -> list[Path]:
+    """A file itself, or a folder's photos in the order that people number them."""
+    if not os.path.isdir(path):
+        return [path]
+    try:
+        # Macs leave a hidden ._twin beside each file on a memory stick.
+        found = [p for p in path.iterdir() if p.suffix.lower() in SUFFIXES and not p.name.startswith(".")]
+    except OSError as error:
+        raise file_error("read", path, error) from None
+    if not found:
+        raise GrannyError(f"{path} holds no photos. Name the folder that they are directly in.")
+    return sorted(found, key=lambda p: re.sub(r"\d+", lambda number: number[0].zfill(12), p.name.lower()))
+
+
+def _formats_for(data: bytes, name: str) -> tuple[str, ...]:
+    if data[4:8] != b"ftyp" or data[8:12] not in _HEIF_BRANDS or b"avif" in data[12:40]:
+        return _FORMATS
+    try:
+        import pillow_heif
+    except ImportError:
+        raise GrannyError(
+            f"{name} is a HEIC photo, which needs the heic extra (pip install pillow-heif). "
+            "Install it, or save the photo as JPEG."
+        ) from None
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
+
+
+def _as_rgb(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+        return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGB")
+    if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
+        try:
+            screen = ImageCms.createProfile("sRGB")
+            return ImageCms.profileToProfile(picture, io.BytesIO(inks), screen, outputMode="RGB") or picture
+        except ImageCms.PyCMSError:
+            return picture.convert("RGB")
+    if picture.has_transparency_data:
+        # What was rubbed out must not be read, but a faded picture keeps its colours.
+        rgba = picture.convert("RGBA")
+        shown = rgba.getchannel("A").point(lambda alpha: 255 * (alpha > 0))
+        return Image.composite(rgba.convert("RGB"), Image.new("RGB", picture.size, "grey"), shown)
+    return picture if picture.mode == "RGB" else picture.convert("RGB")

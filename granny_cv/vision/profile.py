@@ -1,0 +1,70 @@
+"""What the reader knows of one family's set. It keeps pictures, so that a later model can use it too."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from granny_cv.game.faces import INVENTORY, PIECE_COUNT
+
+SAMPLE_SIZE = 128
+SAMPLE_RADIUS = 32
+
+CALIBRATION = "calibration"
+CORRECTION = "correction"
+IGNORE = "ignore"  # both an origin and the label of things that are no piece
+ORIGINS = (CALIBRATION, CORRECTION, IGNORE)
+
+CORRECTIONS_PER_LABEL = 12
+MOST_IGNORED = 96
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One known piece: a 128 x 128 x 3 BGR crop with the piece, of radius 32 px, in the middle.
+
+    `radius` is the piece's radius over the longer side of the photo that it came from.
+    """
+
+    label: str
+    image: NDArray[np.uint8] = field(repr=False)
+    radius: float
+    origin: str = CALIBRATION
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos."""
+
+    samples: tuple[Sample, ...] = ()
+    inventory: Mapping[str, int] | None = field(default_factory=lambda: dict(INVENTORY))
+
+    @property
+    def piece_count(self) -> int:
+        return sum(self.inventory.values()) if self.inventory else PIECE_COUNT
+
+    @property
+    def corrections(self) -> tuple[Sample, ...]:
+        return tuple(sample for sample in self.samples if sample.origin == CORRECTION)
+
+    def with_samples(self, samples: Iterable[Sample]) -> Profile:
+        """Add samples. The oldest corrections and ignored things make way, so a profile stays small."""
+        limits = {CORRECTION: CORRECTIONS_PER_LABEL, IGNORE: MOST_IGNORED}
+        seen: Counter[tuple[str, str]] = Counter()
+        kept = []
+        for sample in reversed((*self.samples, *samples)):
+            seen[sample.origin, sample.label] += 1
+            if sample.origin not in limits or seen[sample.origin, sample.label] <= limits[sample.origin]:
+                kept.append(sample)
+        return replace(self, samples=tuple(reversed(kept)))
+
+    def without_last_correction(self) -> Profile:
+        """The profile as it is, if it holds no correction."""
+        if not self.corrections:
+            return self
+        last = max(at for at, sample in enumerate(self.samples) if sample.origin == CORRECTION)
+        return replace(self, samples=self.samples[:last] + self.samples[last + 1 :])
