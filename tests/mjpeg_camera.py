@@ -16,7 +16,7 @@ import numpy as np
 
 
 class MjpegCamera:
-    """Set `fault` to "stall" (stay connected, send nothing), "silent" (never answer), "refuse" or "freeze"."""
+    """Set `fault` to "stall" (connected, no frames), "silent" (never answer), "refuse" or "freeze"."""
 
     def __init__(self, image: np.ndarray | None = None, fps: float = 15) -> None:
         self.fault: str | None = None

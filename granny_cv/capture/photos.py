@@ -10,6 +10,7 @@ import os
 import re
 import struct
 import warnings
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +46,8 @@ def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
         f"{name} is over {MOST_PIXELS // 1_000_000} megapixels. Take it at the camera's usual size."
     )
     damaged = GrannyError(f"{name} is cut off or damaged. Copy or take the photo again.")
+    if _SIGNATURES.match(data) and _lacks_its_end(data):
+        raise damaged
     try:
         # Pillow warns of odd EXIF, and of sizes below our own limit.
         with warnings.catch_warnings(action="ignore"):
@@ -78,6 +81,12 @@ def save_photo(path: Path | str, image: NDArray[np.uint8]) -> None:
     write_atomic(path, buffer.getvalue())
 
 
+def unused_path(folder: Path, stem: str) -> Path:
+    """A name for a new JPEG that replaces nothing."""
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.jpg" for number in count(1))
+    return next(path for path in paths if not os.path.exists(path))
+
+
 def photos_in(path: Path) -> list[Path]:
     """A file itself, or a folder's photos in the order that people number them."""
     if not os.path.isdir(path):
@@ -106,9 +115,23 @@ def _formats_for(data: bytes, name: str) -> tuple[str, ...]:
     return ("HEIF",)
 
 
+def _lacks_its_end(data: bytes) -> bool:
+    """Whether a HEIC's picture data stops short of its stated size. libheif leaves missing tiles blank."""
+    at = 0
+    while data[4:8] == b"ftyp" and at + 16 <= len(data):
+        size, kind, large_size = struct.unpack_from(">I4sQ", data, at)
+        size = large_size if size == 1 else size
+        if size < 8 or kind == b"mdat":
+            return bool(at + size > len(data))
+        at += size
+    return False
+
+
 def _as_rgb(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-        return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGB")
+        levels = np.asarray(picture).clip(0)
+        depth = next((bits for bits in (8, 12, 16) if levels.max() < 2**bits), 31)  # many fill only 8 or 12
+        return Image.fromarray((levels >> (depth - 8)).astype(np.uint8)).convert("RGB")
     if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
         try:
             screen = ImageCms.createProfile("sRGB")

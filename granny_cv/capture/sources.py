@@ -25,6 +25,7 @@ from granny_cv.storage import file_error
 
 __all__ = ["Frame", "Source", "open_source"]
 
+_RECORDINGS = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm")
 _CAMERA_REMEDY = "Close other programs that use it and plug it in again. On a Pi, use a USB camera."
 _STREAM_REMEDY = "Check that the camera app is open and awake, and on the same network."
 
@@ -84,6 +85,9 @@ def _stream(address: str, mirror: bool, on_trouble: OnTrouble, patience: Patienc
     if scheme.lower() not in SCHEMES:
         raise GrannyError(f"{scheme}:// is no kind of stream. Use an address that starts with http or rtsp.")
     address, name = f"{scheme.lower()}://{rest}", public_address(address)
+    # Taken as live, a recording would race by and start over.
+    if address.startswith("http") and address.lower().endswith(_RECORDINGS):
+        return VideoFile(address, name, mirror, on_trouble)
 
     def connect() -> cv2.VideoCapture:
         limit = round(patience.stream * 1000)
@@ -95,7 +99,7 @@ def _stream(address: str, mirror: bool, on_trouble: OnTrouble, patience: Patienc
         if time.monotonic() - began >= patience.stream:
             raise GrannyError(f"{name} does not answer. {_STREAM_REMEDY}")
         raise GrannyError(
-            f"{name} gives no video. Check that the camera app is running, and its whole address and password."
+            f"{name} gives no video. Check that the camera app runs, and its whole address and password."
         )
 
     return LiveSource(connect, name, _STREAM_REMEDY, mirror, on_trouble, patience)

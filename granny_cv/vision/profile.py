@@ -48,6 +48,12 @@ class Profile:
         return sum(self.inventory.values()) if self.inventory else PIECE_COUNT
 
     @property
+    def labels(self) -> list[str]:
+        """Every face that the set has or was taught."""
+        taught = (sample.label for sample in self.samples if sample.label != IGNORE)
+        return list(dict.fromkeys([*(self.inventory or ()), *taught]))
+
+    @property
     def corrections(self) -> tuple[Sample, ...]:
         return tuple(sample for sample in self.samples if sample.origin == CORRECTION)
 

@@ -56,6 +56,8 @@ WORDS = {
     # At the terminal.
     "held": "Ready. Press Enter for the total.",
     "not-ready": "There is no total yet.",
+    "cleared": "The last roll, now off the table:",
+    "type-name": "Type what it is ({names}) and press Enter.",
     "nudged": "A piece moved.",
     "sound-test": "Hello! I am ready to count apples.",
 }

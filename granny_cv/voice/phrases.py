@@ -75,6 +75,13 @@ def remedy(doubt: Doubt, language: str = "en") -> str:
     return phrase(doubt.value, language)
 
 
+def piece_in_question(verdict: Verdict) -> Piece | None:
+    """The unclear piece that `announce` asks about: one with the commonest cause."""
+    unclear = [piece for piece in verdict.culprits if piece.label == UNCLEAR]
+    causes = Counter(piece.doubt for piece in unclear)
+    return max(unclear, key=lambda piece: causes[piece.doubt], default=None)
+
+
 def place(piece: Piece, reading: Reading, language: str = "en") -> str:
     """Where a piece lies among the others, as the camera's picture shows it."""
 
@@ -133,16 +140,15 @@ def _announce_count(reading: Reading, language: str) -> str:
 
 
 def _announce_doubt(verdict: Verdict, language: str) -> str:
-    unclear = [piece for piece in verdict.culprits if piece.label == UNCLEAR]
-    if not unclear:
+    piece = piece_in_question(verdict)
+    if piece is None:
         return phrase("no-value", language, name=verdict.culprits[0].label)
-    doubt = Counter(piece.doubt for piece in unclear).most_common(1)[0][0]
-    piece = next(piece for piece in unclear if piece.doubt == doubt)
+    doubt, count = piece.doubt, sum(other.label == UNCLEAR for other in verdict.culprits)
     if not piece.radius:
         return phrase("unclear-typed", language)
-    key = "unclear-several" if len(unclear) > 1 else "unclear" if doubt in _NO_REROLL else "unclear-reroll"
+    key = "unclear-several" if count > 1 else "unclear" if doubt in _NO_REROLL else "unclear-reroll"
     where = place(piece, verdict.reading, language)
-    call = phrase(key, language, place=where, count=number_words(len(unclear), language))
+    call = phrase(key, language, place=where, count=number_words(count, language))
     return f"{call} {remedy(doubt, language)}" if doubt else call
 
 

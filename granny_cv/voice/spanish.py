@@ -56,6 +56,8 @@ WORDS = {
     # At the terminal.
     "held": "Listo. Pulsa Intro para saber el total.",
     "not-ready": "Todavía no hay total.",
+    "cleared": "La tirada anterior, que ya no está en la mesa:",
+    "type-name": "Escribe qué es ({names}) y pulsa Intro.",
     "nudged": "Se ha movido una pieza.",
     "sound-test": "¡Hola! Ya puedo contar manzanas.",
 }

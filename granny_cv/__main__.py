@@ -1,0 +1,3 @@
+from granny_cv.cli import main
+
+main()

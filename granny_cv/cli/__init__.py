@@ -1,0 +1,76 @@
+"""The `granny-cv` command. Each command imports OpenCV and onnxruntime only when it runs."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from granny_cv import __version__
+from granny_cv.cli import calibrate, cameras, correct, doctor, evaluate, play, profiles, read, score, watch
+from granny_cv.cli.output import library_fault, note
+from granny_cv.errors import GrannyError
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    *(play.play, watch.demo, calibrate.calibrate, watch.watch, read.read, score.score, correct.correct),
+    *(profiles.profiles, cameras.cameras, doctor.doctor, evaluate.evaluate),
+):
+    app.command()(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """A camera referee for Granny Apples. With no command, it opens the referee's page."""
+    if version:
+        print(f"granny-cv {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        play.play()
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status. Every expected fault becomes one line."""
+    try:
+        return int(app(arguments, prog_name="granny-cv", standalone_mode=False) or 0)
+    except GrannyError as error:
+        note(str(error))
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "granny-cv")
+        note(f"{error.format_message()} (See: {command} --help)")
+        return error.exit_code
+    except ImportError as error:
+        note(library_fault(error))
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    return 1
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # old consoles lack ½ and ¡
+            stream.reconfigure(errors="replace", line_buffering=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
+    status = run()
+    if any(thread.daemon for thread in threading.enumerate()):
+        # A thread stuck in a camera's driver would abort Python's own shutdown.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,115 @@
+from __future__ import annotations
+
+from collections import Counter
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from granny_cv.cli import options
+from granny_cv.cli.output import note, show
+from granny_cv.errors import GrannyError
+from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
+from granny_cv.reading import EDGE, UNCLEAR
+from granny_cv.text_files import is_name, plain_name
+
+if TYPE_CHECKING:
+    from granny_cv.vision.profile import Profile
+
+
+def calibrate(
+    faces: Annotated[
+        Path | None,
+        typer.Option(metavar="PHOTO", help="All pieces flat side up: pictures in the top row, halves below."),
+    ] = None,
+    domes: Annotated[Path | None, typer.Option(metavar="PHOTO", help="All pieces dome up.")] = None,
+    order: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAMES",
+            help="The pictures from left to right; leave out a lost one. [default: worm,bird,pie,granny]",
+        ),
+    ] = None,
+    halves: Annotated[
+        int | None,
+        typer.Option(min=0, max=8, metavar="N", help="How many plain halves you have. [default: 4]"),
+    ] = None,
+    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="Learn from marked photos.")] = None,
+    ignore: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PHOTO", help="Tokens and basket, with no pieces. Alone, it adds to the profile."
+        ),
+    ] = None,
+    source: options.SourceOption = None,
+    profile: options.ProfileOption = None,
+) -> None:
+    """Show it your own pieces. With no options, it guides you at the camera."""
+    if bool(faces) != bool(domes):
+        raise typer.BadParameter("give both photos, or neither.", param_hint="--faces and --domes")
+    if sum(map(bool, (faces, labels, source))) > 1:
+        raise typer.BadParameter("use only one of these.", param_hint="--faces, --labels and --source")
+    only_ignoring = bool(ignore) and not (faces or labels or source)
+    if (labels or only_ignoring) and (order is not None or halves is not None):
+        raise typer.BadParameter("use them with --faces or at the camera.", param_hint="--order and --halves")
+    pictures, halves = _pictures(order), INVENTORY[HALF] if halves is None else halves
+    if len(pictures) + halves < 2:
+        raise typer.BadParameter("a set needs at least two pieces.", param_hint="--order and --halves")
+
+    from granny_cv import profiles
+    from granny_cv.capture.photos import load_photo
+    from granny_cv.cli.guided import guided_profile
+    from granny_cv.cli.saving import save_with_sheet
+    from granny_cv.vision import calibration
+
+    # Whatever can be refused is refused before anyone lays out pieces.
+    path, rules = profiles.saving_path(profile), options.chosen_rules(None, None)
+    clutter = [load_photo(photo) for photo in ignore or ()]
+    if faces and domes:
+        learned = calibration.from_photos(load_photo(faces), load_photo(domes), order=pictures, halves=halves)
+    elif labels:
+        learned = _from_labels(labels)
+    elif only_ignoring:
+        learned = profiles.load_profile(profile)
+    else:
+        learned = guided_profile(source, pictures, halves)
+    for image in clutter:
+        learned = calibration.with_ignored(learned, image)
+
+    sheet = save_with_sheet(learned, profile)
+    if profile and not profiles.is_path(profile) and not only_ignoring:
+        profiles.set_default_profile(profile)
+    counts = Counter(sample.label for sample in learned.samples)
+    show(f"Learned {', '.join(f'{label} ({count})' for label, count in counts.items())}.")
+    show(f"Saved {path}")
+    if sheet:
+        show(f"Check that each picture has the right name: {sheet}")
+    if unvalued := [label for label in learned.labels if label != EDGE and rules.value(label) is None]:
+        note(f"A roll with {', '.join(unvalued)} gives no total until the house rules give each a value.")
+
+
+def _pictures(order: str | None) -> tuple[str, ...]:
+    if order is None:
+        return PICTURES
+    names = tuple(plain_name(order.replace(",", " ").replace(";", " ")).split())
+    for name in names:
+        if not is_name(name) or name in (WHOLE, HALF, EDGE, UNCLEAR, "ignore"):
+            raise typer.BadParameter(f"{name!r} cannot name a picture.", param_hint="--order")
+        if names.count(name) > 1:
+            raise typer.BadParameter(f"{name} is there twice. Name each picture once.", param_hint="--order")
+        # Any name will do for a house piece, but a near miss of an absent picture is a slip.
+        absent = [picture for picture in PICTURES if picture not in names]
+        if name not in PICTURES and (close := get_close_matches(name, absent, n=1, cutoff=0.75)):
+            raise typer.BadParameter(f"there is no {name!r}. Did you mean {close[0]}?", param_hint="--order")
+    return names
+
+
+def _from_labels(path: Path) -> Profile:
+    from granny_cv.labels import TEST, load_labels
+    from granny_cv.vision.calibration import from_marked
+
+    photos = [photo for photo in load_labels(path) if photo.role != TEST and photo.pieces]
+    if not photos:
+        raise GrannyError(f'{path} has nothing to learn from. Mark pieces in a photo whose role is "enrol".')
+    return from_marked((photo.load(), photo.pieces) for photo in photos)

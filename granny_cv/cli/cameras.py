@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from granny_cv.capture.addresses import is_address, public_address
+from granny_cv.cli import options
+from granny_cv.cli.output import show, show_json
+from granny_cv.settings import load_settings, update_settings
+
+
+def cameras(
+    use: Annotated[
+        str | None, typer.Option(metavar="CAMERA", help="Remember a camera: its number, name or stream URL.")
+    ] = None,
+    mirror: Annotated[
+        bool | None, typer.Option("--mirror/--no-mirror", help="Whether it shows things as a mirror does.")
+    ] = None,
+    json: options.JsonOption = False,
+) -> None:
+    """List the cameras, or choose one."""
+    from granny_cv.capture.cameras import find_camera, list_cameras
+    from granny_cv.capture.sources import open_source
+    from granny_cv.cli.camera_choice import is_same_camera
+
+    if use:
+        if is_address(use):
+            with open_source(use):  # a mistyped address is caught now, not at the table
+                pass
+        chosen = use if is_address(use) else find_camera(use).source
+        if not is_same_camera(chosen, load_settings().camera):
+            update_settings({"mirror": False, "area": None})
+        update_settings({"camera": chosen})
+    if mirror is not None:
+        update_settings({"mirror": mirror})
+
+    settings = load_settings()
+    rows: list[tuple[int | None, str, bool]] = [
+        (camera.number, camera.name, is_same_camera(camera.source, settings.camera))
+        for camera in list_cameras()
+    ]
+    if settings.camera and is_address(settings.camera):
+        rows.append((None, public_address(settings.camera), True))
+    for number, name, in_use in rows:
+        if json:
+            show_json({"number": number, "name": name, "in_use": in_use})
+        else:
+            state = f" (in use{', mirrored' * settings.mirror})" * in_use
+            show(f"{'stream' if number is None else number}: {name}{state}")
+    if not rows and not json:
+        show("No camera was found. Plug one in, or use a phone's stream: granny-cv cameras --use URL")

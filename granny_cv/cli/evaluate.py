@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from granny_cv.cli import options
+from granny_cv.cli.output import note, show, show_json
+from granny_cv.errors import GrannyError
+from granny_cv.evaluation import Outcome, Share, Trial, compare, confusion, roll_shares
+from granny_cv.voice.phrases import announce
+
+_TITLES = {
+    Outcome.RIGHT: "Right totals",
+    Outcome.WRONG: "Wrong totals",
+    Outcome.ASKED: "Asked for help",
+    Outcome.REFUSED: "Rightly gave no total",
+}
+
+
+def evaluate(
+    labels: Annotated[Path, typer.Argument(metavar="LABELS", help="The labels.json of your marked photos.")],
+    profile: options.ProfileOption = None,
+    rule: options.RuleOption = None,
+    house_rules: options.HouseRulesOption = None,
+    failures: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save a labelled picture of each failure there.")
+    ] = None,
+    json: options.JsonOption = False,
+) -> None:
+    """Measure it on your own marked photos."""
+    rules = options.chosen_rules(rule, house_rules)
+
+    from granny_cv.capture.photos import save_photo, unused_path
+    from granny_cv.labels import TEST, load_labels
+    from granny_cv.profiles import load_profile
+    from granny_cv.vision.drawing import annotate
+    from granny_cv.vision.reader import Reader
+
+    photos, reader = load_labels(labels), Reader(load_profile(profile))
+    tests = [photo for photo in photos if photo.role == TEST]
+    if not tests:
+        note('No photo has the role "test", so all are used. Any that taught the profile will flatter it.')
+    trials, failed, unusable = [], [], 0
+    for photo in tests or photos:
+        try:
+            image = photo.load()
+        except GrannyError as error:
+            unusable += 1
+            note(str(error))
+            continue
+        trial = compare(reader.read(image), photo.pieces, photo.complete, rules)
+        trials.append(trial)
+        if trial.failed:
+            summary, picture = _summary(trial), None
+            if failures:
+                picture = str(unused_path(failures, f"{photo.path.stem}-{trial.outcome}"))
+                save_photo(picture, annotate(image, trial.said.reading, summary))
+            failed.append(
+                {"file": str(photo.path), "outcome": trial.outcome, "message": summary, "picture": picture}
+            )
+
+    if json:
+        rolls = {outcome: _share_as_json(share) for outcome, share in roll_shares(trials).items()}
+        show_json({"photos": len(trials), "rolls": rolls, "confusion": confusion(trials), "failures": failed})
+    else:
+        _show_rolls(trials)
+        _show_confusion(confusion(trials))
+        for failure in failed:
+            show(f"{failure['picture'] or failure['file']}: {failure['message']}")
+        if failed and not failures:
+            note("To see a picture of each failure, add: --failures FOLDER")
+    raise typer.Exit(int(unusable > 0))
+
+
+def _summary(trial: Trial) -> str:
+    if trial.outcome in (Outcome.WRONG, Outcome.ASKED):
+        return f'said "{announce(trial.said)}" for "{announce(trial.truth)}"'
+    return ", ".join(f"{marked} as {read}" for marked, read in dict.fromkeys(trial.pairs) if marked != read)
+
+
+def _share_as_json(share: Share) -> dict[str, Any]:
+    return {"count": share.count, "of": share.out_of, "interval": [round(end, 4) for end in share.interval]}
+
+
+def _show_rolls(trials: list[Trial]) -> None:
+    show(f"Photos read: {len(trials)}")
+    for outcome, share in roll_shares(trials).items():
+        if share.out_of:
+            low, high = share.interval
+            counts = f"{share.count} of {share.out_of}"
+            percent = f"{share.count / share.out_of:6.1%}"
+            show(f"{_TITLES[outcome]:<22}{counts:>12} {percent}  (95% interval {low:.1%} to {high:.1%})")
+    if unscored := sum(trial.outcome is Outcome.UNSCORED for trial in trials):
+        show(f"Not counted as rolls, since their marks give no total: {unscored}")
+
+
+def _show_confusion(table: dict[str, dict[str, int]]) -> None:
+    if not table:
+        return
+    columns = sorted({label for row in table.values() for label in row})
+    first = max(map(len, table))
+    show("")
+    show("Pieces, as marked (rows) and as read (columns):")
+    show("  ".join([" " * first, *(f"{column:>4}" for column in columns)]))
+    for label, row in table.items():
+        cells = (f"{row.get(column, '.'):>{max(4, len(column))}}" for column in columns)
+        show("  ".join([label.ljust(first), *cells]))
+    show("")

@@ -1,0 +1,43 @@
+"""Lines from standard input, read in the background so that the camera never waits for them."""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+import sys
+import threading
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self.closed = False
+        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        if hasattr(signal, "SIGTTIN") and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a job in the background would be suspended
+        threading.Thread(target=self._listen, name="keyboard", daemon=True).start()
+
+    def line(self, wait: bool = False) -> str | None:
+        """The next line. None if there is none yet or, when waiting, if there never will be."""
+        while not self.closed:
+            try:
+                line = self._lines.get(wait, 0.2)
+            except queue.Empty:
+                if not wait:
+                    break
+            else:
+                self.closed = line is None
+                return line
+        return None
+
+    def _listen(self) -> None:
+        try:
+            # Unbuffered: a thread that holds the lock of sys.stdin breaks Python's shutdown.
+            with open(os.dup(0), "rb", buffering=0) as keys:
+                encoding = os.device_encoding(0) or sys.getdefaultencoding()
+                for line in keys:
+                    self._lines.put(line.decode(encoding, errors="replace").strip())
+        except OSError:
+            pass
+        finally:
+            self._lines.put(None)

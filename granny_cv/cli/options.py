@@ -1,0 +1,59 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from granny_cv.game.scoring import ADVANCED_RULES, Rules
+from granny_cv.settings import load_settings, rules_in_force
+from granny_cv.text_files import plain_name, suggestion
+from granny_cv.voice.phrases import LANGUAGES
+
+_NO_RULES = "none"
+
+ProfileOption = Annotated[
+    str | None, typer.Option("--profile", metavar="PROFILE", help="A profile's name, or a path with a /.")
+]
+RuleOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rule",
+        metavar="NAME",
+        help=f"Use this, not the saved rules: {', '.join(ADVANCED_RULES)} or none. Repeatable.",
+    ),
+]
+HouseRulesOption = Annotated[
+    Path | None, typer.Option("--house-rules", metavar="FILE", help="A TOML file of house rules.")
+]
+LanguageOption = Annotated[
+    str | None, typer.Option("--language", metavar="en|es", help="The language of the announcements.")
+]
+SourceOption = Annotated[
+    str | None,
+    typer.Option(
+        "--source", metavar="SOURCE", help="A camera's number or name, a stream URL or a video file."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+MuteOption = Annotated[bool, typer.Option("--mute", help="Do not speak.")]
+
+
+def chosen_rules(names: list[str] | None, house_file: Path | None) -> Rules:
+    advanced = {one_of(name, (*ADVANCED_RULES, _NO_RULES), "--rule") for name in names or ()}
+    return rules_in_force(load_settings(), advanced - {_NO_RULES} if names else None, house_file)
+
+
+def chosen_language(code: str | None) -> str:
+    return one_of(code, LANGUAGES, "--language") if code else load_settings().spoken_language
+
+
+def one_of(word: str, known: Sequence[str], option: str) -> str:
+    """`word` as `known` spells it, or a wrong call."""
+    spellings = {plain_name(name): name for name in known}
+    if word in known or plain_name(word) in spellings:
+        return word if word in known else spellings[plain_name(word)]
+    raise typer.BadParameter(f"there is no {word!r}. {suggestion(word, known)}", param_hint=option)

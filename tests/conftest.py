@@ -1,0 +1,16 @@
+"""Every test has an empty data folder of its own, and a system that speaks English."""
+
+from pathlib import Path
+
+import pytest
+
+import granny_cv  # noqa: F401  (sets its libraries' environment before any test imports them)
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Path:
+    home = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("GRANNY_CV_HOME", str(home))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+    return home

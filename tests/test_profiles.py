@@ -1,0 +1,139 @@
+import io
+import json
+import pickle
+import random
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from granny_cv import profiles
+from granny_cv.errors import GrannyError
+from granny_cv.profile_format import decode_profile, encode_profile
+from granny_cv.vision.profile import CORRECTIONS_PER_LABEL, Profile, Sample
+
+
+def sample(label, origin="calibration", shade=0):
+    image = np.full((128, 128, 3), (shade, 100, 200), np.uint8)
+    image[:9, :30] = 7
+    return Sample(label, image, 0.03, origin)
+
+
+SET = Profile((sample("worm"), sample("piña", "correction", 9)), {"half": 3, "worm": 1, "piña": 1})
+FIRST_PNG = "samples/0000.png"
+
+
+def altered(members=(), **index):
+    """SET as bytes, with some members of the zip or keys of its index replaced."""
+    with zipfile.ZipFile(io.BytesIO(encode_profile(SET))) as source:
+        files = {name: source.read(name) for name in source.namelist()}
+    files["profile.json"] = json.dumps(json.loads(files["profile.json"]) | index)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in (files | dict(members)).items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def png(side):
+    buffer = io.BytesIO()
+    Image.new("1", (side, side)).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def test_a_profile_comes_back_as_it_was_saved():
+    profiles.save_profile(SET, "Casa de Begoña")
+    loaded = profiles.load_profile("Casa de Begoña")
+    assert (loaded.inventory, loaded.piece_count) == (SET.inventory, 5)
+    for old, new in zip(SET.samples, loaded.samples, strict=True):
+        assert (old.label, old.radius, old.origin) == (new.label, new.radius, new.origin)
+        assert np.array_equal(old.image, new.image)
+
+
+def test_the_default_is_remembered_and_a_path_never_becomes_it(tmp_path):
+    profiles.save_profile(SET, str(tmp_path / "elsewhere"))
+    assert (profiles.default_profile(), profiles.load_profile().piece_count) == (None, 8)
+    with pytest.raises(GrannyError, match="path cannot"):
+        profiles.set_default_profile(str(tmp_path / "elsewhere"))
+    profiles.save_profile(SET)
+    profiles.save_profile(Profile(inventory={"half": 2}), "travel")
+    assert profiles.load_profile().piece_count == 5
+    profiles.set_default_profile("travel")
+    assert profiles.load_profile().piece_count == 2
+    profiles.delete_profile("travel")
+    assert (profiles.list_profiles(), profiles.load_profile().piece_count) == (["default"], 5)
+
+
+@pytest.mark.parametrize("name", ["..", ".hidden", "a:b", "nul", "x" * 99, "builtin", "set.granny", "a\nb"])
+def test_names_that_would_cause_trouble_are_refused(name, data_home):
+    with pytest.raises(GrannyError):
+        profiles.save_profile(SET, name)
+    assert not list(data_home.iterdir())
+
+
+def test_a_slip_of_the_path_does_not_overwrite_a_photo(tmp_path):
+    photo = tmp_path / "faces.jpg"
+    photo.write_bytes(b"precious")
+    with pytest.raises(GrannyError, match="is no profile"):
+        profiles.save_profile(SET, str(photo))
+    assert photo.read_bytes() == b"precious"
+
+
+def test_old_corrections_make_way_and_the_last_can_be_undone():
+    profile = SET.with_samples(sample("worm", "correction", shade) for shade in range(30))
+    shades = [int(s.image[64, 64, 0]) for s in profile.corrections if s.label == "worm"]
+    assert shades == list(range(30 - CORRECTIONS_PER_LABEL, 30))
+    assert profile.samples[:2] == SET.samples
+    assert profile.without_last_correction().samples == profile.samples[:-1]
+    assert SET.without_last_correction().without_last_correction().samples == SET.samples[:1]
+
+
+ENTRY = {"label": "worm", "radius": 0.03, "origin": "calibration"}
+BROKEN = {
+    "empty": b"",
+    "a pickle": pickle.dumps({"version": 1}),
+    "cut off": encode_profile(SET)[:-40],
+    "index is a list": altered({"profile.json": "[]"}),
+    "index is too deep": altered({"profile.json": "[" * 100_000}),
+    "index unpacks large": altered({"profile.json": " " * 5_000_000 + "{}"}),
+    "sample unpacks large": altered({FIRST_PNG: png(128) + bytes(5_000_000)}),
+    "sample of another size": altered({FIRST_PNG: png(4000)}),
+    "sample is absent": altered(samples=[ENTRY] * 3),
+    "too many samples": altered(samples=[ENTRY] * 5000),
+    "label moves the cursor": altered(samples=[ENTRY | {"label": "\x1b[2J"}]),
+    "radius is no number": altered(samples=[ENTRY | {"radius": float("nan")}]),
+    "endless set": altered(inventory={"half": 10**9}),
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN)
+def test_a_broken_profile_gets_one_line(kind):
+    with pytest.raises(GrannyError, match=r"theirs is damaged.*granny-cv calibrate"):
+        decode_profile(BROKEN[kind], "theirs")
+
+
+def test_random_damage_is_refused_or_harmless():
+    chance, whole = random.Random(1), encode_profile(SET)
+    for _ in range(400):
+        data = bytearray(whole)
+        data[chance.randrange(len(data))] = chance.randrange(256)
+        try:
+            survivor = decode_profile(bytes(data), "theirs")
+        except GrannyError:
+            continue
+        assert encode_profile(survivor) == whole
+
+
+def test_a_newer_profile_is_refused_clearly():
+    with pytest.raises(GrannyError, match=r"newer release.*Update"):
+        decode_profile(altered(version=2, samples="in a new form"), "theirs")
+
+
+def test_nothing_in_a_profile_is_unpacked_to_disk(tmp_path, monkeypatch):
+    inner = tmp_path / "inner"
+    inner.mkdir()
+    monkeypatch.chdir(inner)
+    (inner / "theirs").write_bytes(altered({"../escaped.txt": "x"}))
+    assert profiles.load_profile("./theirs").piece_count == 5
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["inner", "theirs"]
