@@ -1,0 +1,90 @@
+"""Crowded little scenes for training: one invented set, seen on several tables under several lights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scripts.scenes import things
+from scripts.scenes.assets import Assets
+from scripts.scenes.layout import Table, hand, resting_tilt
+from scripts.scenes.paint import Rng
+from scripts.scenes.render import Camera, lighting, render
+from scripts.scenes.surfaces import surface
+from scripts.scenes.things import Kind, Thing
+from scripts.scenes.truth import describe
+from scripts.scenes.webcam import develop, webcam
+
+VIEWS = 3
+PIECE, HAND = 1, 2  # values in a lesson's mask
+
+
+@dataclass(frozen=True)
+class Lesson:
+    jpeg: bytes
+    mask: bytes  # PNG, at half size
+    truth: np.ndarray
+
+
+def _camera(rng: Rng) -> Camera:
+    radius = float(np.exp(rng.uniform(np.log(14), np.log(36))))
+    elevation = rng.uniform(19, 40) if rng.random() < 0.25 else min(90, rng.uniform(38, 95))
+    roll = rng.uniform(0, 360) if elevation > 55 and rng.random() < 0.25 else rng.normal(0, 4)
+    height = radius * (9 + 6 * np.sin(np.radians(elevation)))
+    distance = rng.uniform(22 if elevation < 40 else 15, 65)
+    return Camera(2 * round(radius * 9.5), 2 * round(height / 2), radius, distance, elevation, rng.uniform(0, 360), roll)
+
+
+def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> Table:
+    table = Table(rng)
+    heaped, close = rng.choice([0, 0.12, 0.4]), rng.uniform(0.1, 0.8)
+    count = rng.integers(11, 22) if rng.random() < 0.85 else rng.integers(1, 8)
+    chosen = [pieces[index % len(pieces)] for index in rng.permutation(max(count, len(pieces)))[:count]]
+    for thing in extras + chosen:
+        tilt = 0.0
+        if thing.kind == Kind.HALF_APPLE:
+            tilt = resting_tilt(rng, str(rng.choice(["flat", "dome", "edge"], p=[0.61, 0.25, 0.14])))
+        for _ in range(8):
+            if table.placed and thing.kind != Kind.CLUTTER and rng.random() < heaped * (1 if thing.body_id > 0 else 0.25):
+                done = table.drop(thing, table.beside(rng.uniform(1.0, 1.9)), tilt)
+            elif table.placed and rng.random() < close:
+                done = table.put(thing, table.beside(rng.uniform(1.8, 2.4)), tilt)
+            else:
+                done = table.put(thing, camera.table_spot(*rng.uniform(0.05, 0.95, 2)), tilt)
+            if done:
+                break
+    return table
+
+
+def lessons(seed: int, assets: Assets) -> list[Lesson]:
+    rng = np.random.default_rng([1, seed])
+    family = rng.random()
+    if family < 0.72:
+        pieces = things.half_apples(rng, assets, pictures=8, halves=3)
+    elif family < 0.85:
+        pieces = things.counters(rng, assets)
+    else:
+        pieces = things.caps_and_coins(rng, assets) if family < 0.94 else things.sweets(rng)
+    tokens = things.tokens(rng, assets, pieces[0])
+    made = []
+    for _ in range(VIEWS):
+        camera = _camera(rng)
+        extras = [things.clutter(rng, assets) for _ in range(rng.choice([0, 0, 1, 2, 3]))]
+        if family < 0.72:
+            extras += [tokens[rng.integers(len(tokens))] for _ in range(rng.integers(6))]
+            extras += [things.coin(rng, assets, int(rng.integers(3))) for _ in range(rng.random() < 0.3)]
+        placed = _lay(rng, camera, pieces, extras).placed
+        if rng.random() < 0.17:
+            palm = np.array([*camera.table_spot(*rng.uniform(0, 1, 2)), rng.uniform(2, 5)])
+            placed += hand(rng, palm, rng.uniform(0, 2 * np.pi))
+        camouflage = pieces[0].body.mean((0, 1)) if rng.random() < 0.1 else pieces[0].face[48, 12]
+        top = surface(rng, assets, camouflage if rng.random() < 0.18 else None)
+        light, shown = render(placed, top, camera, lighting(rng, assets))
+        truth = describe(placed, camera, shown)
+        values = np.select([truth["kind"] < Kind.CLUTTER, truth["kind"] == Kind.HAND], [PIECE, HAND])
+        mask = np.append(values, 0).astype(np.uint8)[shown[::2, ::2] // 2]
+        jpeg = develop(rng, light, webcam(rng))
+        made.append(Lesson(jpeg, cv2.imencode(".png", mask)[1].tobytes(), truth[truth["kind"] != Kind.HAND]))
+    return made

@@ -1,0 +1,66 @@
+"""Batches and loss for the face network: one face, turned one way, must look the same on any table."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, crop_batch, cut, turn
+from scripts.scenes.assets import Assets
+from scripts.scenes.paint import Rng
+from scripts.scenes.things import Kind
+from scripts.training.library import Library, decoded, relighting, repainting
+
+BATCH = 160
+SHARPNESS, SAME = 16.0, 0.55  # the softmax's scale, and the likeness that parts same from different
+
+
+def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
+    """Crops, and for each its set, its identity, its view, and whether it is plain (-1: not a half apple's face)."""
+    crops, labels = [], []
+    while len(crops) < BATCH:
+        group, views = len(crops), library.any_set(rng)
+        paint, mirror = repainting(rng, 0.3), [rng.choice([-1, 1]), 1]
+        # Drawings that stand the same way up are the hardest to tell apart.
+        angles = rng.uniform(0, 2 * np.pi, 64 if rng.random() < 0.5 else 1) * np.ones(64)
+        for view, lesson in enumerate(views):
+            image, truth = decoded(lesson.jpeg), lesson.truth
+            colours = relighting(rng, 0.6) @ paint
+            squash = np.abs(np.linalg.det(truth["face_axes"])) / np.maximum(truth["radius"], 1) ** 2
+            usable = (truth["identity"] >= 0) & (truth["kind"] < Kind.CLUTTER) & (truth["legible"] > 0.7) & (squash > 0.22)
+            taken = set()
+            for thing in rng.permutation(truth[usable]):
+                if thing["identity"] in taken and rng.random() < 0.85:
+                    continue
+                taken.add(thing["identity"])
+                slip = thing["radius"] * rng.choice([0.015, 0.025, 0.045])
+                axes = (thing["face_axes"] + rng.normal(0, 0.8 * slip, (2, 2))) * np.exp(rng.normal(0, 0.035))
+                axes = axes @ turn(angles[thing["identity"]] + rng.uniform(-0.12, 0.12)) * mirror
+                crop = cut(image, thing["face_centre"] + rng.normal(0, slip, 2), axes, FACE_SIZE, FACE_REACH)
+                crops.append(cv2.transform(crop, colours))
+                labels.append((group, thing["identity"], view, thing["plain"] if thing["identity"] < 50 else -1))
+    return crops[:BATCH], np.array(labels[:BATCH], np.int64)
+
+
+def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str, Tensor]:
+    crops, labels = examples(rng, library)
+    vectors, plainness = network(torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last))
+    group, identity, view, plain = torch.from_numpy(labels).unbind(1)
+    one_set = group[:, None] == group
+    same = one_set & (identity[:, None] == identity)
+    pairs = same & (view[:, None] != view)
+    logits = SHARPNESS * (vectors @ vectors.T - SAME)
+    # Two sets may well have the same paint or the same blank face.
+    featureless = plain != 0
+    weight = torch.where(one_set, 1.0, torch.where(featureless[:, None] & featureless, -3.0, -0.5))
+    rivals = (logits + weight).masked_fill(same, -1e4).logsumexp(1, keepdim=True)
+    faces = plain >= 0
+    return {
+        "rank": functional.softplus(rivals - logits)[pairs].mean(),
+        "same": 0.5 * functional.softplus(-logits)[pairs].mean(),
+        "different": 0.5 * functional.softplus(rivals).mean(),
+        "plain": functional.binary_cross_entropy_with_logits(plainness[faces], plain[faces].float()),
+    }

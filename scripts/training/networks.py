@@ -1,0 +1,104 @@
+"""The three networks. The last two ship together, as the face model."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from granny_cv.vision.crops import FACE_SIZE
+from granny_cv.vision.outputs import POSE_LENGTH, Map
+
+
+def conv(before: int, after: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
+    padding = (kernel - 1) // 2 * dilation
+    layer = nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, *layers: nn.Module) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(*layers)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.layers(features)
+
+
+def standardised(crops: Tensor) -> Tensor:
+    centred = crops - crops.mean((2, 3), keepdim=True)
+    return centred / ((centred * centred).mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
+
+
+class Segmenter(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
+        self.middle = nn.Sequential(conv(24, 48, 2), Residual(conv(48, 48)))
+        self.coarse = nn.Sequential(
+            conv(48, 64, 2), Residual(conv(64, 64)), Residual(conv(64, 64, dilation=2)), conv(64, 48, kernel=1)
+        )
+        self.rise = nn.Sequential(conv(48, 32), conv(32, 24, kernel=1))
+        self.finish = conv(24, 24)
+        self.head = nn.Conv2d(24, len(Map), 1)
+        assert self.head.bias is not None
+        self.head.bias.data[Map.CENTRE] = self.head.bias.data[Map.HAND] = -4
+
+    def forward(self, image: Tensor) -> Tensor:
+        fine = self.fine(image)
+        middle = self.middle(fine)
+        middle = self.rise(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
+        return self.head(self.finish(fine + functional.interpolate(middle, scale_factor=2)))
+
+
+class PoseNet(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            conv(3, 32, 2, kernel=4),
+            conv(32, 48, 2),
+            Residual(conv(48, 48), conv(48, 48)),
+            conv(48, 80, 2),
+            Residual(conv(80, 80), conv(80, 80)),
+            conv(80, 112, 2),
+            nn.Flatten(),
+            nn.Linear(112 * 16, 256, bias=False),
+            nn.BatchNorm1d(256),
+            nn.ReLU(),
+            Residual(nn.Linear(256, 256), nn.ReLU()),
+            nn.Linear(256, POSE_LENGTH),
+        )
+        self.layers[-1].weight.data *= 0.1
+
+    def forward(self, crops: Tensor) -> Tensor:
+        return self.layers(standardised(crops))
+
+
+class FaceNet(nn.Module):
+    """A straightened face in; out, a unit vector that keeps its layout, and the logit that it is a plain half."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        across = torch.linspace(-1, 1, FACE_SIZE)
+        self.register_buffer("disc", (torch.hypot(across[None], across[:, None]) < 1.01).float())
+        self.register_buffer("middle", (torch.hypot(across[None], across[:, None]) < 0.8).float())
+        self.layers = nn.Sequential(
+            conv(6, 24, 2, kernel=4),
+            conv(24, 32),
+            conv(32, 56, 2),
+            Residual(conv(56, 56)),
+            conv(56, 96, 2),
+            Residual(conv(96, 96)),
+            conv(96, 48, kernel=1),
+            nn.Flatten(),
+        )
+        self.vector = nn.Sequential(nn.Linear(48 * 36, 160, bias=False), nn.BatchNorm1d(160))
+        self.plain = nn.Sequential(nn.Linear(48 * 36, 32), nn.ReLU(), nn.Linear(32, 1))
+
+    def forward(self, faces: Tensor) -> tuple[Tensor, Tensor]:
+        # Contrast is measured on the face alone, so that the table round it has no say.
+        weight = self.middle / self.middle.mean()
+        centred = faces - (faces * weight).mean((2, 3), keepdim=True)
+        spread = (centred * centred * weight).mean((1, 2, 3), keepdim=True).sqrt()
+        features = self.layers(torch.cat([centred / (spread + 0.04), faces * 3 - 1.5], 1) * self.disc)
+        return functional.normalize(self.vector(features)), self.plain(features)[:, 0]

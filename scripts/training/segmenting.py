@@ -1,0 +1,93 @@
+"""Batches and loss for the segmenter."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from granny_cv.vision.crops import SEGMENTER_STRIDE, segmenter_input
+from granny_cv.vision.outputs import Map
+from scripts.scenes.assets import Assets
+from scripts.scenes.lessons import HAND, PIECE
+from scripts.scenes.paint import Rng
+from scripts.scenes.things import Kind
+from scripts.training.library import Library, decoded, relighting, repainting
+
+WIDTH, HEIGHT, BATCH = 160, 128, 16
+_COLUMNS, _ROWS = np.meshgrid(np.arange(WIDTH // SEGMENTER_STRIDE), np.arange(HEIGHT // SEGMENTER_STRIDE))
+NEAR, COUNTED = len(Map), len(Map) + 1  # extra target channels: weights of the regression and of the centres
+
+
+def _window(rng: Rng, image: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """A scaled, perhaps mirrored window on the picture, and the map from its pixels to the window's."""
+    size = np.array(image.shape[1::-1])
+    scaled = np.maximum(np.round(size * scale), 8).astype(int)
+    # Shrunk as the reader shrinks: by halves, then what is left.
+    while image.shape[1] >= 2 * scaled[0]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    image = cv2.resize(image, scaled.tolist(), interpolation=cv2.INTER_LINEAR)
+    shift = np.round((np.array([WIDTH, HEIGHT]) - scaled) * rng.random(2))
+    move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]])
+    if rng.random() < 0.5:
+        move[0] = [-1, 0, WIDTH - 1 - shift[0]]
+    window = cv2.warpAffine(image, move, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST, borderValue=cv2.mean(image))
+    x, y = scaled / size
+    return window, move @ [[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]
+
+
+def example(rng: Rng, library: Library, assets: Assets) -> tuple[np.ndarray, np.ndarray]:
+    target = np.zeros((len(Map) + 2, *_ROWS.shape), np.float32)
+    target[COUNTED] = 1
+    if rng.random() < 0.08:
+        photo = assets.picture(rng, str(rng.choice(["photo", "texture"])))
+        top, left = (rng.integers(max(1, side - 400)) for side in photo.shape[:2])
+        return _window(rng, photo[top : top + 400, left : left + 400], rng.uniform(0.4, 1))[0], target
+    lesson = library.any_lesson(rng)
+    image = decoded(lesson.jpeg)
+    radius = np.exp(rng.uniform(np.log(7), np.log(15)) if rng.random() < 0.8 else rng.uniform(np.log(5), np.log(36)))
+    scale = radius / (image.shape[1] / 19)
+    window, move = _window(rng, image, scale)
+    to_cells = (move - [[0, 0, (SEGMENTER_STRIDE - 1) / 2]] * 2) / SEGMENTER_STRIDE
+    mask = cv2.warpAffine(decoded(lesson.mask), to_cells * [2, 2, 1], _ROWS.shape[::-1], flags=cv2.INTER_NEAREST)
+    target[Map.PIECE], target[Map.HAND] = mask == PIECE, mask == HAND
+    for thing in lesson.truth[lesson.truth["kind"] < Kind.CLUTTER]:
+        x, y = to_cells @ [*thing["centre"], 1]
+        reach = thing["radius"] * scale / SEGMENTER_STRIDE
+        if not (-reach < x < _ROWS.shape[1] + reach and -reach < y < _ROWS.shape[0] + reach):
+            continue
+        apart = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
+        if thing["visible"] < 0.25 or apart.min() > 0.51:
+            target[COUNTED][apart < (0.6 * reach) ** 2] = 0
+            continue
+        bump = np.exp((apart.min() - apart) / (2 * max(0.6, 0.27 * reach) ** 2))
+        own = (bump > target[Map.CENTRE]) & (bump > 0.2)
+        target[Map.CENTRE] = np.maximum(target[Map.CENTRE], bump)
+        target[Map.RIGHT][own], target[Map.DOWN][own] = x - _COLUMNS[own], y - _ROWS[own]
+        target[Map.LOG_RADIUS][own], target[Map.HALF_APPLE][own] = np.log(reach), thing["kind"] == Kind.HALF_APPLE
+        target[NEAR][own] = bump[own] / bump.sum()
+    colours = relighting(rng) @ repainting(rng, 0 if target[Map.HAND].any() else 0.2)
+    return cv2.transform(window, colours), target
+
+
+def loss(network: nn.Module, rng: Rng, library: Library, assets: Assets) -> dict[str, Tensor]:
+    images, targets = zip(*(example(rng, library, assets) for _ in range(BATCH)), strict=True)
+    inputs = torch.from_numpy(np.stack([segmenter_input(image) for image in images]))
+    said = network(inputs.contiguous(memory_format=torch.channels_last)).contiguous().unbind(1)
+    true = torch.from_numpy(np.stack(targets)).unbind(1)
+    peak = (true[Map.CENTRE] == 1).float()
+    chance = said[Map.CENTRE].sigmoid()
+    focus = peak * (1 - chance) ** 2 + (1 - true[Map.CENTRE]) ** 4 * chance**2 * true[COUNTED]
+    count = peak.sum().clamp(min=30)
+    misplaced = sum((said[map_] - true[map_]).abs() for map_ in (Map.RIGHT, Map.DOWN)) / true[Map.LOG_RADIUS].exp()
+    missized = (said[Map.LOG_RADIUS] - true[Map.LOG_RADIUS]).abs()
+    mistaken = cross_entropy(said[Map.HALF_APPLE], true[Map.HALF_APPLE], reduction="none")
+    return {
+        "centre": (cross_entropy(said[Map.CENTRE], peak, reduction="none") * focus).sum() / count,
+        "place": ((misplaced + 2 * missized) * true[NEAR]).sum() / count,
+        "kind": 0.4 * (mistaken * true[NEAR]).sum() / count,
+        "piece": cross_entropy(said[Map.PIECE], true[Map.PIECE]),
+        "hand": 3 * cross_entropy(said[Map.HAND], true[Map.HAND]),
+    }
