@@ -94,7 +94,7 @@ def _checked(name: str, value: Any) -> Any:
         case ("profile" | "camera" | "area" | "language", None) | ("mirror", bool()):
             return value
         case "profile" | "camera", str():
-            return value.strip() or None
+            return value.replace("\xa0", " ").strip() or None
         case "camera", int() if _is_number(value) and value >= 0:
             return str(value)
         case "language", str() if value.strip().lower() in LANGUAGES:

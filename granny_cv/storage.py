@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import re
 import stat
 import tempfile
 from pathlib import Path
@@ -79,7 +80,8 @@ def file_error(verb: str, path: Path, error: OSError) -> GrannyError:
 
 def check_version(found: object, newest: int, what: str) -> None:
     """Refuse stored data that a later release wrote, rather than misread or overwrite it."""
-    if type(found) is not int or found < 1:
+    match = re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(found))
+    if not match:
         raise GrannyError(f'{what} has no valid "version". It should be {newest}.')
-    if found > newest:
+    if int(match[1]) > newest:
         raise GrannyError(f"{what} comes from a newer release (format {found}). Update granny-cv to use it.")

@@ -28,6 +28,8 @@ _MARKS = (
 def read_text(path: Path) -> str:
     """The file's text with plain line ends, from UTF-8, marked UTF-16 or Windows' western encoding."""
     data = read_bytes(path, _MAX_BYTES)
+    if not data.strip():
+        raise GrannyError(f"{path} is empty, so it may not have been saved. Save it again, or remove it.")
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
     for encoding in marked[:1] or ["utf-8", "cp1252"]:
         try:

@@ -21,12 +21,14 @@ from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import EDGE, UNCLEAR
+from granny_cv.storage import check_version
 from granny_cv.text_files import is_name, plain_name, read_text, suggestion
 
 VERSION = 1
 _PARTS = ("version", "advanced", "values", "cancels")
 _MOST_APPLES = 80  # the whole orchard
 _MOST_FACES = 64
+_OTHER_NAMES = dict(zip(("entera", "mitad", "gusano", "pájaro", "tarta", "abuela"), FACES, strict=True))
 # Word processors and phones swap these in as one types.
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "\xa0": " "})
 
@@ -44,8 +46,7 @@ def parse_house_rules(text: str) -> Rules:
         parts = _table(tomllib.loads(text.translate(_TYPOGRAPHY)), "The file")
     except (ValueError, RecursionError) as error:
         raise GrannyError(f'{error}. Write lines such as pie = -1.5 and bird = ["worm"].') from None
-    if parts.get("version", VERSION) != VERSION:
-        raise GrannyError(f"This release reads version {VERSION} only. Update granny-cv.")
+    check_version(parts.get("version", VERSION), VERSION, "The file")
     for part in parts:
         if part not in _PARTS:
             hint = "Put it under [values] or [cancels]." if part in FACES else suggestion(part, _PARTS)
@@ -86,6 +87,10 @@ def _halves(face: str, worth: object) -> int:
         raise GrannyError(f"{face!r} cannot have a value. Give the face another name.")
     if face == "advanced":
         raise GrannyError("advanced is under [values]. Move that line to the top of the file.")
+    if face not in FACES and (meant := _slip_for(face)):
+        raise GrannyError(
+            f"There is no face {face!r}. Write {meant}, or give a house piece a name of its own."
+        )
     apples = _number(worth)
     if apples is None or not abs(apples) <= _MOST_APPLES or apples * 2 % 1:
         raise GrannyError(
@@ -93,6 +98,12 @@ def _halves(face: str, worth: object) -> int:
             f"Use wholes or halves from -{_MOST_APPLES} to {_MOST_APPLES}, such as 2 or -1.5."
         )
     return round(apples * 2)
+
+
+def _slip_for(name: str) -> str | None:
+    """The face that a new name was meant to be. Taken for a house piece, it would silently change nothing."""
+    slips = (face for face in FACES if set(name.removesuffix("s")) == set(face))
+    return _OTHER_NAMES.get(name) or next(slips, None)
 
 
 def _number(worth: object) -> float | None:
