@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, Literal
@@ -30,7 +31,7 @@ class Setup:
     def __post_init__(self) -> None:
         if not 2 <= len(self.players) <= 6:
             raise GrannyError("A game needs 2 to 6 players.")
-        if not all(name.strip() and len(name) <= MAX_NAME for name in self.players):
+        if not all(map(_is_name, self.players)):
             raise GrannyError(f"Give every player a name of at most {MAX_NAME} letters.")
         if len({name.casefold() for name in self.players}) < len(self.players):
             raise GrannyError("Two players have the same name: change one.")
@@ -119,6 +120,11 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
 
 def is_over(setup: Setup, standing: Standing) -> bool:
     return standing.basket >= setup.goal or standing.orchard == 0
+
+
+def _is_name(text: str) -> bool:
+    is_text = not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text)
+    return is_text and bool(text.strip()) and len(text) <= MAX_NAME
 
 
 def _split(halves: int, among: Sequence[int]) -> list[int]:

@@ -23,8 +23,10 @@ def serve(
 
     `source`, `profile`, `rules` and `language` stand in for the saved settings for this run; None keeps
     the saved one. With no `port` it takes its usual one, or any free one. With no camera the page offers
-    photos and the demo. Raises GrannyError if it cannot start.
+    photos and the demo. Raises GrannyError if it cannot start. On a Mac, call `ask_permission` first.
     """
-    from granny_cv.web.server import Options, run  # late, so that `--help` loads no OpenCV
+    # Late, so that `--help` loads no OpenCV.
+    from granny_cv.web.options import Options
+    from granny_cv.web.server import run
 
     run(Options(source, profile, rules, language, port, home_network, mute), open_browser)

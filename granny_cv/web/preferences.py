@@ -1,0 +1,88 @@
+"""The settings and rules in force: the saved ones, under those given for this run."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from granny_cv.errors import GrannyError
+from granny_cv.game.house_rules import parse_house_rules
+from granny_cv.game.scoring import Rules
+from granny_cv.settings import (
+    Settings,
+    house_rules_path,
+    load_settings,
+    rules_in_force,
+    update_settings,
+    with_changes,
+)
+from granny_cv.storage import data_dir, write_atomic
+from granny_cv.text_files import read_text
+from granny_cv.web.changes import Changes
+from granny_cv.web.options import Options
+from granny_cv.web.refusal import refused_as
+
+
+class Preferences:
+    def __init__(self, options: Options, changes: Changes) -> None:
+        self._changes = changes
+        given = {"camera": options.source, "language": options.language}
+        self.settings = with_changes(load_settings(), {name: value for name, value in given.items() if value})
+        self.house_text = ""
+        self.house = Rules()
+        try:
+            if house_rules_path().exists():
+                self.house_text = read_text(house_rules_path())
+                self.house = rules_in_force(Settings())
+        except GrannyError as error:  # the page's editor is the place to mend it
+            changes.warn("house-rules-unread", str(error))
+        if options.rules:
+            self.house = replace(options.rules, advanced=options.rules.advanced & self.house.advanced)
+            self.settings = with_changes(self.settings, {"rules": list(options.rules.advanced)})
+        self.rules = _combined(self.house, self.settings)
+
+    @property
+    def language(self) -> str:
+        return self.settings.spoken_language
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        with refused_as("setting"):
+            settings = with_changes(self.settings, changes)
+            self.rules = _combined(self.house, settings)
+        self.settings = settings
+        self._save(lambda: update_settings(changes))
+
+    def set_house_rules(self, text: str) -> None:
+        with refused_as("house-rules"):
+            house = parse_house_rules(text)
+            self.rules = _combined(house, self.settings)
+        self.house, self.house_text = house, text
+        self._changes.clear("house-rules-unread")
+        self._save(lambda: write_atomic(house_rules_path(), text.encode(errors="replace")))
+
+    @property
+    def is_set_up(self) -> bool:
+        """Someone who plays with photos and the built-in profile has no other trace of a first run."""
+        return _set_up_mark().exists()
+
+    def mark_set_up(self) -> None:
+        self._save(lambda: write_atomic(_set_up_mark(), json.dumps({"version": 1}).encode()))
+
+    def _save(self, write: Callable[[], object]) -> None:
+        """A full disk must not stop the game, so the change holds for this run all the same."""
+        try:
+            write()
+            self._changes.clear("settings-unsaved")
+        except GrannyError as error:
+            self._changes.warn("settings-unsaved", str(error))
+
+
+def _combined(house: Rules, settings: Settings) -> Rules:
+    return replace(house, advanced=house.advanced.union(settings.rules))
+
+
+def _set_up_mark() -> Path:
+    return data_dir() / "set-up.json"

@@ -1,0 +1,158 @@
+// What the referee says of a roll, and the one big button.
+import { addPiece, fixPiece } from "./corrections.js";
+import { $, art, button, h, paint } from "./dom.js";
+import { isOld } from "./evidence.js";
+import { act, choosePhoto, page, toast } from "./server.js";
+import { callText, figures, t } from "./words.js";
+
+export function pressBigButton(roll) {
+  if (roll && !roll.repeated) act("reveal", { roll: roll.id });
+  else toast(t("no-roll-yet"));
+}
+
+export function showCall(roll) {
+  const { camera, settings } = page.state;
+  const mood = !roll || roll.repeated ? "waiting" : roll.status !== "total" ? "trouble" : roll.revealed ? "told" : "ready";
+  $("call").dataset.mood = mood;
+  $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
+  $("call").ariaLabel = t("referee");
+  paint($("call"), [roll, camera, settings.mode, page.busy], () => [
+    { waiting, trouble, told, ready }[mood](roll),
+    roll && smallButtons(roll),
+    camera.demo && demoButtons(camera),
+  ]);
+}
+
+function waiting(roll) {
+  const { status, demo } = page.state.camera;
+  const watching = status !== "off";
+  return [
+    h(
+      "div.saying",
+      {},
+      art("granny"),
+      h("h2", {}, t(roll ? "repeat" : demo ? "demo-title" : "roll-now")),
+      h("p", {}, t(roll ? "repeat-hint" : watching ? "watching" : "no-camera-hint")),
+    ),
+    !watching && photoButton(),
+  ];
+}
+
+const photoButton = () =>
+  button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), { kind: "big", icon: "camera", disabled: page.busy });
+
+function ready(roll) {
+  const announcing = page.state.settings.mode === "announce";
+  return [
+    h(
+      "div.saying",
+      {},
+      art("granny"),
+      h("h2", {}, t(isOld(roll) ? "kept" : "ready")),
+      h("p", {}, t(roll.nudge ? "nudged" : isOld(roll) ? "kept-hint" : announcing ? "announce-hint" : "ready-hint")),
+    ),
+    bigButton(t(isOld(roll) ? "show-old" : "show"), roll, "big huge"),
+  ];
+}
+
+function bigButton(text, roll, kind, icon) {
+  const element = button(text, () => pressBigButton(roll), { kind, icon, "data-key": "big", "aria-keyshortcuts": "Space" });
+  element.append(h("kbd", { "aria-hidden": true }, t("space")));
+  return element;
+}
+
+function trouble(roll) {
+  const culprit = roll.pieces.findIndex((piece) => piece.trouble);
+  const missing = roll.expected - roll.pieces.length;
+  const last = roll.expected === 8 && missing === 1;
+  return [
+    h(
+      "div.saying",
+      {},
+      art(roll.status === "reroll" ? "edge" : "unclear"),
+      h("h2.message", {}, roll.message),
+      missing < 0 && h("p", {}, t("too-many-hint")),
+    ),
+    missing > 0 && button(t(last ? "add-eighth" : "add-missing"), () => addPiece(roll), { kind: "big", icon: "add" }),
+    culprit >= 0 &&
+      button(t(roll.status === "reroll" ? "not-on-edge" : "name-it"), () => fixPiece(roll, culprit), {
+        kind: roll.status === "reroll" ? null : "big",
+      }),
+  ];
+}
+
+export function total(roll) {
+  const allUp = roll.call === "granny-apples";
+  return h(
+    "div.result",
+    {},
+    isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, { number: roll.number })),
+    h("h2.total", { class: allUp && "words", "aria-label": roll.message }, callText(roll.call), !allUp && art("whole")),
+    roll.basket > 0 && h("p.for-basket", {}, art("basket"), t("for-basket", { count: roll.basket })),
+  );
+}
+
+function told(roll) {
+  return [
+    total(roll),
+    roll.surplus.map((name) => h("p.note", {}, t("surplus", { name }))),
+    roll.nudge ? nudge(roll) : h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step)),
+    bigButton(t("say-again"), roll, "again", "sound"),
+  ];
+}
+
+function step({ label, text, halves, running }) {
+  return h(
+    "li",
+    {},
+    art(label),
+    h("span.what", {}, text),
+    h("strong", {}, figures(halves, true)),
+    h("span.running", {}, h("span", { "aria-hidden": true }, "= "), h("span.unseen", {}, t("makes")), figures(running)),
+  );
+}
+
+function nudge(roll) {
+  const choose = (keep) => () => act("nudge", { roll: roll.id, keep });
+  const option = (keep, { photo, call }) =>
+    h(
+      "button",
+      { type: "button", "data-key": keep, onclick: choose(keep) },
+      photo && h("img", { src: photo, alt: "" }),
+      h("span", {}, t(`nudge.${keep}`), " ", h("strong", {}, call == null ? "?" : callText(call))),
+    );
+  return h(
+    "div.nudge",
+    {},
+    h("p", {}, t("nudged"), " ", t("which-counts")),
+    option("before", roll),
+    option("after", roll.nudge),
+    button(t("nudge.both"), choose("both"), { kind: "quiet" }),
+  );
+}
+
+function smallButtons(roll) {
+  const quiet = (key, icon, onclick) => button(t(key), onclick, { kind: "quiet", icon });
+  return h(
+    "div.small-buttons",
+    {},
+    roll.place === "earlier" &&
+      page.picked &&
+      quiet("back-to-latest", "play", () => {
+        page.picked = null;
+        page.render();
+      }),
+    !roll.repeated && quiet("repeat", "repeat", () => act("repeat", { roll: roll.id })),
+    roll.changed && quiet("undo-change", "undo", () => act("undo-change", { roll: roll.id })),
+    roll.revealed && roll.status === "total" && !roll.changed && !roll.repeated && h("small", {}, t("tap-to-fix")),
+  );
+}
+
+function demoButtons({ paused }) {
+  return h(
+    "div.demo",
+    {},
+    button(t("demo-next"), () => act("demo-next"), { kind: "go", icon: "play", disabled: !paused }),
+    button(t("demo-leave"), () => act("demo", { on: false })),
+  );
+}

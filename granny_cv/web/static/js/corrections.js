@@ -1,0 +1,83 @@
+// Telling the referee what really lies on the table.
+import { closeUnlessRefused, openDialog, refreshDialog } from "./dialog.js";
+import { art, button, h } from "./dom.js";
+import { act, page } from "./server.js";
+import { capital, t } from "./words.js";
+
+function faceButtons(faces, onPick, { current, usedUp = () => false } = {}) {
+  const one = (face) =>
+    h(
+      "button.face",
+      {
+        type: "button",
+        "data-key": face.label,
+        "aria-current": face.label === current,
+        disabled: usedUp(face),
+        onclick: () => onPick(face),
+      },
+      art(face.label),
+      h("span", {}, capital(face.name)),
+    );
+  return h("div.faces", {}, faces.map(one));
+}
+
+/** The piece itself, cut from the photo, since the dialog hides it. */
+function closeUp(roll, { x, y, radius }) {
+  const side = radius * 3;
+  const share = (pixels) => `${(pixels / side) * 100}%`;
+  const style = { width: share(roll.width), left: share(side / 2 - x), top: share(side / 2 - y) };
+  return h("div.cutout", {}, h("img", { src: roll.photo, alt: "", style }));
+}
+
+export function fixPiece(roll, index) {
+  const piece = roll.pieces[index];
+  const which = { roll: roll.id, revision: roll.revision, piece: index };
+  const rename = ({ label }) => act("rename", { ...which, label }).then(closeUnlessRefused);
+  openDialog("which-piece", () => [
+    roll.photo && closeUp(roll, piece),
+    faceButtons(page.state.faces, rename, { current: piece.label }),
+    h(
+      "div.buttons",
+      {},
+      h("button", { type: "button", onclick: () => rename({ label: "edge" }) }, art("edge"), t("on-edge")),
+      button(t("not-a-piece"), () => act("remove", which).then(closeUnlessRefused), { icon: "wrong" }),
+      button(t("add-missing"), () => addPiece(roll), { icon: "add" }),
+    ),
+  ]);
+}
+
+export function addPiece(roll, where = {}) {
+  const add = ({ label }) =>
+    act("add", { roll: roll.id, revision: roll.revision, label, ...where }).then(closeUnlessRefused);
+  openDialog("add-piece", () => faceButtons(page.state.faces, add));
+}
+
+export function enterByHand() {
+  const { pieceCount } = page.state;
+  const chosen = [];
+  const change = (how) => {
+    how();
+    refreshDialog();
+  };
+  const usedUp = (face) =>
+    chosen.length === pieceCount || chosen.filter(({ label }) => label === face.label).length >= (face.most ?? Infinity);
+  const slot = (face, index) =>
+    face
+      ? h(
+          "button",
+          { type: "button", "aria-label": t("take-out", face), onclick: () => change(() => chosen.splice(index, 1)) },
+          art(face.label),
+        )
+      : h("span");
+  const send = () => act("enter", { labels: chosen.map(({ label }) => label) }).then(closeUnlessRefused);
+  openDialog(
+    "by-hand-title",
+    () => [
+      h("p", { role: "status" }, t("by-hand-hint", { count: chosen.length, of: pieceCount })),
+      h("div.tray", {}, Array.from({ length: pieceCount }, (_, index) => slot(chosen[index], index))),
+      faceButtons(page.state.faces, (face) => change(() => chosen.push(face)), { usedUp }),
+      button(t("count-it"), send, { kind: "big", disabled: chosen.length < pieceCount }),
+    ],
+    () => chosen,
+  );
+}

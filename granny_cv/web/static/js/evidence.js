@@ -1,0 +1,84 @@
+// The frozen photo of a roll, and the list of the last ones.
+import { addPiece, enterByHand, fixPiece } from "./corrections.js";
+import { $, art, button, h, paint } from "./dom.js";
+import { livePicture } from "./live.js";
+import { picture } from "./picture.js";
+import { choosePhoto, page } from "./server.js";
+import { callText, capital, t } from "./words.js";
+
+let wholePictureOf = null;
+
+export const isOld = (roll) => roll.place === "gone" || roll.place === "earlier";
+
+export function showEvidence(roll) {
+  const { camera, rolls, game } = page.state;
+  showRoll($("stage"), roll);
+  const chips = rolls.map(({ id, number, call, repeated, unscored }) => ({ id, number, call, repeated, unscored }));
+  paint($("history"), [chips, roll?.id, Boolean(game), camera.demo, page.busy], () => [
+    h("div.chips", { role: "group", "aria-label": t("last-rolls") }, chips.map((one) => chip(one, roll))),
+    button(t("photo"), () => choosePhoto(), { icon: "camera", disabled: page.busy }),
+    button(t("by-hand"), enterByHand, { icon: "pencil" }),
+  ]);
+}
+
+export function showRoll(stage, roll) {
+  const { status, demo } = page.state.camera;
+  if (!roll) return showLive(stage);
+  const closeUp = roll.status !== "incomplete" && wholePictureOf !== roll.id;
+  paint(stage, [roll, closeUp, status, demo], () => [
+    picture(roll, marks(roll), {
+      alt: t("roll-photo", { number: roll.number }),
+      closeUp,
+      onTable: (roll.revealed || roll.status !== "total") && ((x, y) => addPiece(roll, { x, y })),
+    }),
+    h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, { number: roll.number })),
+    status === "live" && !demo && h("div.inset", {}, livePicture(), h("span", {}, t("live"))),
+    roll.photo && roll.pieces.length > 0 && roll.status !== "incomplete" && zoomButton(roll, closeUp),
+  ]);
+}
+
+export function showLive(stage, overlay = null) {
+  const { status } = page.state.camera;
+  paint(stage, ["live", status, Boolean(overlay)], () =>
+    status === "live"
+      ? [h("div.viewer", {}, h("div.fitted", {}, livePicture(), overlay?.())), h("p.ribbon", {}, t("live"))]
+      : h(
+          "div.blank",
+          {},
+          h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art)),
+          h("p", {}, t(`camera.${status}`)),
+        ),
+  );
+}
+
+function marks(roll) {
+  return roll.pieces.map((piece, index) => ({
+    ...piece,
+    face: piece.label,
+    text: piece.label && (["whole", "half"].includes(piece.label) ? piece.worth : capital(piece.name)),
+    name: t("piece-button", { number: index + 1, name: piece.name ?? t("hidden") }),
+    onclick: () => fixPiece(roll, index),
+  }));
+}
+
+function zoomButton(roll, closeUp) {
+  const toggle = () => {
+    wholePictureOf = closeUp ? roll.id : null;
+    page.render();
+  };
+  return button(t(closeUp ? "whole-picture" : "close-up"), toggle, { kind: "zoom", icon: "zoom", "data-key": "zoom" });
+}
+
+function chip({ id, number, call, repeated, unscored }, shown) {
+  const pick = () => {
+    page.picked = id;
+    page.render();
+  };
+  const value = repeated ? t("repeat") : call == null ? "?" : callText(call);
+  return h(
+    "button.chip",
+    { type: "button", "data-key": id, "aria-pressed": id === shown.id, onclick: pick },
+    h("small", {}, t("roll", { number }), unscored && ` · ${t("unscored")}`),
+    h("strong", {}, value),
+  );
+}

@@ -1,0 +1,172 @@
+// Setting up: camera, the two pictures of the pieces, play area, test roll. The server keeps the place.
+import { areaOverlay, areaSliders, drawArea } from "./area.js";
+import { total } from "./call.js";
+import { $, art, button, choice, h, icon, paint } from "./dom.js";
+import { showLive, showRoll } from "./evidence.js";
+import { picture } from "./picture.js";
+import { act, choosePhoto, explain, page, slowly } from "./server.js";
+import { change } from "./settings.js";
+import { capital, t } from "./words.js";
+
+const STEPS = ["camera", "faces", "names", "domes", "area", "test"];
+let cameras = null;
+let refusal = null;
+let lastStep = null;
+
+const go = (step) => () => act("set-up", { step });
+const finish = () => act("finish-set-up");
+const isLive = () => page.state.camera.status === "live";
+
+export function showFirstRun() {
+  const { firstRun, camera, settings, rolls } = page.state;
+  const { step } = firstRun;
+  const moved = step !== lastStep;
+  if (moved) {
+    [lastStep, refusal] = [step, null];
+    if (step === "camera") findCameras();
+  }
+  const roll = step === "test" ? rolls[0] : null;
+  $("first-run").dataset.step = step;
+  paint($("progress"), step, () => STEPS.map((name, index) => progress(name, index, STEPS.indexOf(step))));
+  paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, page.busy], () =>
+    ({ camera: chooseCamera, faces: layOut, names, domes: layOut, area, test })[step](firstRun, roll),
+  );
+  if (step === "names") showLaidOut(firstRun);
+  else if (roll) showRoll($("guide-picture"), roll);
+  else showLive($("guide-picture"), step === "area" ? areaOverlay : null);
+  if (moved || step === "area") drawArea();
+}
+
+export function leaveFirstRun() {
+  lastStep = null;
+}
+
+function progress(name, index, now) {
+  const attributes = { class: index < now && "done", "aria-current": index === now ? "step" : null };
+  return h("li", attributes, h("b", {}, index < now ? icon("right") : index + 1), h("span", {}, t(`step.${name}`)));
+}
+
+async function findCameras() {
+  cameras = await fetch("/api/cameras").then((response) => (response.ok ? response.json() : []), () => []);
+  page.render();
+}
+
+const title = (key, blanks) => h("h2", {}, t(key, blanks));
+const quiet = (key, onclick, icon) => button(t(key), onclick, { kind: "quiet", icon });
+const footer = (...buttons) => h("div.small-buttons", {}, buttons);
+
+function advice() {
+  const { advice } = page.state.camera;
+  if (!isLive() || !advice) return null;
+  const lines = advice.map((text) => h("p.note", {}, text));
+  return h("div.advice", { role: "status" }, lines.length ? lines : h("p.note.good", {}, icon("right"), t("view-good")));
+}
+
+function chooseCamera({ known }) {
+  const { camera, settings } = page.state;
+  const use = (source) => act("camera", { source });
+  const option = ({ name, source }) => choice("radio", "camera", name, null, name === camera.name, () => use(source));
+  const address = h("input", { type: "text", inputmode: "url", required: true, placeholder: "http://…", "data-key": "address" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    use(address.value.trim());
+  };
+  const listed = cameras?.some(({ name }) => name === camera.name);
+  const withPhotos = () => act("camera", { source: "" }).then(known ? finish : go("faces"));
+  return [
+    title("welcome"),
+    h("p", {}, t(isLive() ? "aim" : cameras?.length === 0 && !camera.name ? "no-camera" : "choose-camera")),
+    h(
+      "div",
+      { role: "radiogroup", "aria-label": t("step.camera") },
+      cameras?.map(option),
+      camera.name && !listed && choice("radio", "camera", camera.name, null, true, () => {}),
+    ),
+    advice(),
+    isLive() && choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("network-camera")),
+      h("form.address", { onsubmit }, h("label", {}, h("span.unseen", {}, t("address")), address), h("button", {}, t("connect"))),
+    ),
+    h("div.grow"),
+    isLive()
+      ? button(t(known ? "done" : "next"), known ? finish : go("faces"), { kind: "big" })
+      : button(t("use-photos"), withPhotos, { kind: cameras?.length ? null : "big", icon: "camera" }),
+    !isLive() && button(t("try-demo"), () => slowly(() => act("demo", { on: true })), { icon: "play", disabled: page.busy }),
+    footer(quiet("look-again", findCameras, "repeat"), isLive() && quiet("use-photos", withPhotos), !known && quiet("skip", finish)),
+  ];
+}
+
+function layOut({ step, count, known }) {
+  const row = (names) => h("div", {}, names.map((name) => h("span", { class: name }, art(name))));
+  const [top, bottom] = step === "faces" ? [["worm", "bird", "pie", "granny"], Array(4).fill("half")] : [0, 1].map(() => Array(4).fill("dome"));
+  const refuse = (why) => {
+    refusal = why;
+    page.render();
+  };
+  const snap = () => slowly(() => act("snap", {}, refuse));
+  const upload = () => choosePhoto(refuse);
+  const options = [8, 7, 6, 5, 4].map((number) => h("option", { selected: number === count }, number));
+  const onchange = ({ target }) => act("piece-count", { count: Number(target.value) });
+  return [
+    title(`${step}-title`),
+    h("p", {}, t(`${step}-hint`)),
+    h("div.layout", { role: "img", "aria-label": t(`${step}-drawing`) }, row(top), row(bottom)),
+    refusal ? h("p.note.refused", { role: "alert" }, explain({ ...refusal, count })) : advice(),
+    step === "faces" && h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
+    h("div.grow"),
+    button(t(page.busy ? "looking" : isLive() ? "snap" : "take-photo"), isLive() ? snap : upload, {
+      kind: "big",
+      icon: "camera",
+      disabled: page.busy,
+      "data-key": "snap",
+    }),
+    footer(quiet("back", go(step === "faces" ? "camera" : "faces"), "undo"), quiet(known ? "cancel" : "skip", finish)),
+  ];
+}
+
+function names({ asking, mayLack }) {
+  return [
+    h("div.saying", { role: "status" }, art(asking), title(`tap.${asking}`), h("p", {}, t("tap-hint"))),
+    mayLack && button(t("lost-it"), () => act("lost")),
+    footer(quiet("back", () => act("unname"), "undo")),
+  ];
+}
+
+function showLaidOut({ shot, pieces, asking }) {
+  const marks = pieces.map((piece, index) => ({
+    ...piece,
+    face: piece.label,
+    text: piece.name && capital(piece.name),
+    name: t("piece-button", { number: index + 1, name: piece.name ?? "?" }),
+    onclick: piece.label ? null : () => act("name", { piece: index, label: asking }),
+  }));
+  paint($("guide-picture"), [shot, pieces, asking], () => picture(shot, marks, { alt: t("faces-drawing"), closeUp: true }));
+}
+
+function area({ onlyThis }) {
+  const { area } = page.state.settings;
+  return [
+    title("area-title"),
+    h("p", {}, t("area-hint")),
+    areaSliders(),
+    h("div.grow"),
+    button(t(onlyThis ? "done" : area ? "next" : "whole-table"), onlyThis ? finish : go("test"), { kind: "big" }),
+    footer(area && quiet("whole-table", () => change({ area: null }), "undo")),
+  ];
+}
+
+function test(_, roll) {
+  const byPhoto = page.state.camera.status === "off";
+  const saying = roll?.call == null
+    ? h("div.saying", {}, art("granny"), title("test-title"), h("p", {}, roll?.message ?? t(byPhoto ? "test-hint-photo" : "test-hint")))
+    : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
+  return [
+    saying,
+    byPhoto && button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), { kind: !roll && "big", icon: "camera", disabled: page.busy }),
+    roll && button(t("lets-play"), finish, { kind: "big" }),
+    footer(quiet("teach-again", go("faces"), "undo"), !roll && quiet("skip", finish)),
+  ];
+}

@@ -1,0 +1,104 @@
+// The score of the whole game, and who shouted.
+import { closeUnlessRefused, openDialog } from "./dialog.js";
+import { $, art, button, h, icon, paint } from "./dom.js";
+import { newGame } from "./new-game.js";
+import { act, page } from "./server.js";
+import { callText, figures, t } from "./words.js";
+
+export function showGame(roll) {
+  const { game } = page.state;
+  $("game").hidden = !game;
+  $("table").classList.toggle("with-game", Boolean(game));
+  if (!game) return;
+  $("game").ariaLabel = t("score");
+  const round = roll?.round && !game.question ? { id: roll.id, number: roll.number, ...roll.round } : null;
+  paint($("game"), [game, round], () => [
+    h("div.prompt", { class: game.winners.length > 0 && "won" }, prompt(game, round), gameButtons(game)),
+    h("ul.players", {}, game.players.map((player, seat) => playerCard(game, round, player, seat))),
+    stores(game),
+  ]);
+}
+
+function prompt(game, round) {
+  const say = (key, blanks) => h("h2", {}, t(key, blanks));
+  const { name } = game.players[game.keeper];
+  if (game.question) {
+    const { roll, player, call } = game.question;
+    const answer = (right) => () => act("shout", { roll, player, right });
+    return [
+      say("ask-again", { name: game.players[player].name, call: callText(call) }),
+      button(t("yes"), answer(true), { kind: "go" }),
+      button(t("no"), answer(false)),
+    ];
+  }
+  if (game.winners.length) return [art("crown"), h("h2", {}, game.ending), button(t("play-again"), newGame, { kind: "go" })];
+  if (round && !round.scored) {
+    if (game.takeTurns) return say("counted-right", { name });
+    return [say("who-shouted"), button(t("nobody"), () => act("nobody", { roll: round.id }))];
+  }
+  return [
+    say(game.takeTurns ? "turn-of" : "keeper-rolls", { name }),
+    round && !game.takeTurns && h("p", {}, t("tie-hint", round)),
+  ];
+}
+
+function gameButtons(game) {
+  const end = () => act("end-game").then(closeUnlessRefused);
+  const confirmEnd = () =>
+    openDialog("end-game", () => [h("p", {}, t("end-game-hint")), button(t("end-game-yes"), end, { kind: "big" })]);
+  return h(
+    "div.game-buttons",
+    {},
+    button(t("undo"), () => act("undo", { steps: game.steps }), { kind: "quiet", icon: "undo", disabled: !game.steps }),
+    button(t("end-game"), game.winners.length ? end : confirmEnd, { kind: "quiet" }),
+  );
+}
+
+function playerCard(game, round, { name, apples, change }, seat) {
+  const won = game.winners.includes(seat);
+  const keeps = seat === game.keeper && !game.winners.length;
+  const mark = (verdict) =>
+    h(
+      `button.${verdict}`,
+      {
+        type: "button",
+        "data-key": `${verdict}-${seat}`,
+        "aria-label": t(`was-${verdict}`, { name }),
+        "aria-pressed": round[verdict].includes(seat),
+        onclick: () => act("shout", { roll: round.id, player: seat, right: verdict === "right" }),
+      },
+      icon(verdict),
+      h("span", {}, t(verdict)),
+    );
+  return h(
+    "li.player.card",
+    { class: won ? "winner" : keeps && "keeper" },
+    h(
+      "div.who",
+      {},
+      h("h3", { title: name }, name),
+      (won || keeps) && h("span.badge", {}, t(won ? "winner" : game.takeTurns ? "turn" : "keeper")),
+    ),
+    h(
+      "p.apples",
+      {},
+      art(won ? "crown" : "whole"),
+      h("strong", {}, figures(apples)),
+      h("span.unseen", {}, t("apples")),
+      change !== 0 && h("span.change", { class: change < 0 && "loss" }, figures(change, true)),
+    ),
+    h("div.marks", { class: round?.scored && "scored" }, round?.mayShout.includes(seat) && ["right", "wrong"].map(mark)),
+  );
+}
+
+function stores({ basket, goal, orchard }) {
+  const store = (drawing, title, amount, extra) =>
+    h("div.store", {}, art(drawing), h("p", {}, h("small", {}, title), h("strong", { id: `in-${drawing}` }, amount), extra));
+  const filled = h("span.meter", {}, h("span", { style: { width: `${Math.min(100, (100 * basket) / goal)}%` } }));
+  return h(
+    "div.stores.card",
+    {},
+    store("basket", t("basket"), t("of", { count: figures(basket), goal: figures(goal) }), filled),
+    store("tree", t("orchard"), figures(orchard)),
+  );
+}
