@@ -30,7 +30,10 @@ class Preferences:
     def __init__(self, options: Options, changes: Changes) -> None:
         self._changes = changes
         given = {"camera": options.source, "language": options.language}
-        self.settings = with_changes(load_settings(), {name: value for name, value in given.items() if value})
+        saved = load_settings()
+        self.settings = with_changes(saved, {name: value for name, value in given.items() if value})
+        if saved.camera and self.settings.camera != saved.camera:  # these belong to the remembered camera
+            self.settings = replace(self.settings, area=None, mirror=False)
         self.house_text = ""
         self.house = Rules()
         try:

@@ -65,11 +65,15 @@ class Referee:
         roll = self._watched
         if kind == "roll" or roll is None or roll not in self.rolls or roll.now.repeated:
             self.new_roll("camera", seen, reveal=reveal)
-        elif roll.outcome() or self.scores.has_scored(roll):  # the total stands until the players choose
-            roll.nudged = seen if roll.outcome(seen) != roll.outcome() else None
+        elif roll.outcome():  # the total stands until the players choose
+            # A piece that the players named for the camera is no news when it still cannot be read.
+            is_news = roll.outcome(seen) != roll.outcome() and (kind == "nudge" or roll.outcome(seen))
+            roll.nudged = seen if is_news else None
             if roll.nudged and roll.revealed:
                 self._voice.say(phrase("nudged", self._preferences.language), aloud=False)
         elif roll is self.rolls[0]:
+            if self.scores.has_scored(roll):  # it was paid, and then found to need a reroll
+                self.scores.keep(self.scores.playing.repeat(roll.id))
             roll.start_over(seen)
             roll.revealed = reveal
             self._call(roll)
@@ -98,6 +102,8 @@ class Referee:
         how()
         self._revise(lessons, roll.now.lessons)
         self.scores.follow(roll)
+        if roll.nudged and roll.outcome(roll.nudged) == roll.outcome():
+            roll.nudged = None
         if roll.now.repeated:
             self._voice.say(line("repeat", self._preferences.language))
         elif roll.outcome():
@@ -144,7 +150,9 @@ class Referee:
         roll = self.find(self.scores.last_changed() or "")
         self.scores.keep(self.scores.playing.undo())
         if roll:
-            self.change(roll, partial(roll.return_to, self.scores.playing.rounds[roll.id].outcome))
+            lessons = roll.now.lessons
+            roll.return_to(self.scores.playing.rounds[roll.id].outcome)
+            self._revise(lessons, roll.now.lessons)
 
     def _outcome(self, roll_id: str) -> Outcome:
         if played := self.scores.playing.rounds.get(roll_id):  # it may be from before a restart

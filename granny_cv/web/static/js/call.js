@@ -83,11 +83,13 @@ function trouble(roll) {
 
 export function total(roll) {
   const allUp = roll.call === "granny-apples";
+  const [, wholes, half] = callText(roll.call).match(/(.*?)(½?)$/);
+  const number = h("span", {}, wholes, half && h("span", { class: /\d/.test(wholes) && "fraction" }, half));
   return h(
     "div.result",
     {},
     isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, { number: roll.number })),
-    h("h2.total", { class: allUp && "words", "aria-label": roll.message }, callText(roll.call), !allUp && art("whole")),
+    h("h2.total", { class: allUp && "words", "aria-label": roll.message }, number, !allUp && art("whole")),
     roll.basket > 0 && h("p.for-basket", {}, art("basket"), t("for-basket", { count: roll.basket })),
   );
 }
@@ -97,7 +99,13 @@ function told(roll) {
     total(roll),
     roll.surplus.map((name) => h("p.note", {}, t("surplus", { name }))),
     roll.nudge ? nudge(roll) : h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step)),
-    bigButton(t("say-again"), roll, "again", "sound"),
+    h(
+      "div.pair",
+      {},
+      bigButton(t("say-again"), roll, "again", "sound"),
+      page.state.camera.status === "off" &&
+        button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
+    ),
   ];
 }
 
@@ -143,6 +151,7 @@ function smallButtons(roll) {
         page.render();
       }),
     !roll.repeated && quiet("repeat", "repeat", () => act("repeat", { roll: roll.id })),
+    roll.status !== "total" && !roll.repeated && quiet("say-it", "sound", () => pressBigButton(roll)),
     roll.changed && quiet("undo-change", "undo", () => act("undo-change", { roll: roll.id })),
     roll.revealed && roll.status === "total" && !roll.changed && !roll.repeated && h("small", {}, t("tap-to-fix")),
   );
@@ -150,7 +159,7 @@ function smallButtons(roll) {
 
 function demoButtons({ paused }) {
   return h(
-    "div.demo",
+    "div.pair.demo",
     {},
     button(t("demo-next"), () => act("demo-next"), { kind: "go", icon: "play", disabled: !paused }),
     button(t("demo-leave"), () => act("demo", { on: false })),

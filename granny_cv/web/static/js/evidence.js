@@ -32,7 +32,7 @@ export function showRoll(stage, roll) {
       onTable: (roll.revealed || roll.status !== "total") && ((x, y) => addPiece(roll, { x, y })),
     }),
     h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, { number: roll.number })),
-    status === "live" && !demo && h("div.inset", {}, livePicture(), h("span", {}, t("live"))),
+    status === "live" && !demo && roll.photo && h("div.inset", {}, livePicture(), h("span", {}, t("live"))),
     roll.photo && roll.pieces.length > 0 && roll.status !== "incomplete" && zoomButton(roll, closeUp),
   ]);
 }

@@ -95,7 +95,10 @@ function chooseCamera({ known }) {
       ? button(t(known ? "done" : "next"), known ? finish : go("faces"), { kind: "big" })
       : button(t("use-photos"), withPhotos, { kind: cameras?.length ? null : "big", icon: "camera" }),
     !isLive() && button(t("try-demo"), () => slowly(() => act("demo", { on: true })), { icon: "play", disabled: page.busy }),
-    footer(quiet("look-again", findCameras, "repeat"), isLive() && quiet("use-photos", withPhotos), !known && quiet("skip", finish)),
+    footer(
+      isLive() ? quiet("use-photos", withPhotos) : quiet("look-again", findCameras, "repeat"),
+      quiet(known ? "cancel" : "skip", finish),
+    ),
   ];
 }
 

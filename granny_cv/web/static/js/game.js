@@ -13,9 +13,10 @@ export function showGame(roll) {
   $("game").ariaLabel = t("score");
   const round = roll?.round && !game.question ? { id: roll.id, number: roll.number, ...roll.round } : null;
   paint($("game"), [game, round], () => [
-    h("div.prompt", { class: game.winners.length > 0 && "won" }, prompt(game, round), gameButtons(game)),
+    h("div.prompt", { class: game.winners.length > 0 && "won" }, prompt(game, round)),
     h("ul.players", {}, game.players.map((player, seat) => playerCard(game, round, player, seat))),
     stores(game),
+    gameButtons(game),
   ]);
 }
 

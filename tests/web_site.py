@@ -1,0 +1,130 @@
+"""The page's real server on loopback, with a voice that writes down what it would say."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache, partial
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+from command_line import PATIENCE
+
+from granny_cv.capture.photos import load_photo
+from granny_cv.labels import MarkedPhoto, load_labels
+from granny_cv.profiles import save_profile
+from granny_cv.reading import Piece, Reading
+from granny_cv.storage import data_dir
+from granny_cv.vision.calibration import from_photos
+from granny_cv.vision.profile import Profile
+from granny_cv.voice.speaker import Speaker
+from granny_cv.web import listeners, voice
+from granny_cv.web.options import Options
+from granny_cv.web.photo import Photo
+from granny_cv.web.roll import Version
+from granny_cv.web.server import running
+
+IMAGES = Path(__file__).parent / "fixtures" / "images"
+_WRITE_DOWN = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read() + b'\\n')"
+
+
+def picture(name: str) -> np.ndarray:
+    return load_photo(IMAGES / name)
+
+
+def marked_rolls(wanted: Callable[[list[str]], bool]) -> list[MarkedPhoto]:
+    """The fixture rolls whose true labels are `wanted`."""
+    rolls = [photo for photo in load_labels(IMAGES) if photo.path.name not in ("faces.jpg", "domes.jpg")]
+    return [photo for photo in rolls if wanted([piece.label for piece in photo.pieces])]
+
+
+def has_total(labels: list[str]) -> bool:
+    return len(labels) == 8 and "edge" not in labels and "whole" in labels
+
+
+@cache
+def _fixture_profile() -> Profile:
+    return from_photos(picture("faces.jpg"), picture("domes.jpg"))
+
+
+def calibrate() -> None:
+    save_profile(_fixture_profile())
+
+
+class Site:
+    def __init__(self, table, sockets, transcript: Path) -> None:
+        self.table = table
+        self.link = sockets.local_link
+        self.address = self.link.partition("/?")[0].rstrip("/")
+        self.client = httpx.Client(base_url=self.address, timeout=PATIENCE, trust_env=False)
+        self.client.get(self.link)
+        self._transcript = transcript
+
+    @property
+    def state(self) -> dict:
+        return self.client.get("/api/state").raise_for_status().json()
+
+    @property
+    def roll(self) -> dict:
+        return self.state["rolls"][0]
+
+    @property
+    def apples(self) -> list[float]:
+        return [player["apples"] / 2 for player in self.state["game"]["players"]]
+
+    def post(self, action: str, **values: object) -> httpx.Response:
+        return self.client.post(f"/api/{action}", json=values)
+
+    def act(self, action: str, **values: object) -> dict:
+        """Do something that must work, and let the voice finish with it."""
+        response = self.post(action, **values)
+        assert response.status_code == 200, response.text
+        self.spoken()
+        return response.json()
+
+    def on_roll(self, action: str, **values: object) -> dict:
+        return self.act(action, roll=self.roll["id"], **values)
+
+    def until(self, condition: Callable[[dict], object]) -> dict:
+        """Follow the state as the page does."""
+        state, unchanged = self.state, 0
+        while not condition(state):
+            following = self.client.get(f"/api/state?run={state['run']}&after={state['version']}").json()
+            unchanged += following["version"] == state["version"]
+            assert unchanged < 5, f"it stayed at {state}"
+            state = following
+        return state
+
+    def spoken(self) -> list[str]:
+        self.table.voice.speaker.wait()
+        return self._transcript.read_text(encoding="utf-8").splitlines()
+
+    def see(self, labels: str, kind: str = "roll") -> dict:
+        """Hand the referee a reading as the watcher would, for cases that no fixture shows."""
+        pieces = tuple(Piece(80 + 60 * at, 180, 24, label) for at, label in enumerate(labels.split()))
+        noise = np.random.default_rng(0).integers(0, 255, (360, 640, 3), dtype=np.uint8)
+        with self.table.changes.making():
+            self.table.referee.settled(Version(Reading(pieces, 8, 640, 360), Photo(noise)), kind)
+        self.spoken()
+        return self.roll
+
+
+@contextmanager
+def serving(*, set_up: bool = True, **options: object) -> Iterator[Site]:
+    transcript = data_dir().with_name(f"{data_dir().name}-spoken.txt")
+    transcript.write_bytes(b"")
+    writer = partial(
+        Speaker, command=lambda _: [sys.executable, "-I", "-S", "-c", _WRITE_DOWN, str(transcript)]
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(voice, "Speaker", writer)
+        patch.setattr(listeners, "home_address", lambda: "127.0.0.1")  # tests never open a real network
+        with running(Options(port=0, **options)) as (table, sockets):
+            site = Site(table, sockets, transcript)
+            with closing(site.client):
+                if set_up:
+                    site.act("finish-set-up")
+                yield site
