@@ -1,0 +1,94 @@
+"""Take a close look at each spot: what it is, how it lies, and where its face is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from granny_cv.vision import outputs
+from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, POSE_REACH, POSE_SIZE, cut, turn
+from granny_cv.vision.models import run_pose
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.segmenter import Spot, sigmoid
+
+_MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
+_MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
+_MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
+_SAME_THING = 0.45  # radii between two sightings of one thing, at most
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Places are in pixels. `axis` and `up` are unit vectors: right, down, and away along the ray to it."""
+
+    spot: Spot
+    pose: np.ndarray  # the chance of each Pose
+    centre: np.ndarray
+    radius: float
+    face_centre: np.ndarray
+    face_axes: np.ndarray
+    axis: np.ndarray
+    up: np.ndarray
+    visible: float
+    legible: float
+
+    @property
+    def half_apple(self) -> float:
+        return float(self.pose[Pose.FLAT] + self.pose[Pose.DOME] + self.pose[Pose.EDGE])
+
+    @property
+    def elevation(self) -> float:
+        """Of the camera over the table here, in degrees."""
+        return math.degrees(math.asin(min(1.0, max(0.0, -float(self.up[2])))))
+
+    def face(self, image: np.ndarray, angle: float = 0.0) -> np.ndarray:
+        """The upper side as if seen square on, turned by `angle`."""
+        return cut(image, self.face_centre, self.face_axes @ turn(angle), FACE_SIZE, FACE_REACH)
+
+    def recentred(self) -> Spot:
+        x, y = self.centre.tolist()
+        return Spot(x, y, self.radius, self.spot.score, self.spot.half_apple)
+
+
+def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> list[Sighting]:
+    """One sighting a spot. A careful one is the mean of the crop's and its mirror image's."""
+    if not spots:
+        return []
+    crops = [cut(image, np.array([s.x, s.y]), np.eye(2) * s.radius, POSE_SIZE, POSE_REACH) for s in spots]
+    said = run_pose(crops)
+    if careful:
+        said = (said + run_pose([crop[:, ::-1] for crop in crops]) * _MIRROR) / 2
+    return [_sighting(spot, row) for spot, row in zip(spots, said.astype(float), strict=True)]
+
+
+def distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Without the things that are surely nothing, or that were seen twice. Earlier ones are preferred."""
+    kept: list[Sighting] = []
+    for one in sightings:
+        twice = any(math.dist(one.centre, other.centre) < _SAME_THING * max(one.radius, other.radius) for other in kept)
+        if one.pose[Pose.NOTHING] < 0.98 and not twice:
+            kept.append(one)
+    return kept
+
+
+def _sighting(spot: Spot, said: np.ndarray) -> Sighting:
+    odds = np.exp(said[outputs.POSE_LOGITS] - said[outputs.POSE_LOGITS].max())
+    xx, yy, xy = np.clip(said[outputs.FACE_ELLIPSE], -0.9, 0.9)
+    origin = np.array([spot.x, spot.y])
+    axis, up = (said[place] / (math.hypot(*said[place]) + 1e-9) for place in (outputs.AXIS, outputs.UP))
+    visible, legible = sigmoid(said[[outputs.VISIBLE, outputs.LEGIBLE]]).tolist()
+    return Sighting(
+        spot=spot,
+        pose=odds / odds.sum(),
+        centre=origin + said[outputs.CENTRE] * spot.radius,
+        radius=spot.radius * math.exp(min(1.0, max(-1.0, said[outputs.LOG_RADIUS]))),
+        face_centre=origin + said[outputs.FACE_CENTRE] * spot.radius,
+        face_axes=np.array([[1 + xx, xy], [xy, 1 + yy]]) * spot.radius,
+        axis=axis,
+        up=up,
+        visible=visible,
+        legible=legible,
+    )

@@ -1,0 +1,32 @@
+"""Learn from a player's correction."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from granny_cv.reading import EDGE, UNCLEAR, Piece
+from granny_cv.vision.gallery import sample_of
+from granny_cv.vision.profile import CORRECTION, Profile
+from granny_cv.vision.segmenter import Spot
+from granny_cv.vision.sighting import Sighting, sight
+
+
+def sight_marks(image: np.ndarray, marks: Sequence[Piece]) -> list[Sighting]:
+    """People's circles and taps are rough, so each is moved onto its piece first."""
+    rough = sight(image, [Spot(mark.x, mark.y, mark.radius) for mark in marks], careful=True)
+    return sight(image, [seen.recentred() for seen in rough], careful=True)
+
+
+def correct(profile: Profile, image: np.ndarray, piece: Piece, label: str) -> Profile:
+    """The profile with this piece as a sample of `label`, which is "ignore" for a thing that is no piece.
+
+    A piece on edge, or mostly hidden, shows no face to learn, and leaves the profile as it is.
+    """
+    if label in (EDGE, UNCLEAR):
+        return profile
+    [seen] = sight_marks(image, [piece])
+    if seen.half_apple > 0.5 and seen.legible < 0.6:
+        return profile
+    return profile.with_samples([sample_of(image, seen, label, CORRECTION)])

@@ -1,0 +1,64 @@
+"""Write the checkpoints as the two ONNX files that the product runs.
+
+    python -m scripts.export work/checkpoints models
+"""
+
+from __future__ import annotations
+
+import io
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+import typer
+from torch import Tensor, nn
+
+from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
+from granny_cv.vision.models import FACE_MODEL, SEGMENTER
+from scripts.training.networks import FaceNet, PoseNet, Segmenter
+
+
+class FaceModel(nn.Module):
+    """Two branches with nothing shared: the face is straightened between them, from the full-size picture."""
+
+    def __init__(self, pose: nn.Module, face: nn.Module) -> None:
+        super().__init__()
+        self.pose, self.face = pose, face
+
+    def forward(self, crops: Tensor, faces: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        return self.pose(crops), *self.face(faces)
+
+
+def trained(network: nn.Module, checkpoint: Path) -> nn.Module:
+    saved = torch.load(checkpoint)
+    print(f"{checkpoint.stem}: {saved['step']} steps, {saved['seconds'] / 60:.0f} minutes of one core")
+    weights = {name.removeprefix("module."): value for name, value in saved["average"].items() if name != "n_averaged"}
+    network.load_state_dict(weights)
+    return network.eval()
+
+
+def write(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: list[int], path: Path) -> None:
+    file = io.BytesIO()
+    axes = {name: {axis: f"{name}_{axis}" for axis in free} for name in [*inputs, *outputs]}
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network.eval(), tuple(inputs.values()), file, input_names=list(inputs), output_names=outputs,
+            dynamic_axes=axes, opset_version=17, dynamo=False,
+        )  # fmt: skip
+    model = onnx.load_from_string(file.getvalue())
+    model.ir_version = 8  # older runtimes refuse later ones
+    path.with_suffix(".part").write_bytes(model.SerializeToString())
+    path.with_suffix(".part").replace(path)
+
+
+def main(checkpoints: Path, models: Path) -> None:
+    segmenter = trained(Segmenter(), checkpoints / "segmenter.pt")
+    write(segmenter, {"image": torch.zeros(1, 3, 64, 64)}, ["maps"], [2, 3], models / SEGMENTER)
+    faces = FaceModel(trained(PoseNet(), checkpoints / "pose.pt"), trained(FaceNet(), checkpoints / "face.pt"))
+    inputs = {"crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE), "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE)}
+    write(faces, inputs, ["pose", "vector", "plain"], [0], models / FACE_MODEL)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,125 @@
+"""Render the test fixtures and the demo's photos and clip, with the project's own faces.
+
+    python -m scripts.make_examples
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from granny_cv.bundled import demo_dir
+from scripts.scenes.games import Game
+from scripts.scenes.layout import Placed, Table, hand, resting_tilt, turned
+from scripts.scenes.own_set import own_game
+from scripts.scenes.paint import Rng
+from scripts.scenes.render import Camera
+
+FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "images"
+FPS = 12
+# How the worm, bird, pie, Granny and four halves land: flat side up, dome up, on edge, or off the table.
+SIDES = {"f": "flat", "d": "dome", "e": "edge"}
+ROLLS = {
+    "roll-01": "fddfffdd",
+    "roll-02": "fffdfffd",
+    "roll-03": "ddddfddd",
+    "roll-all-up": "ffffffff",
+    "roll-edge": "fddfffde",
+    "roll-seven": "fddfffd-",
+    "roll-empty": "--------",
+}
+
+
+def rolled(game: Game, seed: int, sides: str) -> list[Placed]:
+    """The pieces, then three tokens. One seed gives one set of places, whichever way the pieces land."""
+    rng, table = np.random.default_rng(seed), Table(np.random.default_rng(seed))
+    spots: list[np.ndarray] = []
+    while len(spots) < len(sides):
+        spot = rng.uniform([-7.5, -4.5], [7.5, 5])
+        if all(np.linalg.norm(spot - other) > 2.5 for other in spots):
+            spots.append(spot)
+    for piece, spot, side in zip(game.pieces, spots, sides, strict=True):
+        if side in SIDES:
+            table.put(piece, spot, 90 if side == "e" else min(resting_tilt(rng, SIDES[side]), 9 if side == "f" else 180))
+    for spot in ([12, 5], [13.5, 7.5], [-12, -3]):
+        table.put(game.tokens[0], np.array(spot, float))
+    return table.placed
+
+
+def write_photos(game: Game, rng: Rng, folder: Path, rolls: dict[str, str]) -> list[dict]:
+    layouts = {"faces": game.laid_out(rng, "flat"), "domes": game.laid_out(rng, "dome")}
+    layouts |= {name: rolled(game, seed, sides) for seed, (name, sides) in enumerate(rolls.items())}
+    if rolls:  # the piece on edge rerolled, with the rest where they were
+        layouts["roll-edge-mended"] = rolled(game, list(rolls).index("roll-edge"), "fddfffdd")
+    images = []
+    for name, placed in layouts.items():
+        photo = game.photo(rng, placed)
+        (folder / f"{name}.jpg").write_bytes(photo.jpeg)
+        marks = [{key: mark[key] for key in ("x", "y", "radius", "label")} for mark in photo.pieces]
+        role = "test" if name.startswith("roll") else "enrol"
+        images.append({"file": f"{name}.jpg", "role": role, "complete": True, "pieces": marks})
+    return images
+
+
+def tumbling(rng: Rng, placed: list[Placed], which: range) -> Iterator[list[Placed]]:
+    axes = rng.normal(size=(len(placed), 3))
+    for left in np.linspace(1, 0, 8, endpoint=False):
+        frame = list(placed)
+        for index in which:
+            item = placed[index]
+            position = item.position + left**1.5 * (np.array([-4, 9, 2]) - 0.6 * item.position)
+            position[2] += 1.5 * left * abs(np.sin(9 * left + index))
+            spin = turned(tuple(axes[index] / np.linalg.norm(axes[index])), 7 * left)
+            frame[index] = Placed(item.thing, spin @ item.rotation, position)
+        yield frame
+
+
+def reaching(before: list[Placed], after: list[Placed], target: np.ndarray) -> Iterator[list[Placed]]:
+    for step, away in enumerate([18, 11, 5, 1, 0, 1, 5, 11, 18]):
+        palm = np.array([target[0] + 2 + 0.8 * away, target[1] + 1 + 0.6 * away, 3])
+        yield (before if step < 4 else after) + hand(np.random.default_rng(2), palm, np.pi + 0.64)
+
+
+def story(game: Game, rng: Rng) -> Iterator[tuple[list[Placed], float]]:
+    """Frames, and the seconds that each is held: 4, then a piece on edge and 1 1/2, then Granny Apples."""
+    first, edge, last = (rolled(game, seed, sides) for seed, sides in ((20, "fddfffdd"), (21, "fffdfffe"), (22, "f" * 8)))
+    mended, bare = [*edge[:7], *rolled(game, 21, "fffdfffd")[7:]], first[8:]
+    yield bare, 0.6
+    for landed, thrown, left, taken_from in (
+        (first, range(8), bare, np.zeros(2)),
+        (edge, range(8), edge[:7] + bare, edge[7].position),
+        (mended, range(7, 8), bare, np.zeros(2)),
+        (last, range(8), None, None),
+    ):
+        yield from ((frame, 0) for frame in tumbling(rng, landed, thrown))
+        yield landed, 2.5
+        if left is not None:
+            yield from ((frame, 0) for frame in reaching(landed, left, taken_from))
+
+
+def write_clip(game: Game, rng: Rng, path: Path) -> None:
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, (game.camera.width, game.camera.height))
+    for placed, seconds in story(game, rng):
+        frame = cv2.imdecode(np.frombuffer(game.photo(rng, placed).jpeg, np.uint8), cv2.IMREAD_COLOR)
+        for _ in range(max(1, round(seconds * FPS))):
+            writer.write(frame)
+    writer.release()
+
+
+def main() -> None:
+    rng = np.random.default_rng(0)
+    game = own_game(rng)
+    images = write_photos(game, rng, FIXTURES, ROLLS)
+    (FIXTURES / "labels.json").write_text(json.dumps({"labels_by": "the renderer", "images": images}) + "\n")
+    small = replace(game, camera=Camera(768, 432, 24, 32, 60), webcam=replace(game.webcam, noise=0.3))
+    write_photos(small, rng, demo_dir(), {})
+    write_clip(small, rng, demo_dir() / "clip.mp4")
+
+
+if __name__ == "__main__":
+    main()
