@@ -24,6 +24,7 @@ class MjpegCamera:
         self.sent = 0
         self._fps = fps
         self._closed = threading.Event()
+        self._viewed = threading.Event()
         self._sent_one = threading.Condition()
         self.show(np.full((360, 640, 3), 128, np.uint8) if image is None else image)
         camera = self
@@ -50,6 +51,9 @@ class MjpegCamera:
             goal = self.sent + frames
             assert self._sent_one.wait_for(lambda: self.sent >= goal, 60), "nobody is watching the camera"
 
+    def wait_for_a_viewer(self) -> None:
+        assert self._viewed.wait(60), "nobody came to the camera"
+
     def close(self) -> None:
         self._closed.set()
         self._server.shutdown()
@@ -63,6 +67,7 @@ class MjpegCamera:
 
     def _serve(self, request: BaseHTTPRequestHandler) -> None:
         self.connections += 1
+        self._viewed.set()
         while self.fault == "silent" and not self._closed.wait(0.05):
             pass
         try:

@@ -8,6 +8,8 @@ from itertools import islice
 import cv2
 import numpy as np
 import pytest
+from command_line import granny
+from fake_cameras import FakeSystem
 
 from granny_cv.capture import cameras
 from granny_cv.capture.cameras import find_camera, list_cameras
@@ -17,8 +19,6 @@ from granny_cv.capture.sources import open_source
 from granny_cv.capture.still import steady_picture
 from granny_cv.errors import GrannyError
 from granny_cv.settings import load_settings, update_settings
-from tests.command_line import granny
-from tests.fake_cameras import FakeSystem
 
 # A test shortens only the wait that it is about, so a slow machine trips no other.
 PATIENT = Patience(60, 60, 60, 60, 60, 60, 60, first_retry=0.01, longest_retry=0.02)

@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 import pytest
+from command_line import ROOT, command, granny
 
 from granny_cv.profiles import save_profile
 from granny_cv.settings import house_rules_path, update_settings
 from granny_cv.vision.profile import Profile
-from tests.command_line import ROOT, command, granny
 
 EXAMPLE = ("whole", "whole", "half", "half", "half", "pie", "bird", "worm")
 

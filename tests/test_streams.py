@@ -6,14 +6,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from command_line import granny, granny_process
+from mjpeg_camera import MjpegCamera
+from test_cameras import PATIENT, live_through
 
 from granny_cv.capture.addresses import hide_passwords
 from granny_cv.capture.photos import save_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError
-from tests.command_line import granny, granny_process
-from tests.mjpeg_camera import MjpegCamera
-from tests.test_cameras import PATIENT, live_through
 
 
 def grey(level):

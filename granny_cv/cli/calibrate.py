@@ -74,8 +74,10 @@ def calibrate(
         learned = profiles.load_profile(profile)
     else:
         learned = guided_profile(source, pictures, halves)
-    for image in clutter:
-        learned = calibration.with_ignored(learned, image)
+    for photo, image in zip(ignore or (), clutter, strict=True):
+        before, learned = learned.samples, calibration.with_ignored(learned, image)
+        if learned.samples == before:
+            note(f"Nothing new in {photo} could pass for a piece, so there is nothing in it to ignore.")
 
     sheet = save_with_sheet(learned, profile)
     if profile and not profiles.is_path(profile) and not only_ignoring:

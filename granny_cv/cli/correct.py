@@ -54,6 +54,8 @@ def correct(
     label = options.one_of(face, [*dict.fromkeys(faces), IGNORE], "FACE")
     piece = _piece_at(point, reading) if point else _only_unclear(reading)
     new = teaching.correct(old, image, piece, label)
+    if new is old:
+        raise GrannyError("Too little of that piece shows to learn from. Use a photo with it in full view.")
     save_with_sheet(new, profile)
     what = f"{label} from" if label != IGNORE else "to ignore"
     show(f"Learned {what} the piece at {piece.x:.0f},{piece.y:.0f}. To take it back: correct --undo")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,26 +49,23 @@ def guided_profile(source: str | None, pictures: Sequence[str], halves: int) -> 
 
 def guide(ask: Ask, pictures: Sequence[str], halves: int) -> Profile:
     count = len(pictures) + halves
-    all_of_them = f"all {number_words(count, 'en')} pieces"
-    named = None
-    while named is None:
-        instruction = f"Lay {all_of_them} flat side up in two rows, a finger apart: pictures in one row."
-        faces = ask(instruction)
-        try:
-            pieces = find_laid_out(faces, "faces", count)
-        except CalibrationError as error:
-            show(str(error))
-            continue
+    while True:
+        faces, pieces = _lay_out(ask, "faces", count)
         for doubt in advise(faces):
             show(f"Advice: {remedy(doubt)}")
-        named = _name_pictures(ask, faces, pieces, pictures)
-    while True:
-        domes = ask(f"Lay {all_of_them} dome up in two rows, a finger apart.")
-        try:
+        if named := _name_pictures(ask, faces, pieces, pictures):
+            domes, _ = _lay_out(ask, "domes", count)
             return from_named(faces, named, domes)
+        show("The pieces or the camera seem to have moved. Let us start again.")
+
+
+def _lay_out(ask: Ask, side: Literal["faces", "domes"], count: int) -> tuple[Image, Sequence[Piece]]:
+    way_up = "flat side up" if side == "faces" else "dome up"
+    while True:
+        image = ask(f"Lay all {number_words(count, 'en')} pieces {way_up} in two rows, a finger apart.")
+        try:
+            return image, find_laid_out(image, side, count)
         except CalibrationError as error:
-            if error.reason == "alike":  # no other photo of the domes can mend that
-                raise
             show(str(error))
 
 
@@ -85,7 +83,6 @@ def _name_pictures(
             after = ask(f"I could not tell which piece went. Make sure that only {name} has gone this time.")
             taken = taken_piece(before, after, left)
         if taken is None:
-            show("The pieces or the camera seem to have moved. Let us start again.")
             return None
         names[taken], before = picture, after
     return [replace(piece, label=names.get(piece, HALF), doubt=None) for piece in pieces]

@@ -37,13 +37,15 @@ class Session:
         self._keyboard = keyboard
         self._save = save
         self._settled: Settled | None = None
+        self._corrected = False
         self._asked: Piece | None = None
 
     def run(self, frames: Source) -> int:
         """Watch to the source's end, and say how many readings there were."""
         readings = 0
         for frame in frames:
-            if settled := self._watcher.feed(frame.image, frame.time):
+            settled = self._watcher.feed(frame.image, frame.time)
+            if settled and not self._is_echo(settled):
                 readings += 1
                 self._offer(settled, settled.kind)
             # A file can wait for its Enter. A camera cannot.
@@ -57,9 +59,16 @@ class Session:
                 self._typed(line)
         return readings
 
+    def _is_echo(self, settled: Settled) -> bool:
+        """Once taught a piece, the watcher reads the roll whose total the correction has already given."""
+        if settled.kind == "roll" or not (self._corrected and self._settled):
+            return False
+        old, new = (sorted(p.label for p in one.reading.pieces) for one in (self._settled, settled))
+        return old == new
+
     def _offer(self, settled: Settled, kind: str) -> None:
         verdict = judge(settled.reading, self._rules)
-        self._settled = settled
+        self._settled, self._corrected = settled, kind == "correction"
         self._asked = piece_in_question(verdict) if verdict.status is Status.UNSURE else None
         self._announcer.offer(Call(verdict, settled.time, kind))
         if self._asked and self._keyboard:
