@@ -67,6 +67,7 @@ def test_a_smaller_set():
         (["calibrate", "--labels", "a.json", "--halves", "3"], "with --faces"),
         (["calibrate", "--order", "worm,worm"], "twice"),
         (["calibrate", "--order", "wrom,bird,pie,granny"], "Did you mean worm"),
+        (["calibrate", "--profile", ""], "it is empty"),
         (["correct"], "give a photo"),
         (["correct", "a.jpg", "worm", "--at", "left"], "412,300"),
         (["raed"], "No such command"),
@@ -97,6 +98,14 @@ def test_telemetry_is_off_before_any_of_our_modules_runs():
 def test_an_old_console_still_gets_the_total():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert b"One and a half" in subprocess.check_output(command("score", *EXAMPLE), env=environment, cwd=ROOT)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")
+def test_output_to_a_full_disk_gets_one_line():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command("score", *EXAMPLE), stdout=full, stderr=subprocess.PIPE, cwd=ROOT)
+    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
+    assert b"disk is full" in done.stderr
 
 
 def test_profiles_are_listed_chosen_and_deleted(data_home):

@@ -28,7 +28,8 @@ class Script:
         self.reader, self._steps, self._step = Reader(known_set()), steps, None
 
     def __iter__(self):
-        for self._step in self._steps:
+        for step in self._steps:
+            self._step = step
             yield Frame(None, 0)
 
     def feed(self, *_):

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -16,6 +17,7 @@ from granny_cv import __version__
 from granny_cv.cli import calibrate, cameras, correct, doctor, evaluate, play, profiles, read, score, watch
 from granny_cv.cli.output import library_fault, note
 from granny_cv.errors import GrannyError
+from granny_cv.storage import file_error
 
 INTERRUPTED = 130
 
@@ -57,6 +59,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return error.exit_code
     except ImportError as error:
         note(library_fault(error))
+    except OSError as error:  # such as output sent to a full disk
+        note(str(file_error("use", Path(error.filename or "the output"), error)))
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     return 1
@@ -69,8 +73,6 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
     status = run()
     if any(thread.daemon for thread in threading.enumerate()):
-        # A thread stuck in a camera's driver would abort Python's own shutdown.
-        sys.stdout.flush()
-        sys.stderr.flush()
+        # A thread stuck in a camera's driver would abort Python's own shutdown. Every line is flushed.
         os._exit(status)
     sys.exit(status)

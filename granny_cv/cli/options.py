@@ -15,8 +15,19 @@ from granny_cv.voice.phrases import LANGUAGES
 
 _NO_RULES = "none"
 
+
+def _not_blank(text: str | None) -> str | None:
+    """An unset shell variable must not stand for the default profile, and get it overwritten."""
+    if text is not None and not text.strip():
+        raise typer.BadParameter("it is empty. Give a name or a path, or leave the option out.")
+    return text
+
+
 ProfileOption = Annotated[
-    str | None, typer.Option("--profile", metavar="PROFILE", help="A profile's name, or a path with a /.")
+    str | None,
+    typer.Option(
+        "--profile", metavar="PROFILE", callback=_not_blank, help="A profile's name, or a path with a /."
+    ),
 ]
 RuleOption = Annotated[
     list[str] | None,
