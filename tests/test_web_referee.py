@@ -86,7 +86,7 @@ def test_an_old_roll_is_shown_and_spoken_as_old(site):
     site.see(SIX)
     newest, earlier = site.act("reveal", roll=first["id"])["rolls"]
     assert (earlier["place"], newest["revealed"]) == ("earlier", False)
-    assert site.spoken() == [f"The last roll: {SAID_FOUR}", f"An earlier roll: {SAID_FOUR}"]
+    assert site.spoken() == [f"The roll you picked up: {SAID_FOUR}", f"An earlier roll: {SAID_FOUR}"]
 
 
 def test_only_the_last_ten_rolls_and_their_photos_are_kept_and_none_on_disk(site, data_home):

@@ -239,7 +239,7 @@ def _snap(order: Order) -> None:
 
 @_action("name")
 def _name(order: Order) -> None:
-    run = order.first_run("names")
+    run = order.first_run("names", "domes")
     if order.get("label", str) == run.asking:  # else it is a double tap
         order.table.set_first_run(run.answering(order.get("piece", int)))
 

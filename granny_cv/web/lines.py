@@ -8,7 +8,7 @@ from granny_cv.voice.numbers import apples_in_words
 _LINES = {
     "en": {
         "ready": "Ready.",
-        "gone": "The last roll:",
+        "gone": "The roll you picked up:",
         "earlier": "An earlier roll:",
         "repeat": "Repeat!",
         "takes": "{name} takes {apples}.",
@@ -20,7 +20,7 @@ _LINES = {
     },
     "es": {
         "ready": "Listo.",
-        "gone": "La última tirada:",
+        "gone": "La tirada ya recogida:",
         "earlier": "Una tirada anterior:",
         "repeat": "¡Se repite!",
         "takes": "{name} se lleva {apples}.",

@@ -41,8 +41,8 @@ def running(options: Options) -> Iterator[tuple[Table, Listeners]]:
 
 
 def run(options: Options, open_browser: bool) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(options) as (table, listeners):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a correction is still saved
         here, phone, stop = _PRINTED[table.preferences.language]
         print(here.format(listeners.local_link))
         if listeners.phone_link:

@@ -24,7 +24,9 @@ export function areaOverlay() {
   let from = null;
   const at = ({ clientX, clientY }) => {
     const { left, top, width, height } = overlay.getBoundingClientRect();
-    return [(clientX - left) / width, (clientY - top) / height].map((share) => Math.min(1, Math.max(0, share)));
+    return [(clientX - left) / width, (clientY - top) / height].map((share) =>
+      Math.min(1, Math.max(0, share)),
+    );
   };
   const upTo = ([x, y]) => ({
     left: Math.min(x, from[0]),
@@ -46,7 +48,14 @@ export function areaOverlay() {
 
 export function areaSliders() {
   const slider = (side) => {
-    const input = h("input", { type: "range", min: 0, max: 1, step: 0.02, value: saved()[side], "data-key": side });
+    const input = h("input", {
+      type: "range",
+      min: 0,
+      max: 1,
+      step: 0.02,
+      value: saved()[side],
+      "data-key": side,
+    });
     const moved = () => ({ ...saved(), [side]: Number(input.value) });
     input.oninput = () => drawArea(moved());
     input.onchange = () => keep(moved()).then(() => (input.value = saved()[side]));

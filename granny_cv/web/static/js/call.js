@@ -5,14 +5,23 @@ import { isOld } from "./evidence.js";
 import { act, choosePhoto, page, toast } from "./server.js";
 import { callText, figures, t } from "./words.js";
 
-export function pressBigButton(roll) {
-  if (roll && !roll.repeated) act("reveal", { roll: roll.id });
-  else toast(t("no-roll-yet"));
-}
+const reveal = (roll) => act("reveal", { roll: roll.id });
+
+// Once a roll has been told and picked up, Space is meant for the next one. The old total would mislead.
+const takesSpace = (roll) => Boolean(roll) && !roll.repeated && !(roll.revealed && roll.place === "gone");
+
+export const pressSpace = (roll) => (takesSpace(roll) ? reveal(roll) : toast(t("no-roll-yet")));
 
 export function showCall(roll) {
   const { camera, settings } = page.state;
-  const mood = !roll || roll.repeated ? "waiting" : roll.status !== "total" ? "trouble" : roll.revealed ? "told" : "ready";
+  const mood =
+    !roll || roll.repeated
+      ? "waiting"
+      : roll.status !== "total"
+        ? "trouble"
+        : roll.revealed
+          ? "told"
+          : "ready";
   $("call").dataset.mood = mood;
   $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
   $("call").ariaLabel = t("referee");
@@ -39,7 +48,11 @@ function waiting(roll) {
 }
 
 const photoButton = () =>
-  button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), { kind: "big", icon: "camera", disabled: page.busy });
+  button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), {
+    kind: "big",
+    icon: "camera",
+    disabled: page.busy,
+  });
 
 function ready(roll) {
   const announcing = page.state.settings.mode === "announce";
@@ -49,15 +62,22 @@ function ready(roll) {
       {},
       art("granny"),
       h("h2", {}, t(isOld(roll) ? "kept" : "ready")),
-      h("p", {}, t(roll.nudge ? "nudged" : isOld(roll) ? "kept-hint" : announcing ? "announce-hint" : "ready-hint")),
+      h(
+        "p",
+        {},
+        t(roll.nudge ? "nudged" : isOld(roll) ? "kept-hint" : announcing ? "announce-hint" : "ready-hint"),
+      ),
     ),
     bigButton(t(isOld(roll) ? "show-old" : "show"), roll, "big huge"),
   ];
 }
 
 function bigButton(text, roll, kind, icon) {
-  const element = button(text, () => pressBigButton(roll), { kind, icon, "data-key": "big", "aria-keyshortcuts": "Space" });
-  element.append(h("kbd", { "aria-hidden": true }, t("space")));
+  const element = button(text, () => reveal(roll), { kind, icon, "data-key": "big" });
+  if (takesSpace(roll)) {
+    element.ariaKeyShortcuts = "Space";
+    element.append(h("kbd", { "aria-hidden": true }, t("space")));
+  }
   return element;
 }
 
@@ -73,7 +93,8 @@ function trouble(roll) {
       h("h2.message", {}, roll.message),
       missing < 0 && h("p", {}, t("too-many-hint")),
     ),
-    missing > 0 && button(t(last ? "add-eighth" : "add-missing"), () => addPiece(roll), { kind: "big", icon: "add" }),
+    missing > 0 &&
+      button(t(last ? "add-eighth" : "add-missing"), () => addPiece(roll), { kind: "big", icon: "add" }),
     culprit >= 0 &&
       button(t(roll.status === "reroll" ? "not-on-edge" : "name-it"), () => fixPiece(roll, culprit), {
         kind: roll.status === "reroll" ? null : "big",
@@ -116,7 +137,13 @@ function step({ label, text, halves, running }) {
     art(label),
     h("span.what", {}, text),
     h("strong", {}, figures(halves, true)),
-    h("span.running", {}, h("span", { "aria-hidden": true }, "= "), h("span.unseen", {}, t("makes")), figures(running)),
+    h(
+      "span.running",
+      {},
+      h("span", { "aria-hidden": true }, "= "),
+      h("span.unseen", {}, t("makes")),
+      figures(running),
+    ),
   );
 }
 
@@ -151,9 +178,13 @@ function smallButtons(roll) {
         page.render();
       }),
     !roll.repeated && quiet("repeat", "repeat", () => act("repeat", { roll: roll.id })),
-    roll.status !== "total" && !roll.repeated && quiet("say-it", "sound", () => pressBigButton(roll)),
+    roll.status !== "total" && !roll.repeated && quiet("say-it", "sound", () => reveal(roll)),
     roll.changed && quiet("undo-change", "undo", () => act("undo-change", { roll: roll.id })),
-    roll.revealed && roll.status === "total" && !roll.changed && !roll.repeated && h("small", {}, t("tap-to-fix")),
+    roll.revealed &&
+      roll.status === "total" &&
+      !roll.changed &&
+      !roll.repeated &&
+      h("small", {}, t("tap-to-fix")),
   );
 }
 

@@ -60,12 +60,17 @@ export function enterByHand() {
     refreshDialog();
   };
   const usedUp = (face) =>
-    chosen.length === pieceCount || chosen.filter(({ label }) => label === face.label).length >= (face.most ?? Infinity);
+    chosen.length === pieceCount ||
+    chosen.filter(({ label }) => label === face.label).length >= (face.most ?? Infinity);
   const slot = (face, index) =>
     face
       ? h(
           "button",
-          { type: "button", "aria-label": t("take-out", face), onclick: () => change(() => chosen.splice(index, 1)) },
+          {
+            type: "button",
+            "aria-label": t("take-out", face),
+            onclick: () => change(() => chosen.splice(index, 1)),
+          },
           art(face.label),
         )
       : h("span");
@@ -74,7 +79,11 @@ export function enterByHand() {
     "by-hand-title",
     () => [
       h("p", { role: "status" }, t("by-hand-hint", { count: chosen.length, of: pieceCount })),
-      h("div.tray", {}, Array.from({ length: pieceCount }, (_, index) => slot(chosen[index], index))),
+      h(
+        "div.tray",
+        {},
+        Array.from({ length: pieceCount }, (_, index) => slot(chosen[index], index)),
+      ),
       faceButtons(page.state.faces, (face) => change(() => chosen.push(face)), { usedUp }),
       button(t("count-it"), send, { kind: "big", disabled: chosen.length < pieceCount }),
     ],

@@ -14,7 +14,11 @@ export function openDialog(title, build, inputs = () => null) {
         "header",
         {},
         h("h2", { id: "dialog-title" }, t(title)),
-        h("button.close", { type: "button", "data-key": "close", "aria-label": t("close"), onclick: closeDialog }, icon("wrong")),
+        h(
+          "button.close",
+          { type: "button", "data-key": "close", "aria-label": t("close"), onclick: closeDialog },
+          icon("wrong"),
+        ),
       ),
       build(),
       h("p.refusal", { role: "alert" }),

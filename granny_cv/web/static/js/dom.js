@@ -50,7 +50,9 @@ export function paint(element, inputs, build) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   element.replaceChildren(...nodes(build()));
   if (!focused) return;
-  const same = [...element.querySelectorAll("[data-key]")].find((el) => el.dataset.key === focused.dataset.key);
+  const same = [...element.querySelectorAll("[data-key]")].find(
+    (el) => el.dataset.key === focused.dataset.key,
+  );
   element.tabIndex = -1;
   (same && !same.disabled ? same : element).focus({ preventScroll: true });
 }

@@ -15,7 +15,7 @@ export default {
   "roll-now": "Roll the apples!",
   "watching": "I’m watching the table.",
   "no-camera-hint": "Then take a photo of them, and I’ll count.",
-  "no-roll-yet": "No roll yet. Roll the apples and let them come to rest.",
+  "no-roll-yet": "No new roll yet. Roll the apples and let them come to rest.",
   "ready": "Ready!",
   "ready-hint": "I’ve counted. Have you?",
   "announce-hint": "Count fast! I’ll say it in a moment.",
@@ -257,5 +257,5 @@ export default {
   "error.calibration-small": "The pieces look too small. Bring the camera closer.",
   "error.calibration-alike": "Two of the pictures look the same to me. Bring the camera closer, add light, and start again from the flat sides.",
   "error.calibration-swapped": "Some pieces are the wrong way up. Match the drawing.",
-  "error.calibration-layout": "I can’t find the two rows. Match the drawing.",
+  "error.calibration-layout": "That doesn’t match the drawing. Check the two rows, and which side is up.",
 };

@@ -13,9 +13,19 @@ export const isOld = (roll) => roll.place === "gone" || roll.place === "earlier"
 export function showEvidence(roll) {
   const { camera, rolls, game } = page.state;
   showRoll($("stage"), roll);
-  const chips = rolls.map(({ id, number, call, repeated, unscored }) => ({ id, number, call, repeated, unscored }));
+  const chips = rolls.map(({ id, number, call, repeated, unscored }) => ({
+    id,
+    number,
+    call,
+    repeated,
+    unscored,
+  }));
   paint($("history"), [chips, roll?.id, Boolean(game), camera.demo, page.busy], () => [
-    h("div.chips", { role: "group", "aria-label": t("last-rolls") }, chips.map((one) => chip(one, roll))),
+    h(
+      "div.chips",
+      { role: "group", "aria-label": t("last-rolls") },
+      chips.map((one) => chip(one, roll)),
+    ),
     button(t("photo"), () => choosePhoto(), { icon: "camera", disabled: page.busy }),
     button(t("by-hand"), enterByHand, { icon: "pencil" }),
   ]);
@@ -66,7 +76,11 @@ function zoomButton(roll, closeUp) {
     wholePictureOf = closeUp ? roll.id : null;
     page.render();
   };
-  return button(t(closeUp ? "whole-picture" : "close-up"), toggle, { kind: "zoom", icon: "zoom", "data-key": "zoom" });
+  return button(t(closeUp ? "whole-picture" : "close-up"), toggle, {
+    kind: "zoom",
+    icon: "zoom",
+    "data-key": "zoom",
+  });
 }
 
 function chip({ id, number, call, repeated, unscored }, shown) {

@@ -12,6 +12,7 @@ const STEPS = ["camera", "faces", "names", "domes", "area", "test"];
 let cameras = null;
 let refusal = null;
 let lastStep = null;
+let typed = null; // the camera's address so far, which must outlive a redraw; null while its form is shut
 
 const go = (step) => () => act("set-up", { step });
 const finish = () => act("finish-set-up");
@@ -43,11 +44,19 @@ export function leaveFirstRun() {
 
 function progress(name, index, now) {
   const attributes = { class: index < now && "done", "aria-current": index === now ? "step" : null };
-  return h("li", attributes, h("b", {}, index < now ? icon("right") : index + 1), h("span", {}, t(`step.${name}`)));
+  return h(
+    "li",
+    attributes,
+    h("b", {}, index < now ? icon("right") : index + 1),
+    h("span", {}, t(`step.${name}`)),
+  );
 }
 
 async function findCameras() {
-  cameras = await fetch("/api/cameras").then((response) => (response.ok ? response.json() : []), () => []);
+  cameras = await fetch("/api/cameras").then(
+    (response) => (response.ok ? response.json() : []),
+    () => [],
+  );
   page.render();
 }
 
@@ -59,16 +68,30 @@ function advice() {
   const { advice } = page.state.camera;
   if (!isLive() || !advice) return null;
   const lines = advice.map((text) => h("p.note", {}, text));
-  return h("div.advice", { role: "status" }, lines.length ? lines : h("p.note.good", {}, icon("right"), t("view-good")));
+  return h(
+    "div.advice",
+    { role: "status" },
+    lines.length ? lines : h("p.note.good", {}, icon("right"), t("view-good")),
+  );
 }
 
 function chooseCamera({ known }) {
   const { camera, settings } = page.state;
   const use = (source) => act("camera", { source });
-  const option = ({ name, source }) => choice("radio", "camera", name, null, name === camera.name, () => use(source));
-  const address = h("input", { type: "text", inputmode: "url", required: true, placeholder: "http://…", "data-key": "address" });
+  const option = ({ name, source }) =>
+    choice("radio", "camera", name, null, name === camera.name, () => use(source));
+  const address = h("input", {
+    type: "text",
+    inputmode: "url",
+    required: true,
+    placeholder: "http://…",
+    "data-key": "address",
+    value: typed,
+  });
+  address.oninput = () => (typed = address.value);
   const onsubmit = (event) => {
     event.preventDefault();
+    typed = null;
     use(address.value.trim());
   };
   const listed = cameras?.some(({ name }) => name === camera.name);
@@ -83,18 +106,31 @@ function chooseCamera({ known }) {
       camera.name && !listed && choice("radio", "camera", camera.name, null, true, () => {}),
     ),
     advice(),
-    isLive() && choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
+    isLive() &&
+      choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
     h(
       "details",
-      {},
+      {
+        open: typed !== null,
+        ontoggle: ({ target }) => target.isConnected && (typed = target.open ? address.value : null),
+      },
       h("summary", {}, t("network-camera")),
-      h("form.address", { onsubmit }, h("label", {}, h("span.unseen", {}, t("address")), address), h("button", {}, t("connect"))),
+      h(
+        "form.address",
+        { onsubmit },
+        h("label", {}, h("span.unseen", {}, t("address")), address),
+        h("button", {}, t("connect")),
+      ),
     ),
     h("div.grow"),
     isLive()
       ? button(t(known ? "done" : "next"), known ? finish : go("faces"), { kind: "big" })
       : button(t("use-photos"), withPhotos, { kind: cameras?.length ? null : "big", icon: "camera" }),
-    !isLive() && button(t("try-demo"), () => slowly(() => act("demo", { on: true })), { icon: "play", disabled: page.busy }),
+    !isLive() &&
+      button(t("try-demo"), () => slowly(() => act("demo", { on: true })), {
+        icon: "play",
+        disabled: page.busy,
+      }),
     footer(
       isLive() ? quiet("use-photos", withPhotos) : quiet("look-again", findCameras, "repeat"),
       quiet(known ? "cancel" : "skip", finish),
@@ -103,8 +139,16 @@ function chooseCamera({ known }) {
 }
 
 function layOut({ step, count, known }) {
-  const row = (names) => h("div", {}, names.map((name) => h("span", { class: name }, art(name))));
-  const [top, bottom] = step === "faces" ? [["worm", "bird", "pie", "granny"], Array(4).fill("half")] : [0, 1].map(() => Array(4).fill("dome"));
+  const row = (names) =>
+    h(
+      "div",
+      {},
+      names.map((name) => h("span", { class: name }, art(name))),
+    );
+  const [top, bottom] =
+    step === "faces"
+      ? [["worm", "bird", "pie", "granny"], Array(4).fill("half")]
+      : [0, 1].map(() => Array(4).fill("dome"));
   const refuse = (why) => {
     refusal = why;
     page.render();
@@ -118,7 +162,8 @@ function layOut({ step, count, known }) {
     h("p", {}, t(`${step}-hint`)),
     h("div.layout", { role: "img", "aria-label": t(`${step}-drawing`) }, row(top), row(bottom)),
     refusal ? h("p.note.refused", { role: "alert" }, explain({ ...refusal, count })) : advice(),
-    step === "faces" && h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
+    step === "faces" &&
+      h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
     h("div.grow"),
     button(t(page.busy ? "looking" : isLive() ? "snap" : "take-photo"), isLive() ? snap : upload, {
       kind: "big",
@@ -126,7 +171,10 @@ function layOut({ step, count, known }) {
       disabled: page.busy,
       "data-key": "snap",
     }),
-    footer(quiet("back", go(step === "faces" ? "camera" : "faces"), "undo"), quiet(known ? "cancel" : "skip", finish)),
+    footer(
+      quiet("back", go(step === "faces" ? "camera" : "faces"), "undo"),
+      quiet(known ? "cancel" : "skip", finish),
+    ),
   ];
 }
 
@@ -146,7 +194,9 @@ function showLaidOut({ shot, pieces, asking }) {
     name: t("piece-button", { number: index + 1, name: piece.name ?? "?" }),
     onclick: piece.label ? null : () => act("name", { piece: index, label: asking }),
   }));
-  paint($("guide-picture"), [shot, pieces, asking], () => picture(shot, marks, { alt: t("faces-drawing"), closeUp: true }));
+  paint($("guide-picture"), [shot, pieces, asking], () =>
+    picture(shot, marks, { alt: t("faces-drawing"), closeUp: true }),
+  );
 }
 
 function area({ onlyThis }) {
@@ -156,19 +206,33 @@ function area({ onlyThis }) {
     h("p", {}, t("area-hint")),
     areaSliders(),
     h("div.grow"),
-    button(t(onlyThis ? "done" : area ? "next" : "whole-table"), onlyThis ? finish : go("test"), { kind: "big" }),
+    button(t(onlyThis ? "done" : area ? "next" : "whole-table"), onlyThis ? finish : go("test"), {
+      kind: "big",
+    }),
     footer(area && quiet("whole-table", () => change({ area: null }), "undo")),
   ];
 }
 
 function test(_, roll) {
   const byPhoto = page.state.camera.status === "off";
-  const saying = roll?.call == null
-    ? h("div.saying", {}, art("granny"), title("test-title"), h("p", {}, roll?.message ?? t(byPhoto ? "test-hint-photo" : "test-hint")))
-    : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
+  const saying =
+    roll?.call == null
+      ? h(
+          "div.saying",
+          {},
+          art("granny"),
+          title("test-title"),
+          h("p", {}, roll?.message ?? t(byPhoto ? "test-hint-photo" : "test-hint")),
+        )
+      : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
   return [
     saying,
-    byPhoto && button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), { kind: !roll && "big", icon: "camera", disabled: page.busy }),
+    byPhoto &&
+      button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), {
+        kind: !roll && "big",
+        icon: "camera",
+        disabled: page.busy,
+      }),
     roll && button(t("lets-play"), finish, { kind: "big" }),
     footer(quiet("teach-again", go("faces"), "undo"), !roll && quiet("skip", finish)),
   ];

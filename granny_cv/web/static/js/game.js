@@ -14,7 +14,11 @@ export function showGame(roll) {
   const round = roll?.round && !game.question ? { id: roll.id, number: roll.number, ...roll.round } : null;
   paint($("game"), [game, round], () => [
     h("div.prompt", { class: game.winners.length > 0 && "won" }, prompt(game, round)),
-    h("ul.players", {}, game.players.map((player, seat) => playerCard(game, round, player, seat))),
+    h(
+      "ul.players",
+      {},
+      game.players.map((player, seat) => playerCard(game, round, player, seat)),
+    ),
     stores(game),
     gameButtons(game),
   ]);
@@ -32,7 +36,8 @@ function prompt(game, round) {
       button(t("no"), answer(false)),
     ];
   }
-  if (game.winners.length) return [art("crown"), h("h2", {}, game.ending), button(t("play-again"), newGame, { kind: "go" })];
+  if (game.winners.length)
+    return [art("crown"), h("h2", {}, game.ending), button(t("play-again"), newGame, { kind: "go" })];
   if (round && !round.scored) {
     if (game.takeTurns) return say("counted-right", { name });
     return [say("who-shouted"), button(t("nobody"), () => act("nobody", { roll: round.id }))];
@@ -46,11 +51,18 @@ function prompt(game, round) {
 function gameButtons(game) {
   const end = () => act("end-game").then(closeUnlessRefused);
   const confirmEnd = () =>
-    openDialog("end-game", () => [h("p", {}, t("end-game-hint")), button(t("end-game-yes"), end, { kind: "big" })]);
+    openDialog("end-game", () => [
+      h("p", {}, t("end-game-hint")),
+      button(t("end-game-yes"), end, { kind: "big" }),
+    ]);
   return h(
     "div.game-buttons",
     {},
-    button(t("undo"), () => act("undo", { steps: game.steps }), { kind: "quiet", icon: "undo", disabled: !game.steps }),
+    button(t("undo"), () => act("undo", { steps: game.steps }), {
+      kind: "quiet",
+      icon: "undo",
+      disabled: !game.steps,
+    }),
     button(t("end-game"), game.winners.length ? end : confirmEnd, { kind: "quiet" }),
   );
 }
@@ -88,14 +100,27 @@ function playerCard(game, round, { name, apples, change }, seat) {
       h("span.unseen", {}, t("apples")),
       change !== 0 && h("span.change", { class: change < 0 && "loss" }, figures(change, true)),
     ),
-    h("div.marks", { class: round?.scored && "scored" }, round?.mayShout.includes(seat) && ["right", "wrong"].map(mark)),
+    h(
+      "div.marks",
+      { class: round?.scored && "scored" },
+      round?.mayShout.includes(seat) && ["right", "wrong"].map(mark),
+    ),
   );
 }
 
 function stores({ basket, goal, orchard }) {
   const store = (drawing, title, amount, extra) =>
-    h("div.store", {}, art(drawing), h("p", {}, h("small", {}, title), h("strong", { id: `in-${drawing}` }, amount), extra));
-  const filled = h("span.meter", {}, h("span", { style: { width: `${Math.min(100, (100 * basket) / goal)}%` } }));
+    h(
+      "div.store",
+      {},
+      art(drawing),
+      h("p", {}, h("small", {}, title), h("strong", { id: `in-${drawing}` }, amount), extra),
+    );
+  const filled = h(
+    "span.meter",
+    {},
+    h("span", { style: { width: `${Math.min(100, (100 * basket) / goal)}%` } }),
+  );
   return h(
     "div.stores.card",
     {},

@@ -1,4 +1,4 @@
-import { pressBigButton, showCall } from "./call.js";
+import { pressSpace, showCall } from "./call.js";
 import { closeDialog, refreshDialog } from "./dialog.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { showEvidence } from "./evidence.js";
@@ -71,7 +71,7 @@ const isBigButton = ({ code }) => code === "Space" && page.state && !page.state.
 addEventListener("keydown", (event) => {
   if (!isBigButton(event)) return;
   event.preventDefault();
-  if (!event.repeat) pressBigButton(shownRoll());
+  if (!event.repeat) pressSpace(shownRoll());
 });
 addEventListener("keyup", (event) => isBigButton(event) && event.preventDefault());
 

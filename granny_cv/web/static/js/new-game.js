@@ -19,7 +19,13 @@ export function newGame() {
         "aria-label": t("player", { number: seat + 1 }),
       }),
     );
-    const goal = h("input", { type: "number", min: 1, max: 80, required: true, value: game ? game.goal / 2 : 12 });
+    const goal = h("input", {
+      type: "number",
+      min: 1,
+      max: 80,
+      required: true,
+      value: game ? game.goal / 2 : 12,
+    });
     const players = () => names.map(({ value }) => value.trim()).filter(Boolean);
     let takeTurns = game?.takeTurns ?? false;
     let penalty = Boolean(game?.takeTurns && game.penalty);
@@ -37,7 +43,9 @@ export function newGame() {
       (inTurns() ? turns : race).control.checked = true;
       penaltyChoice.hidden = !inTurns();
       const different = new Set(players().map((name) => name.toLowerCase())).size;
-      names[0].setCustomValidity(players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "");
+      names[0].setCustomValidity(
+        players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "",
+      );
     }
 
     function start(event) {

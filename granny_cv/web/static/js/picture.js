@@ -2,7 +2,17 @@
 import { art, h } from "./dom.js";
 
 const MOST_ZOOM = 3;
-const DIRECTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.7, 0.7], [-0.7, 0.7], [0.7, -0.7], [-0.7, -0.7]];
+const DIRECTIONS = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [0.7, 0.7],
+  [-0.7, 0.7],
+  [0.7, -0.7],
+  [-0.7, -0.7],
+];
+let shown = null;
 
 /**
  * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, onclick}.
@@ -18,13 +28,11 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null }) {
       mark.text && h("span.tag", {}, shot.photo && mark.face && art(mark.face), mark.text),
     );
   });
-  const ground = shot.photo ? h("img", { src: shot.photo, alt, draggable: "false" }) : h("div.cloth");
-  if (onTable) {
-    ground.classList.add("tappable");
-    ground.addEventListener("click", ({ offsetX, offsetY }) =>
-      onTable((offsetX / ground.clientWidth) * shot.width, (offsetY / ground.clientHeight) * shot.height),
-    );
-  }
+  const ground = shot.photo ? photo(shot.photo, alt) : h("div.cloth");
+  const tapped = ({ offsetX, offsetY }) =>
+    onTable((offsetX / ground.clientWidth) * shot.width, (offsetY / ground.clientHeight) * shot.height);
+  ground.classList.toggle("tappable", Boolean(onTable));
+  ground.onclick = onTable ? tapped : null;
   const frame = h("div.picture", { class: !shot.photo && "drawn" }, ground, buttons);
   const resized = new ResizeObserver(() => {
     if (!frame.isConnected) resized.disconnect();
@@ -32,6 +40,15 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null }) {
   });
   resized.observe(frame);
   return frame;
+}
+
+/** Photos are never cached, so the element is kept: a new one would blink while it loads again. */
+function photo(src, alt) {
+  if (shown?.getAttribute("src") !== src || (shown.complete && !shown.naturalWidth)) {
+    shown = h("img", { src, draggable: "false" });
+  }
+  shown.alt = alt;
+  return shown;
 }
 
 function arrange(frame, ground, buttons, shot, marks, closeUp) {
@@ -87,12 +104,16 @@ function freeSpot(ring, { offsetWidth: width, offsetHeight: height }, taken, fra
     ),
   );
   const cost = (spot) =>
-    taken.reduce((sum, other) => sum + (other === ring ? 0 : overlap(spot, other)), 0) +
+    taken.reduce((sum, other) => sum + (other === ring ? 0 : overlap(padded(spot), other)), 0) +
     3 * (width * height - overlap(spot, frame));
   return spots.reduce((best, spot) => (cost(spot) < cost(best) - 1 ? spot : best));
 }
 
 const around = (x, y, width, height) => ({ left: x - width / 2, top: y - height / 2, width, height });
+
+// A label that touches a neighbour could be taken for the neighbour's.
+const padded = ({ left, top, width, height }) =>
+  around(left + width / 2, top + height / 2, width + 14, height + 14);
 
 const overlap = (a, b) =>
   Math.max(0, Math.min(a.left + a.width, b.left + b.width) - Math.max(a.left, b.left)) *

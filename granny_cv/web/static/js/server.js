@@ -13,14 +13,17 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 function accept(state) {
   const old = page.state;
   if (old?.run === state.run && old.version > state.version) return;
-  if (old?.rolls[0]?.id !== state.rolls[0]?.id) page.picked = null;
+  if (old?.rolls[0]?.id !== state.rolls[0]?.id) {
+    page.picked = null;
+    $("toast").replaceChildren();
+  }
   page.state = state;
 }
 
 export async function follow() {
   document.addEventListener("visibilitychange", () => document.hidden || poll?.abort());
   addEventListener("online", () => poll?.abort());
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     const seen = page.state && !failures ? `?run=${page.state.run}&after=${page.state.version}` : "";
     poll = new AbortController();
     const timer = setTimeout(() => poll.abort(), seen ? POLL_LIMIT : 5000);

@@ -8,33 +8,63 @@ export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird
 export const change = (changes) => act("settings", { changes });
 
 export function openSettings() {
-  const inputs = () => [page.state.settings, page.state.phone, page.state.voice];
-  openDialog("settings", () => h("div.columns", {}, h("div", {}, mode(), rules()), h("div", {}, voice(), table(), phone())), inputs);
+  const inputs = () => [page.state.settings, page.state.phone, page.state.voice, page.state.camera.name];
+  openDialog(
+    "settings",
+    () => h("div.columns", {}, h("div", {}, mode(), rules()), h("div", {}, voice(), table(), phone())),
+    inputs,
+  );
 }
 
 function mode() {
   const { mode, delay } = page.state.settings;
   const option = (name) =>
-    choice("radio", "mode", t(`mode.${name}`), t(`mode.${name}-hint`), mode === name, () => change({ mode: name }));
+    choice("radio", "mode", t(`mode.${name}`), t(`mode.${name}-hint`), mode === name, () =>
+      change({ mode: name }),
+    );
   const onchange = ({ target }) => target.reportValidity() && change({ delay: Number(target.value) });
-  const seconds = h("input", { type: "number", min: 0, max: 60, step: "any", required: true, value: delay, "data-key": "delay", onchange });
-  return group(t("mode"), option("referee"), option("announce"), mode === "announce" && h("label.field", {}, t("delay"), seconds));
+  const seconds = h("input", {
+    type: "number",
+    min: 0,
+    max: 60,
+    step: "any",
+    required: true,
+    value: delay,
+    "data-key": "delay",
+    onchange,
+  });
+  return group(
+    t("mode"),
+    option("referee"),
+    option("announce"),
+    mode === "announce" && h("label.field", {}, t("delay"), seconds),
+  );
 }
 
 function rules() {
   const { rules, houseAdvanced } = page.state.settings;
   const option = (name) => {
     const fixed = houseAdvanced.includes(name);
-    const toggle = (on) => change({ rules: [...rules.filter((other) => other !== name), ...(on ? [name] : [])] });
+    const toggle = (on) =>
+      change({ rules: [...rules.filter((other) => other !== name), ...(on ? [name] : [])] });
     const hint = fixed ? t("set-by-house") : t(`rule.${name}-hint`);
     return choice("checkbox", name, t(`rule.${name}`), hint, fixed || rules.includes(name), toggle, fixed);
   };
-  return group(t("advanced-rules"), ADVANCED_RULES.map(option), button(t("house-rules"), houseRules, { icon: "pencil" }));
+  return group(
+    t("advanced-rules"),
+    ADVANCED_RULES.map(option),
+    button(t("house-rules"), houseRules, { icon: "pencil" }),
+  );
 }
 
 function houseRules() {
   openDialog("house-rules", () => {
-    const attributes = { rows: 10, spellcheck: "false", autocapitalize: "off", "aria-label": t("house-rules") };
+    const attributes = {
+      rows: 10,
+      spellcheck: "false",
+      autocapitalize: "off",
+      "aria-label": t("house-rules"),
+    };
     const text = h("textarea", attributes, page.state.settings.houseRules || t("house-rules-example"));
     const save = () => act("house-rules", { text: text.value }).then(closeUnlessRefused);
     return [h("p", {}, t("house-rules-hint")), text, button(t("save"), save, { kind: "big" })];
@@ -49,7 +79,13 @@ function voice() {
     t("language-and-sound"),
     h("div.side-by-side", {}, option(null, t("automatic")), option("en", "English"), option("es", "Español")),
     button(t("sound-test"), () => act("sound-test"), { icon: "sound" }),
-    h("small", {}, t(`voice.${voice.status}`), " ", voice.problem && h("span", { lang: "en" }, voice.problem)),
+    h(
+      "small",
+      {},
+      t(`voice.${voice.status}`),
+      " ",
+      voice.problem && h("span", { lang: "en" }, voice.problem),
+    ),
   );
 }
 
@@ -61,7 +97,7 @@ function table() {
       "div.buttons",
       {},
       button(t("step.camera"), open("camera"), { icon: "camera" }),
-      button(t("step.area"), open("area"), { icon: "zoom" }),
+      button(t("step.area"), open("area"), { icon: "zoom", disabled: !page.state.camera.name }),
       button(t("teach-again"), open("faces"), { icon: "repeat" }),
     ),
   );
@@ -69,7 +105,8 @@ function table() {
 
 function phone() {
   const { phone } = page.state;
-  const toggle = (on) => act("home-network", { on }, null).then((refusal) => refusal && (switcher.control.checked = !on));
+  const toggle = (on) =>
+    act("home-network", { on }).then((refusal) => refusal && (switcher.control.checked = !on));
   const switcher = choice("checkbox", "phone", t("phone-on"), t("phone-hint"), Boolean(phone), toggle);
   return group(
     t("phone"),
@@ -78,7 +115,11 @@ function phone() {
       h(
         "div.qr",
         {},
-        h("img", { src: `/phone.svg?${page.state.version}`, alt: t("qr"), onload: ({ target }) => target.scrollIntoView({ block: "nearest" }) }),
+        h("img", {
+          src: `/phone.svg?${page.state.version}`,
+          alt: t("qr"),
+          onload: ({ target }) => target.scrollIntoView({ block: "nearest" }),
+        }),
         h("p", {}, t("qr-hint"), h("code", {}, phone)),
       ),
   );

@@ -15,7 +15,7 @@ export default {
   "roll-now": "¡Tira las manzanas!",
   "watching": "Estoy mirando la mesa.",
   "no-camera-hint": "Luego hazles una foto y yo las cuento.",
-  "no-roll-yet": "Aún no hay tirada. Tira las manzanas y deja que se paren.",
+  "no-roll-yet": "Aún no hay tirada nueva. Tira las manzanas y deja que se paren.",
   "ready": "¡Listo!",
   "ready-hint": "Yo ya he contado. ¿Y tú?",
   "announce-hint": "¡Cuenta rápido! Enseguida lo digo.",
@@ -257,5 +257,5 @@ export default {
   "error.calibration-small": "Las piezas se ven muy pequeñas. Acerca la cámara.",
   "error.calibration-alike": "Dos dibujos me parecen iguales. Acerca la cámara, pon más luz y empieza otra vez por las caras planas.",
   "error.calibration-swapped": "Hay piezas del revés. Ponlas como en el dibujo.",
-  "error.calibration-layout": "No encuentro las dos filas. Ponlas como en el dibujo.",
+  "error.calibration-layout": "No está como en el dibujo. Revisa las dos filas y qué cara queda arriba.",
 };

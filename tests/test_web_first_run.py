@@ -1,0 +1,121 @@
+"""Setting up through the page's server, with the real reader."""
+
+from __future__ import annotations
+
+import numpy as np
+from fake_cameras import FakeSystem
+from mjpeg_camera import MjpegCamera
+from web_site import IMAGES, calibrate, has_total, marked_rolls, picture, serving
+
+from granny_cv.game.faces import PICTURES
+from granny_cv.game.scoring import score
+from granny_cv.profiles import default_profile, load_profile
+from granny_cv.settings import load_settings
+from granny_cv.vision.calibration import find_laid_out
+from granny_cv.web.photo import to_jpeg
+
+
+def upload(site, name):
+    return site.client.post("/api/photo", content=(IMAGES / name).read_bytes())
+
+
+def test_with_photos_alone_from_first_run_to_a_total_that_is_kept_back():
+    roll = marked_rolls(has_total)[0]
+    with serving(set_up=False) as site:
+        assert site.state["firstRun"]["step"] == "camera"
+        site.act("set-up", step="faces")
+        assert len(upload(site, "faces.jpg").json()["firstRun"]["pieces"]) == 8
+        site.act("name", piece=5, label="worm")
+        site.act("unname")
+        for index, label in enumerate(PICTURES):
+            site.act("name", piece=index, label=label)
+            site.act("name", piece=index, label=label)  # a double tap names nothing more
+        assert upload(site, "faces.jpg").status_code == 400 and default_profile() is None
+        assert upload(site, "domes.jpg").json()["firstRun"]["step"] == "test"
+        site.act("finish-set-up")
+    with serving(set_up=False) as site:
+        state = upload(site, roll.path.name).json()
+        assert (state["firstRun"], state["rolls"][0]["place"], state["rolls"][0]["call"]) == (
+            None,
+            "photo",
+            None,
+        )
+        assert (
+            site.on_roll("reveal")["rolls"][0]["call"] == score(piece.label for piece in roll.pieces).halves
+        )
+
+
+def test_domes_in_place_of_the_flat_sides_are_refused():
+    with serving(set_up=False) as site:
+        site.act("set-up", step="faces")
+        assert upload(site, "domes.jpg").json().get("code") == "calibration-swapped"
+        assert site.state["firstRun"]["step"] == "faces"
+
+
+def test_a_set_that_has_lost_its_granny():
+    def without_fourth_piece(side):
+        image = picture(f"{side}.jpg")
+        gone = find_laid_out(image, side)[3]
+        corner = np.s_[: round(gone.y + 1.8 * gone.radius), round(gone.x - 1.4 * gone.radius) :]
+        image[corner] = picture("roll-empty.jpg")[corner]
+        return to_jpeg(image, quality=95)
+
+    faces, domes = map(without_fourth_piece, ("faces", "domes"))
+    with serving(set_up=False) as site:
+        site.act("set-up", step="faces")
+        refusal = site.client.post("/api/photo", content=faces).json()
+        assert (refusal["code"], refusal["found"]) == ("calibration-count", 7)
+        site.act("piece-count", count=7)
+        pieces = site.client.post("/api/photo", content=faces).json()["firstRun"]["pieces"]
+        top_row = sorted(sorted(range(7), key=lambda at: pieces[at]["y"])[:3], key=lambda at: pieces[at]["x"])
+        site.act("lost")
+        assert site.post("lost").status_code == 409  # only one is missing
+        site.act("unname")
+        for index, label in zip(top_row, PICTURES, strict=False):
+            site.act("name", piece=index, label=label)
+        site.act("lost")
+        assert site.client.post("/api/photo", content=domes).json()["pieceCount"] == 7
+    assert load_profile().inventory == {"half": 4, "worm": 1, "bird": 1, "pie": 1}
+
+
+def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
+    system = FakeSystem(monkeypatch)
+    system.plug(name="Front Door", path="usb-1")
+    system.plug(name="Kitchen Cam", path="usb-2", picture=picture("faces.jpg") // 8)
+    with serving(set_up=False) as site:
+        cameras = site.client.get("/api/cameras").json()
+        assert [camera["name"] for camera in cameras] == ["Front Door", "Kitchen Cam"]
+        site.act("camera", source=cameras[1]["source"])
+        camera = site.until(lambda state: state["camera"]["advice"])["camera"]
+        assert (camera["name"], camera["advice"]) == ("Kitchen Cam", ["It is too dark: turn on a light."])
+    assert load_settings().camera == cameras[1]["source"]
+    assert [webcam.opens for webcam in system.plugged] == [0, 1]
+
+
+def test_a_lost_camera_is_reported_without_its_password_and_its_roll_is_not_announced_twice():
+    calibrate()
+    with (
+        MjpegCamera(marked_rolls(has_total)[0].load()) as camera,
+        serving(source=camera.url.replace("//", "//granny:hunter2@")) as site,
+    ):
+        site.until(lambda state: state["rolls"])
+        camera.fault = "refuse"
+        state = site.until(lambda state: state["camera"]["status"] == "trouble")
+        assert state["rolls"][0]["place"] == "gone"
+        assert state["warnings"][0]["code"] == "camera" and "hunter2" not in str(state)
+        camera.fault = None
+        state = site.until(lambda state: state["rolls"][0]["place"] == "table")
+        assert (len(state["rolls"]), state["warnings"]) == (1, [])
+
+
+def test_the_demo_waits_at_each_roll_and_teaches_the_family_nothing():
+    with serving(set_up=False) as site:
+        site.act("demo", on=True)
+        state = site.until(lambda state: state["camera"]["paused"])
+        assert (state["firstRun"], state["rolls"][0]["status"]) == (None, "total")
+        site.on_roll("rename", piece=0, label="pie")
+        site.act("demo-next")
+        site.until(lambda state: len(state["rolls"]) == 2)
+        state = site.act("demo", on=False)
+        assert (state["firstRun"]["step"], state["rolls"], state["camera"]["status"]) == ("camera", [], "off")
+    assert default_profile() is None
