@@ -14,7 +14,7 @@ from scripts.scenes.paint import Rng
 from scripts.scenes.render import Camera, lighting, render
 from scripts.scenes.surfaces import surface
 from scripts.scenes.things import Kind, Thing
-from scripts.scenes.truth import describe
+from scripts.scenes.truth import describe, printed_motifs
 from scripts.scenes.webcam import develop, webcam
 
 VIEWS = 3
@@ -29,7 +29,7 @@ class Lesson:
 
 
 def _camera(rng: Rng) -> Camera:
-    radius = float(np.exp(rng.uniform(np.log(14), np.log(36))))
+    radius = float(np.exp(rng.uniform(np.log(16), np.log(34))))
     elevation = rng.uniform(19, 40) if rng.random() < 0.25 else min(90, rng.uniform(38, 95))
     roll = rng.uniform(0, 360) if elevation > 55 and rng.random() < 0.25 else rng.normal(0, 4)
     height = radius * (9 + 6 * np.sin(np.radians(elevation)))
@@ -61,30 +61,32 @@ def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> 
 def lessons(seed: int, assets: Assets) -> list[Lesson]:
     rng = np.random.default_rng([1, seed])
     family = rng.random()
-    if family < 0.72:
+    if family < 0.7:
         pieces = things.half_apples(rng, assets, pictures=8, halves=3)
-    elif family < 0.85:
+    elif family < 0.84:
         pieces = things.counters(rng, assets)
     else:
-        pieces = things.caps_and_coins(rng, assets) if family < 0.94 else things.sweets(rng)
+        pieces = things.caps_and_coins(rng, assets) if family < 0.92 else things.sweets(rng)
     tokens = things.tokens(rng, assets, pieces[0])
     made = []
     for _ in range(VIEWS):
         camera = _camera(rng)
         extras = [things.clutter(rng, assets) for _ in range(rng.choice([0, 0, 1, 2, 3]))]
-        if family < 0.72:
-            extras += [tokens[rng.integers(len(tokens))] for _ in range(rng.integers(6))]
-            extras += [things.coin(rng, assets, int(rng.integers(3))) for _ in range(rng.random() < 0.3)]
+        if family < 0.7:
+            extras += [tokens[rng.integers(len(tokens))] for _ in range(rng.integers(1, 8))]
+            extras += [things.coin(rng, assets, int(rng.integers(3))) for _ in range(rng.random() < 0.5)]
         placed = _lay(rng, camera, pieces, extras).placed
         if rng.random() < 0.17:
             palm = np.array([*camera.table_spot(*rng.uniform(0, 1, 2)), rng.uniform(2, 5)])
             placed += hand(rng, palm, rng.uniform(0, 2 * np.pi))
         camouflage = pieces[0].body.mean((0, 1)) if rng.random() < 0.1 else pieces[0].face[48, 12]
-        top = surface(rng, assets, camouflage if rng.random() < 0.18 else None)
+        unpainted = np.abs(pieces[0].body.mean((0, 1)) - pieces[0].face[48, 12]).max() < 0.1
+        top = surface(rng, assets, camouflage if rng.random() < (0.45 if unpainted else 0.1) else None)
         light, shown = render(placed, top, camera, lighting(rng, assets))
         truth = describe(placed, camera, shown)
         values = np.select([truth["kind"] < Kind.CLUTTER, truth["kind"] == Kind.HAND], [PIECE, HAND])
         mask = np.append(values, 0).astype(np.uint8)[shown[::2, ::2] // 2]
-        jpeg = develop(rng, light, webcam(rng))
-        made.append(Lesson(jpeg, cv2.imencode(".png", mask)[1].tobytes(), truth[truth["kind"] != Kind.HAND]))
+        jpeg = develop(rng, light, webcam(rng, 0.7))
+        truth = np.concatenate([truth[truth["kind"] != Kind.HAND], printed_motifs(top, camera)])
+        made.append(Lesson(jpeg, cv2.imencode(".png", mask)[1].tobytes(), truth))
     return made

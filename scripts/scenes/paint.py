@@ -107,6 +107,17 @@ def artwork(rng: Rng, assets: Assets, count: int, ink: np.ndarray, lettered: flo
     return glyphs
 
 
+def fruit(rng: Rng, assets: Assets) -> np.ndarray:
+    """An apple or the like, often in one flat colour with a leaf, as cloths and tokens have them."""
+    glyph = assets.apple(rng)
+    if rng.random() < 0.4:
+        return glyph
+    body = glyph[len(glyph) * 3 // 5, len(glyph) // 2, :3]
+    leafy = np.abs(glyph[..., :3] - body).max(2) > 0.4
+    colour = apple_colour(rng) if rng.random() < 0.8 else any_colour(rng)
+    return np.dstack([np.where(leafy[..., None], glyph[..., :3], colour), glyph[..., 3]])
+
+
 def cut_apple(rng: Rng, ink: np.ndarray) -> np.ndarray:
     """The plain half's print, as a clear sheet: nothing, pips, a star of pips, a core."""
     cover = np.zeros((4 * SIZE, 4 * SIZE), np.uint8)

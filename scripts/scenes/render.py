@@ -80,13 +80,16 @@ def lighting(rng: Rng, assets: Assets) -> Lighting:
     power = np.array([key, (1 - key) * rng.uniform(0, 0.6), *(sky / sky.sum() * (1 - key))])
     warmth = np.array([rng.normal(0, 0.08), rng.normal(0, 0.12), *[rng.normal(0, 0.08)] * 6])
     colours = power[:, None] / (power @ ways[:, 2]) * np.exp(warmth[:, None] * [-1, 0, 1])
-    room = cv2.resize(assets.picture(rng, "photo")[::8, ::8], (24, 24), interpolation=cv2.INTER_AREA) / 255
+    room = cv2.resize(assets.picture(rng, "photo")[::8, ::8], (40, 40), interpolation=cv2.INTER_AREA) / 255
     room = (0.3 * room + 0.7 * room.mean(2, keepdims=True) + 0.05) ** 3
+    room /= room.mean()
+    for top, left in rng.integers(2, 36, (rng.integers(9), 2)):  # lamps and windows
+        room[top : top + rng.integers(2, 8), left : left + rng.integers(2, 8)] = rng.uniform(3, 18)
     patches = np.exp(paint.cloud(rng, 36, 48, 3, 3) * rng.uniform(0, 0.22))
     if rng.random() < 0.2:  # somebody's shadow
         patches *= 1 - rng.uniform(0.2, 0.65) * np.clip(paint.cloud(rng, 36, 48, 3, 4) * rng.uniform(2, 8), 0, 1)
     softness = np.array([rng.uniform(0.04, 0.4), rng.uniform(0.1, 0.5), *[0.42] * 6])
-    return Lighting(np.hstack([ways, colours]), softness, (room / room.mean()).astype(np.float32), patches, rng.uniform(0, 0.6))
+    return Lighting(np.hstack([ways, colours]), softness, room.astype(np.float32), patches, rng.uniform(0, 0.6))
 
 
 def _shadow_maps(points: np.ndarray, triangles: np.ndarray, lamps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -19,6 +19,7 @@ class Surface:
     texture: np.ndarray
     texels_per_radius: float
     gloss: float
+    motifs: tuple[tuple[float, float], ...] = ()  # where things are printed, in texels from the middle
 
 
 def _plain(rng: Rng, colour: np.ndarray) -> np.ndarray:
@@ -48,14 +49,16 @@ def _checks(rng: Rng) -> np.ndarray:
     return paint.over(cloth, dye, [(down + across) / 2, (down + across) / 2, down, (down + across) % 2][rng.integers(4)])
 
 
-def _printed(rng: Rng, assets: Assets) -> np.ndarray:
+def _printed(rng: Rng, assets: Assets) -> Surface:
+    """A cloth with things printed on it, about the size of a piece."""
     cloth = _plain(rng, paint.pale_colour(rng) if rng.random() < 0.65 else paint.any_colour(rng))
-    if rng.random() < 0.25:
+    if rng.random() < 0.15:
         dot = cv2.resize(paint.ring(-1, 0.9), (64, 64))
         motifs = [paint.in_ink(dot, paint.any_colour(rng)) for _ in range(rng.integers(1, 4))]
     else:
-        motifs = paint.artwork(rng, assets, 4, paint.any_colour(rng)) + [assets.apple(rng)] * int(rng.integers(4))
-    side = int(rng.integers(16, 72))
+        motifs = paint.artwork(rng, assets, 4, paint.any_colour(rng))
+        motifs += [paint.fruit(rng, assets) for _ in range(rng.integers(7))]
+    side, places = int(rng.integers(36, 64)), []
     step = int(side * rng.uniform(1.3, 2.6))
     motifs = [cv2.resize(motif, (side, side), interpolation=cv2.INTER_AREA) for motif in motifs]
     for top in range(0, SIDE - step, step):
@@ -64,7 +67,8 @@ def _printed(rng: Rng, assets: Assets) -> np.ndarray:
             turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 0.9)
             motif = cv2.warpAffine(motifs[rng.integers(len(motifs))], turn, (side, side))
             cloth[y : y + side, x : x + side] = paint.stamp(cloth[y : y + side, x : x + side], motif)
-    return cloth
+            places.append((x + (side - SIDE) / 2, y + (side - SIDE) / 2))
+    return Surface(cv2.convertScaleAbs(cloth, alpha=255), side / rng.uniform(1.4, 3.2), 0, tuple(places))
 
 
 def _board(rng: Rng, assets: Assets) -> np.ndarray:
@@ -84,9 +88,11 @@ def _board(rng: Rng, assets: Assets) -> np.ndarray:
 def surface(rng: Rng, assets: Assets, blend_with: np.ndarray | None = None) -> Surface:
     """Any table top; with `blend_with`, a wooden one of that colour, to hide the pieces on."""
     kinds = ["wood", "texture", "photo", "grain", "plain", "checks", "printed", "board"]
-    kind = str(rng.choice(kinds, p=[0.14, 0.16, 0.14, 0.1, 0.16, 0.08, 0.14, 0.08]))
+    kind = str(rng.choice(kinds, p=[0.13, 0.09, 0.07, 0.09, 0.15, 0.12, 0.3, 0.05]))
     if blend_with is not None:
         kind = str(rng.choice(["wood", "grain", "plain"]))
+    if kind == "printed":
+        return _printed(rng, assets)
     if kind in ("wood", "texture", "photo"):
         texture = assets.picture(rng, kind)
     else:
@@ -94,12 +100,11 @@ def surface(rng: Rng, assets: Assets, blend_with: np.ndarray | None = None) -> S
             "grain": lambda: _wood(rng),
             "plain": lambda: _plain(rng, paint.any_colour(rng) if rng.random() < 0.5 else paint.hsv(0, 0, rng.uniform(0.2, 0.95))),
             "checks": lambda: _checks(rng),
-            "printed": lambda: _printed(rng, assets),
             "board": lambda: _board(rng, assets),
         }[kind]()
         texture = cv2.convertScaleAbs(drawn, alpha=255)
     if blend_with is not None:
         gain = blend_with * 255 * rng.uniform(0.8, 1.05) / (np.array(cv2.mean(texture)[:3]) + 1)
         texture = cv2.transform(texture, np.diag(gain))
-    gloss = rng.random() ** 2 * (kind not in ("checks", "printed") or rng.random() < 0.3)
+    gloss = rng.random() ** 2 * (kind != "checks" or rng.random() < 0.3)
     return Surface(texture, rng.uniform(14, 32), gloss)

@@ -51,7 +51,7 @@ def any_finish(rng: Rng, most: float = 1.0) -> Finish:
 def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) -> list[Thing]:
     """A guess at the game's set: the picture pieces first, then the plain halves."""
     mesh, wood, ink = meshes.half_apple(rng), paint.wood_colour(rng), paint.ink_colour(rng)
-    bare = rng.random() < 0.17
+    bare = rng.random() < 0.22
     flesh = wood if bare or rng.random() < 0.3 else paint.pale_colour(rng)
     if not bare and rng.random() < 0.06:
         flesh = paint.any_colour(rng)
@@ -87,16 +87,19 @@ def counters(rng: Rng, assets: Assets) -> list[Thing]:
     mesh = meshes.disc(rng.uniform(0.25, 0.9), rng.uniform(0.03, 0.3))
     base = paint.pale_colour(rng) if rng.random() < 0.65 else paint.wood_colour(rng)
     inks = [paint.hsv(rng.random(), 0.3, 0.12), paint.hsv(rng.choice([0, 0, rng.random()]), 0.8, rng.uniform(0.45, 0.9))]
-    edge = rng.uniform(0.68, 0.88)
+    edge = rng.uniform(0.62, 0.88)
     border = paint.ring(edge, edge + rng.uniform(0.02, 0.07)) * (rng.random() < 0.7) * rng.uniform(0.4, 1)
-    span, finish = edge * rng.uniform(0.68, 0.85), any_finish(rng)
+    span, finish = edge * rng.uniform(0.62, 0.85), any_finish(rng)
     pieces: list[Thing] = []
+    engraved = rng.random() * (rng.random() < 0.5)
     for glyph in paint.artwork(rng, assets, 7, inks[0], lettered=0.7):
         one_ink = glyph[..., :3].std((0, 1)).max() < 0.01
         for ink in inks[: 1 + (one_ink and rng.random() < 0.6)]:
             body = paint.coat(rng, base, 0.015)
             sheet = paint.placed(paint.in_ink(glyph[..., 3], ink) if one_ink else glyph, span)
             face = paint.stamp(paint.over(body, ink, border), sheet)
+            glints = np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 40, 40) - 0.5, 0, 1) * engraved
+            face = paint.over(face, np.minimum(1, ink * 1.5 + 0.3), glints * np.maximum(border, sheet[..., 3]))
             pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, face_id=len(pieces)))
     return pieces
 
@@ -105,7 +108,7 @@ def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
     hue, saturation = [(0.05, 0.6), (0.12, 0.6), (0.1, 0.05)][metal]
     body = paint.coat(rng, paint.hsv(hue + rng.normal(0, 0.006), saturation, rng.uniform(0.4, 0.8)), 0.07)
     relief = paint.placed(assets.glyphs(rng, "game-icons", 1)[0], 0.7)[..., 3] + paint.ring(0.88, 2)
-    face = body * (1 + rng.uniform(0, 0.6) * (relief - np.roll(relief, 2, 0)))[..., None]
+    face = body * (1 + rng.uniform(0, 0.6) * (rng.random() < 0.7) * (relief - np.roll(relief, 2, 0)))[..., None]
     finish = Finish(0.8, 20, rng.uniform(0.2, 0.8))
     return Thing(Kind.DISC, meshes.disc(0.14), face, body, finish, finish, rng.uniform(0.65, 0.95), face_id)
 
@@ -128,9 +131,9 @@ def caps_and_coins(rng: Rng, assets: Assets) -> list[Thing]:
 
 def sweets(rng: Rng) -> list[Thing]:
     pieces: list[Thing] = []
-    finish = Finish(rng.uniform(0.3, 1), rng.uniform(20, 150))
+    finish = any_finish(rng)
     for index, hue in enumerate(rng.random() + np.cumsum(rng.uniform(0.03, 0.16, 8))):
-        long = rng.uniform(1.12, 1.3) if rng.random() < 0.45 else 1.0
+        long = rng.uniform(1.12, 1.25) if rng.random() < 0.45 else rng.uniform(1, 1.06)
         shape = meshes.stretched(meshes.ball(), (long, 2 - long, (2 - long) * rng.uniform(0.6, 1)))
         colour, size = paint.hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.3, 1)), rng.uniform(0.8, 1.1)
         for _ in range(2):
@@ -142,18 +145,19 @@ def sweets(rng: Rng) -> list[Thing]:
 def tokens(rng: Rng, assets: Assets, like: Thing) -> list[Thing]:
     """A whole token and a half token, often in the colours of the piece they are `like`."""
     own = [like.face[paint.SIZE // 2, 12], like.body.mean((0, 1))]
-    card = [*own, paint.pale_colour(rng), paint.pale_colour(rng), paint.apple_colour(rng)][rng.integers(5)]
+    card = [*own, own[1], paint.pale_colour(rng), paint.apple_colour(rng)][rng.integers(5)] * rng.uniform(0.75, 1)
     body = paint.coat(rng, card if rng.random() < 0.5 else paint.wood_colour(rng))
-    glyph = assets.apple(rng) if rng.random() < 0.75 else paint.artwork(rng, assets, 1, paint.ink_colour(rng))[0]
+    glyph = paint.fruit(rng, assets) if rng.random() < 0.8 else paint.artwork(rng, assets, 1, paint.ink_colour(rng))[0]
     if rng.random() < 0.3:
-        glyph = paint.in_ink(glyph[..., 3], paint.apple_colour(rng))
+        glyph = paint.in_ink(glyph[..., 3], own[1] * rng.uniform(0.7, 1.3))
     face = paint.coat(rng, card, 0.01)
     if rng.random() < 0.88:
-        face = paint.stamp(face, paint.placed(glyph, rng.uniform(0.55, 0.95)))
+        face = paint.stamp(face, paint.placed(glyph, rng.uniform(0.55, 1)))
     thickness, finish = rng.uniform(0.05, 0.2), any_finish(rng, 0.4)
     whole = Thing(Kind.DISC, meshes.disc(thickness), face, body, finish, finish, rng.uniform(0.7, 1.25), 40)
     stack = replace(whole, mesh=meshes.disc(thickness * rng.integers(2, 4)))
-    return [whole, whole, whole, stack, replace(whole, kind=Kind.CLUTTER, mesh=meshes.half_disc(thickness))]
+    half = replace(whole, kind=Kind.CLUTTER, mesh=meshes.half_disc(thickness))
+    return [whole, whole, whole, stack, half, half]
 
 
 def clutter(rng: Rng, assets: Assets) -> Thing:
@@ -168,10 +172,12 @@ def clutter(rng: Rng, assets: Assets) -> Thing:
             paint.coat(rng, paint.pale_colour(rng)),
             paint.placed(paint.artwork(rng, assets, 1, paint.ink_colour(rng), 0.3)[0], 0.8),
         )
-    elif kind < 0.8:
+    elif kind < 0.75:
         mesh = meshes.stretched(meshes.ball(), (rng.uniform(4, 9), 0.3, 0.3))
     else:
-        mesh = meshes.stretched(meshes.ball(), rng.uniform([1.3, 0.3, 0.3], [2.2, 0.6, 0.6]))
+        mesh = meshes.stretched(meshes.ball(), rng.uniform([1.4, 0.3, 0.3], [2.4, 0.8, 0.8]))
+        waist = 1 - rng.uniform(0, 0.4) * np.exp(-3 * mesh.points[:, :1] ** 2)
+        mesh = replace(mesh, points=mesh.points * np.hstack([np.ones_like(waist), waist, waist]))
         body = paint.coat(rng, body[0, 0], rng.uniform(0, 0.3))
     finish = replace(any_finish(rng), metal=float(rng.random() < 0.25))
     return Thing(Kind.CLUTTER, mesh, face, body, finish, finish)

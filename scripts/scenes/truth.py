@@ -9,6 +9,7 @@ import numpy as np
 
 from scripts.scenes.layout import Placed
 from scripts.scenes.render import Camera
+from scripts.scenes.surfaces import Surface
 from scripts.scenes.things import Kind
 
 TRUTH = np.dtype(
@@ -29,6 +30,16 @@ TRUTH = np.dtype(
 )
 _SPIRAL = np.arange(40)
 _MIDDLE = (0.75 * np.sqrt(_SPIRAL / 40) * np.array([np.cos(2.4 * _SPIRAL), np.sin(2.4 * _SPIRAL)])).T
+
+
+def printed_motifs(top: Surface, camera: Camera) -> np.ndarray:
+    """TRUTH records, as clutter, for the things printed on the cloth that are in the picture."""
+    places = np.array(top.motifs).reshape(-1, 2) / top.texels_per_radius
+    centres = camera.project(np.column_stack([places, np.zeros(len(places))]))[:, :2]
+    centres = centres[((centres > 0) & (centres < [camera.width, camera.height])).all(1)]
+    records = np.zeros(len(centres), TRUTH)
+    records["kind"], records["identity"], records["centre"], records["visible"] = Kind.CLUTTER, -1, centres, 1
+    return records
 
 
 def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.ndarray:

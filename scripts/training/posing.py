@@ -48,9 +48,9 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
     round_things = truth[truth["kind"] < Kind.CLUTTER]
     clutter = truth[(truth["kind"] == Kind.CLUTTER) & (truth["visible"] > 0.5)]
     radius, kind = image.shape[1] / 19, rng.random()
-    if kind < 0.3 and len(clutter):
-        spots = rng.choice(clutter["centre"], 3) + rng.normal(0, 0.2 * radius, (3, 2))
-    elif kind < 0.5 and len(round_things):
+    if kind < 0.3 * len(clutter) and kind < 0.8:
+        spots = rng.choice(clutter["centre"], 3) + rng.normal(0, 0.12 * radius, (3, 2))
+    elif kind > 0.88 and len(round_things):
         spots = rng.choice(round_things["centre"], 6) + rng.normal(0, radius, (6, 2))
     else:
         step = max(1, round(radius / 3))
@@ -74,7 +74,8 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], list[np.ndar
         interest = 1 + 1.5 * (things["visible"] < 0.9) + 1.5 * (abs(things["tilt"] - 90) < 65) + (things["identity"] == 40)
         margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
         interest *= np.where(margin < 1, 0.08, 1)
-        for thing in [*things[np.argsort(rng.exponential(1 / interest))[:CROPS_A_LESSON]], None]:
+        decoys = [None] * (1 + min(3, (truth["kind"] == Kind.CLUTTER).sum() // 3))
+        for thing in [*things[np.argsort(rng.exponential(1 / interest))[:CROPS_A_LESSON]], *decoys]:
             frame = turn(rng.normal(0, 0.1)) * [rng.choice([-1, 1]), 1]
             if thing is not None:
                 radius = thing["radius"] * np.exp(rng.normal(0, 0.09))
@@ -102,9 +103,9 @@ def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str,
         return (errors.reshape(BATCH, -1).sum(1) * true[:, rows]).mean()
 
     return {
-        "pose": functional.cross_entropy(said[:, outputs.POSE_LOGITS], true[:, outputs.POSE_LOGITS]),
+        "pose": 1.5 * functional.cross_entropy(said[:, outputs.POSE_LOGITS], true[:, outputs.POSE_LOGITS]),
         "place": mean(off[:, outputs.CENTRE], THING) + mean(off[:, outputs.LOG_RADIUS], THING),
-        "face": 2 * (mean(off[:, outputs.FACE_CENTRE], FACED) + mean(off[:, outputs.FACE_ELLIPSE], FACED)),
+        "face": 3 * (mean(off[:, outputs.FACE_CENTRE], FACED) + mean(off[:, outputs.FACE_ELLIPSE], FACED)),
         "axis": 0.6 * mean(off[:, outputs.AXIS], HALF),
         "up": 0.3 * mean(off[:, outputs.UP], THING),
         "hidden": mean(hidden, THING),
