@@ -59,7 +59,7 @@ class _Rest:
 
 
 class Watcher:
-    """`current` is true while the last Settled still lies on the table. `reader` may be replaced at any time."""
+    """`current` is true while the last Settled still lies on the table. `reader` may be replaced."""
 
     def __init__(self, reader: Reader, area: Area | None = None) -> None:
         self.reader, self.area = reader, area
@@ -79,13 +79,17 @@ class Watcher:
         if time - self._checked < (_BETWEEN_LOOKS_ONCE_TOLD if idle and self.current else _BETWEEN_LOOKS):
             return None
         self._checked, small = time, thumbnail(image)
-        changed = np.ones(small.shape[:2], bool) if self._thumbnail is None else changes(self._thumbnail, small)
+        changed = (
+            np.ones(small.shape[:2], bool) if self._thumbnail is None else changes(self._thumbnail, small)
+        )
         # No new roll can come without disturbing the old one, so other movement is not worth a look.
         scored = self._told.pieces if self._told and self.current and _named(self._told) else ()
         if idle and not stirred(changed, scored, max(image.shape[:2])):
             return None
         self._thumbnail = small
-        self._still_frames = [image] if stirred(changed) else [*self._still_frames[1 - _FRAMES_AVERAGED :], image]
+        self._still_frames = (
+            [image] if stirred(changed) else [*self._still_frames[1 - _FRAMES_AVERAGED :], image]
+        )
         return self._look(image, time, changed)
 
     def _look(self, image: np.ndarray, time: float, changed: np.ndarray) -> Settled | None:
@@ -95,11 +99,15 @@ class Watcher:
         rest, hand = self._rest, _hand_at(reading, found)
         if rest is None or _moved(rest.first, reading):
             self._rest = _Rest(reading, time, time if hand else -np.inf)
-            snatched = rest is not None and not rest.over and (hand or 2 * len(reading.pieces) < reading.expected)
+            snatched = (
+                rest is not None and not rest.over and (hand or 2 * len(reading.pieces) < reading.expected)
+            )
             if rest and rest.clear and snatched and rest.agreed():
                 return self._tell(*rest.clear, time)
+            if not self.reader.beyond_doubt(reading.pieces):
+                return None  # a second look is wasted on pieces that may still be moving
             rest = self._rest
-        elif not _named(reading) and not hand and 2 * len(reading.pieces) > reading.expected:
+        elif _worth_a_second_look(reading, hand) and not self.reader.beyond_doubt(reading.pieces):
             reading = self.reader.read(_averaged(self._still_frames), self.area)
         if hand:
             rest.hand_seen = time
@@ -138,7 +146,9 @@ class Watcher:
         gone = strays(self._told.pieces, reading.pieces, 0.5)
         if 2 * len(gone) < len(self._told.pieces):
             self.current, self._seen_in_place = True, time
-        elif time - self._seen_in_place > _BRIEFLY_COVERED or all(found.hand_share(p.x, p.y, p.radius) < 0.2 for p in gone):
+        elif time - self._seen_in_place > _BRIEFLY_COVERED or all(
+            found.hand_share(p.x, p.y, p.radius) < 0.2 for p in gone
+        ):
             self.current = False
 
 
@@ -154,11 +164,17 @@ def _news(reading: Reading, told: Reading | None) -> Kind | None:
 
 
 def _named(reading: Reading) -> bool:
-    return len(reading.pieces) == reading.expected and all(p.label not in (EDGE, UNCLEAR) for p in reading.pieces)
+    return len(reading.pieces) == reading.expected and all(
+        p.label not in (EDGE, UNCLEAR) for p in reading.pieces
+    )
 
 
 def _on_edge(reading: Reading) -> bool:
     return len(reading.pieces) == reading.expected and any(piece.label == EDGE for piece in reading.pieces)
+
+
+def _worth_a_second_look(reading: Reading, hand: bool) -> bool:
+    return len(reading.pieces) >= (reading.expected if hand else reading.expected // 2 + 1)
 
 
 def _moved(before: Reading, now: Reading) -> bool:

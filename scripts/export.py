@@ -1,6 +1,6 @@
 """Write the checkpoints as the two ONNX files that the product runs.
 
-    python -m scripts.export work/checkpoints models
+python -m scripts.export work/checkpoints models
 """
 
 from __future__ import annotations
@@ -33,12 +33,18 @@ class FaceModel(nn.Module):
 def trained(network: nn.Module, checkpoint: Path) -> nn.Module:
     saved = torch.load(checkpoint)
     print(f"{checkpoint.stem}: {saved['step']} steps, {saved['seconds'] / 60:.0f} minutes of one core")
-    weights = {name.removeprefix("module."): value for name, value in saved["average"].items() if name != "n_averaged"}
+    weights = {
+        name.removeprefix("module."): value
+        for name, value in saved["average"].items()
+        if name != "n_averaged"
+    }
     network.load_state_dict(weights)
     return network.eval()
 
 
-def write(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: list[int], path: Path) -> None:
+def write(
+    network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: list[int], path: Path
+) -> None:
     file = io.BytesIO()
     axes = {name: {axis: f"{name}_{axis}" for axis in free} for name in [*inputs, *outputs]}
     with warnings.catch_warnings(action="ignore"):
@@ -55,8 +61,13 @@ def write(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], fre
 def main(checkpoints: Path, models: Path) -> None:
     segmenter = trained(Segmenter(), checkpoints / "segmenter.pt")
     write(segmenter, {"image": torch.zeros(1, 3, 64, 64)}, ["maps"], [2, 3], models / SEGMENTER)
-    faces = FaceModel(trained(PoseNet(), checkpoints / "pose.pt"), trained(FaceNet(), checkpoints / "face.pt"))
-    inputs = {"crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE), "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE)}
+    faces = FaceModel(
+        trained(PoseNet(), checkpoints / "pose.pt"), trained(FaceNet(), checkpoints / "face.pt")
+    )
+    inputs = {
+        "crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE),
+        "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE),
+    }
     write(faces, inputs, ["pose", "vector", "plain"], [0], models / FACE_MODEL)
 
 

@@ -1,6 +1,6 @@
 """Fetch the photographs and drawings that the scene generator paints with (needs apt-get and npm).
 
-    python -m scripts.fetch_assets work/assets
+python -m scripts.fetch_assets work/assets
 """
 
 from __future__ import annotations
@@ -78,7 +78,9 @@ def lettering(fonts: list[Path]) -> Iterator[tuple[str, Image.Image]]:
         if index % 3:
             text, choices = chr(0x4E00 + int(rng.integers(0x2800 if index % 2 else 0x500))), eastern
         else:
-            words = ["".join(rng.choice(list("ABCDEFGHKMRSaeghknrstuy2357"), rng.integers(1, 7))) for _ in "ab"]
+            words = [
+                "".join(rng.choice(list("ABCDEFGHKMRSaeghknrstuy2357"), rng.integers(1, 7))) for _ in "ab"
+            ]
             text, choices = "\n".join(words[: rng.integers(1, 3)]), western
         if text not in RESERVED_CHARACTERS:
             sheet = Image.new("RGBA", (320, 200))
@@ -108,7 +110,9 @@ def save_glyphs(folder: Path) -> None:
                 pixels.append(glyph[..., [2, 1, 0, 3]])
                 # By name, so that one subject drawn by two icon sets falls on one side of the split.
                 share = zlib.crc32(name.replace("-", "").encode()) % 10
-                index.append({"source": source, "name": name, "split": {0: "test", 1: "tune"}.get(share, "train")})
+                index.append(
+                    {"source": source, "name": name, "split": {0: "test", 1: "tune"}.get(share, "train")}
+                )
     np.save(folder / "glyphs.npy", np.stack(pixels))
     (folder / "glyphs.json").write_text(json.dumps(index))
 
@@ -116,7 +120,11 @@ def save_glyphs(folder: Path) -> None:
 def pictures(folder: Path) -> Iterator[tuple[str, Image.Image]]:
     for package in PHOTO_PACKAGES:
         for path in sorted(unpack_debian(package, folder).rglob("*")):
-            if path.suffix in (".jpg", ".png", ".webp") and not path.is_symlink() and "screenshot" not in path.name:
+            if (
+                path.suffix in (".jpg", ".png", ".webp")
+                and not path.is_symlink()
+                and "screenshot" not in path.name
+            ):
                 yield "photo", Image.open(path)
     for library in sorted(unpack_debian(TEXTURE_PACKAGE, folder).rglob("*.sh3f")):
         with zipfile.ZipFile(library) as archive:

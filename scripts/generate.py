@@ -1,6 +1,6 @@
 """Render training scenes, a shard at a time. Shards that exist are kept, so a stopped run goes on.
 
-    python -m scripts.generate work/assets work/lessons 0 100
+python -m scripts.generate work/assets work/lessons 0 100
 """
 
 from __future__ import annotations

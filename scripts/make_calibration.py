@@ -1,6 +1,6 @@
 """Write the printable sheet of the project's own faces, and the built-in profile that knows them.
 
-    python -m scripts.make_calibration
+python -m scripts.make_calibration
 """
 
 from __future__ import annotations
@@ -36,7 +36,9 @@ def printable_sheet() -> Image.Image:
 
     page = Image.new("RGB", dots(*PAGE), "white")
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(40)
-    pen.text(dots(15, 12), "granny-cv: faces for a mended or home-made set", "black", ImageFont.load_default(64))
+    pen.text(
+        dots(15, 12), "granny-cv: faces for a mended or home-made set", "black", ImageFont.load_default(64)
+    )
     pen.multiline_text(dots(15, 24), INSTRUCTIONS, "black", font, spacing=14)
     pen.line(dots(15, 56, 115, 56), "black", 5)
     for diameter, (left, top) in zip(DIAMETERS, [(15, 68), (102, 68), (15, 128), (15, 196)], strict=True):
@@ -60,7 +62,9 @@ def built_in_profile() -> Profile:
     for mark in (mark for mark in photo.pieces if mark["label"] in PICTURES):
         centre, axes = np.array([mark["x"], mark["y"]]), np.eye(2) * mark["radius"]
         crop = cut(image, centre, axes, SAMPLE_SIZE, SAMPLE_SIZE / 2 / SAMPLE_RADIUS)
-        samples.append(Sample(mark["label"], crop, 1 / 64))  # the size that makes the reader look at its usual scale
+        samples.append(
+            Sample(mark["label"], crop, 1 / 64)
+        )  # the size that makes the reader look at its usual scale
     return Profile(tuple(samples))
 
 

@@ -1,6 +1,6 @@
 """Render the test fixtures and the demo's photos and clip, with the project's own faces.
 
-    python -m scripts.make_examples
+python -m scripts.make_examples
 """
 
 from __future__ import annotations
@@ -45,7 +45,11 @@ def rolled(game: Game, seed: int, sides: str) -> list[Placed]:
             spots.append(spot)
     for piece, spot, side in zip(game.pieces, spots, sides, strict=True):
         if side in SIDES:
-            table.put(piece, spot, 90 if side == "e" else min(resting_tilt(rng, SIDES[side]), 9 if side == "f" else 180))
+            table.put(
+                piece,
+                spot,
+                90 if side == "e" else min(resting_tilt(rng, SIDES[side]), 9 if side == "f" else 180),
+            )
     for spot in ([12, 5], [13.5, 7.5], [-12, -3]):
         table.put(game.tokens[0], np.array(spot, float))
     return table.placed
@@ -87,7 +91,9 @@ def reaching(before: list[Placed], after: list[Placed], target: np.ndarray) -> I
 
 def story(game: Game, rng: Rng) -> Iterator[tuple[list[Placed], float]]:
     """Frames, and the seconds that each is held: 4, then a piece on edge and 1 1/2, then Granny Apples."""
-    first, edge, last = (rolled(game, seed, sides) for seed, sides in ((20, "fddfffdd"), (21, "fffdfffe"), (22, "f" * 8)))
+    first, edge, last = (
+        rolled(game, seed, sides) for seed, sides in ((20, "fddfffdd"), (21, "fffdfffe"), (22, "f" * 8))
+    )
     mended, bare = [*edge[:7], *rolled(game, 21, "fffdfffd")[7:]], first[8:]
     yield bare, 0.6
     for landed, thrown, left, taken_from in (
@@ -103,7 +109,9 @@ def story(game: Game, rng: Rng) -> Iterator[tuple[list[Placed], float]]:
 
 
 def write_clip(game: Game, rng: Rng, path: Path) -> None:
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, (game.camera.width, game.camera.height))
+    writer = cv2.VideoWriter(
+        str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, (game.camera.width, game.camera.height)
+    )
     for placed, seconds in story(game, rng):
         frame = cv2.imdecode(np.frombuffer(game.photo(rng, placed).jpeg, np.uint8), cv2.IMREAD_COLOR)
         for _ in range(max(1, round(seconds * FPS))):

@@ -1,6 +1,6 @@
 """Render sets that no model trained on, each as a folder of two calibration photos, rolls and `truth.json`.
 
-    python -m scripts.make_tables work/assets work/test test --sets 100 --rolls 30
+python -m scripts.make_tables work/assets work/test test --sets 100 --rolls 30
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from scripts.scenes.games import KINDS, game
 
 
 def main(assets: Path, folder: Path, split: str, sets: int = 100, rolls: int = 30) -> None:
-    """SPLIT is "tune", for setting thresholds, or "test". They share no drawing with each other or with training."""
+    """SPLIT is "tune", for setting thresholds, or "test". Each has drawings of its own, unseen in training."""
     cv2.setNumThreads(1)
     library = Assets(assets, split)
     for number in range(sets):

@@ -1,6 +1,6 @@
 """Read the tables that `scripts.make_tables` rendered, and count the rolls read, asked about and wrong.
 
-    python -m scripts.measure work/test
+python -m scripts.measure work/test
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ def is_wrong(verdict: Verdict, roll: dict) -> bool:
 
 
 def main(folder: Path, strangers: int = 0) -> None:
-    """With --strangers N, each set's first N rolls are also read with the last set's profile, and with none."""
+    """With --strangers N, N rolls of each set are also read with the last set's profile, and with none."""
     tally: Counter[str] = Counter()
     others = {"no profile": Reader(load_profile(BUILTIN))}
     for table in sorted(path.parent for path in folder.glob("*/truth.json")):
@@ -41,13 +41,21 @@ def main(folder: Path, strangers: int = 0) -> None:
             reader = Reader(from_photos(load_photo(table / "faces.jpg"), load_photo(table / "domes.jpg")))
         except CalibrationError as refusal:
             print(table.name, "refused:", refusal.reason)
-            tally.update({"sets refused": 1, "total, in refused sets": sum(r["expect"] == "total" for r in rolls)})
+            tally.update(
+                {"sets refused": 1, "total, in refused sets": sum(r["expect"] == "total" for r in rolls)}
+            )
             continue
         for index, roll in enumerate(rolls):
             image = load_photo(table / roll["file"])
             for name, each in ({"own": reader} | (others if index < strangers else {})).items():
                 verdict = judge(each.read(image))
-                outcome = "wrong" if is_wrong(verdict, roll) else "read" if verdict.status == Status.TOTAL else verdict.status
+                outcome = (
+                    "wrong"
+                    if is_wrong(verdict, roll)
+                    else "read"
+                    if verdict.status == Status.TOTAL
+                    else verdict.status
+                )
                 tally[f"{roll['expect'] if name == 'own' else name}: {outcome}"] += 1
                 if outcome == "wrong":
                     print("WRONG", table.name, roll["file"], name, flush=True)

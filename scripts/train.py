@@ -1,6 +1,6 @@
 """Train one network on one core. Run it again to go on from its checkpoint, with more steps if you like.
 
-    python -m scripts.train pose work/assets work/lessons work/checkpoints --steps 20000
+python -m scripts.train pose work/assets work/lessons work/checkpoints --steps 20000
 """
 
 from __future__ import annotations
@@ -52,12 +52,16 @@ class Muon(torch.optim.Optimizer):
                 update = update / (update.norm() + 1e-7)
                 for _ in range(4):  # Newton-Schulz: even out the singular values
                     gram = update @ update.T
-                    update = torch.addmm(update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445)
+                    update = torch.addmm(
+                        update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
+                    )
                 weight.mul_(1 - 0.05 * group["lr"])
                 weight.add_(update.view(weight.shape), alpha=-0.2 * group["lr"] * max(update.shape) ** 0.5)
 
 
-def main(task: str, assets: Path, lessons: Path, checkpoints: Path, steps: int = 20000, rate: float = 3e-3) -> None:
+def main(
+    task: str, assets: Path, lessons: Path, checkpoints: Path, steps: int = 20000, rate: float = 3e-3
+) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -91,7 +95,9 @@ def main(task: str, assets: Path, lessons: Path, checkpoints: Path, steps: int =
             state = {name: part.state_dict() for name, part in parts.items()}
             torch.save(state | {"step": step, "seconds": seconds}, path.with_suffix(".part"))
             path.with_suffix(".part").replace(path)
-            print(step, f"{seconds:.0f}s", *(f"{name} {value:.3f}" for name, value in sums.items()), flush=True)
+            print(
+                step, f"{seconds:.0f}s", *(f"{name} {value:.3f}" for name, value in sums.items()), flush=True
+            )
             sums.clear()
             library.refresh()
 

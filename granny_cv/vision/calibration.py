@@ -24,14 +24,16 @@ _MOST_A_LABEL = 12  # marked samples; more would slow every start for little gai
 
 def find_laid_out(image: np.ndarray, side: Side, count: int = PIECE_COUNT) -> tuple[Piece, ...]:
     """The pieces, unnamed: the top row from left to right, then the other."""
-    pieces = laid_out(image, side, count)
+    pieces = laid_out(image, side, count, len(PICTURES))
     ordered = in_rows(pieces, min(len(PICTURES), count)) or sorted(pieces, key=lambda seen: seen.centre[0])
     return tuple(Piece(float(s.face_centre[0]), float(s.face_centre[1]), s.radius, UNCLEAR) for s in ordered)
 
 
-def from_photos(faces: np.ndarray, domes: np.ndarray, order: Sequence[str] = PICTURES, halves: int = 4) -> Profile:
+def from_photos(
+    faces: np.ndarray, domes: np.ndarray, order: Sequence[str] = PICTURES, halves: int = 4
+) -> Profile:
     """`order` names the pictures in the top row, from the photo's left."""
-    pieces = in_rows(laid_out(faces, "faces", len(order) + halves), len(order))
+    pieces = in_rows(laid_out(faces, "faces", len(order) + halves, len(order)), len(order))
     if pieces is None:
         raise CalibrationError(
             f"I can't see two rows in the photo of the flat sides. Put the {len(order)} pictures in a row "
@@ -47,7 +49,7 @@ def from_named(faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray) -> 
 
 
 def from_marked(photos: Iterable[tuple[np.ndarray, Sequence[Piece]]]) -> Profile:
-    """With the game's own labels, all of them, the profile is the game's set. With others it has no inventory."""
+    """With only the game's own labels, the profile is the game's set. With others it has no inventory."""
     samples: list[Sample] = []
     taught: Counter[str] = Counter()
     for image, pieces in photos:
@@ -55,15 +57,19 @@ def from_marked(photos: Iterable[tuple[np.ndarray, Sequence[Piece]]]) -> Profile
         for mark, seen in zip(marks, sight_marks(image, marks), strict=True):
             taught[mark.label] += 1
             if taught[mark.label] <= _MOST_A_LABEL:
-                samples.append(sample_of(image, seen, mark.label, IGNORE if mark.label == IGNORE else CALIBRATION))
+                samples.append(
+                    sample_of(image, seen, mark.label, IGNORE if mark.label == IGNORE else CALIBRATION)
+                )
     names = set(taught) - {IGNORE}
     if not names:
-        raise GrannyError('No piece is marked in the teaching photos. Mark some, in photos whose role is not "test".')
+        raise GrannyError(
+            'No piece is marked in the teaching photos. Mark some, in photos whose role is not "test".'
+        )
     return Profile(tuple(samples), dict(INVENTORY) if names <= set(FACES) else None)
 
 
 def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
-    """The profile, told that the round things in this photo (tokens, coins, the cloth's print) are no pieces."""
+    """The profile, told that the round things in this photo (tokens, coins, prints) are no pieces."""
     samples = [sample_of(image, seen, IGNORE, IGNORE) for seen in round_things(image)]
     pieces = [known(sample) for sample in profile.samples if sample.label != IGNORE]
     kept = [known(sample) for sample in profile.samples if sample.label == IGNORE]
@@ -71,7 +77,7 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     for entry in map(known, samples):
         if entry.sighting.half_apple > 0.9 and likeness(entry.vectors[:1], pieces).max(initial=0) > 0.7:
             raise CalibrationError(
-                "One of the game's pieces is in the photo of things to ignore. Take the pieces away and try again.",
+                "A piece is in the photo of things to ignore. Take the pieces away and try again.",
                 "layout",
             )
         if likeness(entry.vectors[:1], kept).max(initial=0) < 0.9:
@@ -80,7 +86,9 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     return profile.with_samples(fresh)
 
 
-def _profile(faces: np.ndarray, pieces: Sequence[Sighting], labels: Sequence[str], domes: np.ndarray) -> Profile:
+def _profile(
+    faces: np.ndarray, pieces: Sequence[Sighting], labels: Sequence[str], domes: np.ndarray
+) -> Profile:
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in laid_out(domes, "domes", len(labels))]
     _check_told_apart(flat)

@@ -22,13 +22,15 @@ class Naming:
     confidence: float
 
 
-def decode(things: Sequence[Evidence], inventory: Mapping[str, int] | None, limits: Thresholds) -> list[Naming]:
+def decode(
+    things: Sequence[Evidence], inventory: Mapping[str, int] | None, limits: Thresholds
+) -> list[Naming]:
     if inventory is None:
-        return [_alone(one, limits.sure_name, limits) for one in things if one.piece_odds > 1]
+        return [_taught(one, limits) for one in things if one.piece_odds > 1]
     count = sum(inventory.values())
     pieces = _pieces(things, count, limits)
     if len(pieces) != count:
-        return [_alone(one, limits.sure_roll, limits) for one in pieces]
+        return [_alone(one, limits) for one in pieces]
     return _jointly(pieces, inventory, limits)
 
 
@@ -40,17 +42,32 @@ def _pieces(things: Sequence[Evidence], count: int, limits: Thresholds) -> list[
     return ranked
 
 
-def _alone(one: Evidence, sure: float, limits: Thresholds) -> Naming:
+def _likeliest(one: Evidence) -> tuple[str, float]:
     label = max(one.odds, key=one.odds.__getitem__)
-    confidence = one.odds[label] / sum(one.odds.values())
-    return _vetted(one, label, confidence, confidence >= sure, limits)
+    return label, one.odds[label] / sum(one.odds.values())
+
+
+def _taught(one: Evidence, limits: Thresholds) -> Naming:
+    label, confidence = _likeliest(one)
+    named = confidence > limits.sure_name and one.seen.visible > limits.least_visible
+    alike = one.likeness.get(label, 0) > limits.least_likeness
+    return Naming(one, label if named and alike else UNCLEAR, confidence if label != UNCLEAR else 0.0)
+
+
+def _alone(one: Evidence, limits: Thresholds) -> Naming:
+    label, confidence = _likeliest(one)
+    return _vetted(one, label, confidence, confidence >= limits.sure_roll, limits)
 
 
 def _jointly(pieces: Sequence[Evidence], inventory: Mapping[str, int], limits: Thresholds) -> list[Naming]:
     readings: list[tuple[float, tuple[str, ...]]] = [(1.0, ())]
     for one in pieces:
         total = sum(one.odds.values())
-        options = [(label, odds / total) for label, odds in one.odds.items() if odds > 1e-6 * total or label == UNCLEAR]
+        options = [
+            (label, odds / total)
+            for label, odds in one.odds.items()
+            if odds > 1e-6 * total or label == UNCLEAR
+        ]
         grown = [
             (weight * chance * _left(label, labels, inventory), (*labels, label))
             for weight, labels in readings
@@ -74,7 +91,7 @@ def _jointly(pieces: Sequence[Evidence], inventory: Mapping[str, int], limits: T
 
 
 def _left(label: str, taken: tuple[str, ...], inventory: Mapping[str, int]) -> float:
-    """The share of this face that the set still has. It is never quite none: the profile may be another set's."""
+    """The share of this face that the set still has. Never quite none: the profile may be another set's."""
     if label not in inventory:
         return 1.0
     return max(1 - taken.count(label) / inventory[label], 1e-12)

@@ -34,7 +34,14 @@ def annotate(image: np.ndarray, reading: Reading, caption: str) -> np.ndarray:
         centre, pen = (round(piece.x), round(piece.y)), max(2, round(piece.radius / 14))
         cv2.circle(marked, centre, round(piece.radius * 1.1), colour, pen, cv2.LINE_AA)
     for piece in reading.pieces:
-        _write(marked, piece.label, piece.x, piece.y + 1.35 * piece.radius, max(0.4, piece.radius / 60), centred=True)
+        _write(
+            marked,
+            piece.label,
+            piece.x,
+            piece.y + 1.35 * piece.radius,
+            max(0.4, piece.radius / 60),
+            centred=True,
+        )
     scale = max(0.45, marked.shape[1] / 1500)
     for row, line in enumerate(textwrap.wrap(caption, max(10, int(marked.shape[1] / scale / 19))), 1):
         _write(marked, line, 12 * scale, 40 * scale * row, scale)
@@ -51,5 +58,12 @@ def profile_sheet(profile: Profile) -> np.ndarray:
         left, top = 12 + index % _COLUMNS * step, 52 + index // _COLUMNS * (step + _CAPTION)
         sheet[top : top + SAMPLE_SIZE, left : left + SAMPLE_SIZE] = sample.image
         name = sample.label + " *" * (sample.origin == CORRECTION)
-        _write(sheet, name, left + SAMPLE_SIZE / 2, top + SAMPLE_SIZE + 22, min(0.65, 6.5 / len(name)), centred=True)
+        _write(
+            sheet,
+            name,
+            left + SAMPLE_SIZE / 2,
+            top + SAMPLE_SIZE + 22,
+            min(0.65, 6.5 / len(name)),
+            centred=True,
+        )
     return sheet

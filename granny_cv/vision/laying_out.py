@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
 from granny_cv.errors import GrannyError
+from granny_cv.vision.evidence import second_opinion
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.quality import brightness
 from granny_cv.vision.segmenter import USUAL_SIDE, segment_at_best_scale
@@ -18,7 +20,8 @@ Reason = Literal["count", "dark", "small", "alike", "swapped", "layout"]
 
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 12  # pixels of radius
-_NEIGHBOURLY = 7.0  # radii from a laid-out piece to the next, at most
+_MOST_DISORDER = 11.0
+_SLANTS = np.radians(np.arange(-30, 31, 3))  # of the rows
 
 
 class CalibrationError(GrannyError):
@@ -31,19 +34,20 @@ class CalibrationError(GrannyError):
 
 def round_things(image: np.ndarray, side: float = USUAL_SIDE) -> list[Sighting]:
     rough = distinct(sight(image, segment_at_best_scale(image, side).spots))
-    closer = distinct(sight(image, [seen.recentred() for seen in rough], careful=True))
-    return [seen for seen in closer if seen.pose[Pose.NOTHING] < 0.5 and seen.visible > 0.5]
+    likely = [seen.recentred() for seen in rough if second_opinion(seen)[Pose.NOTHING] < 0.9]
+    closer = distinct(sight(image, likely, careful=True))
+    return [seen for seen in closer if second_opinion(seen)[Pose.NOTHING] < 0.7 and seen.visible > 0.5]
 
 
-def laid_out(image: np.ndarray, side: Side, count: int) -> list[Sighting]:
-    """The pieces, in no order, or a CalibrationError that says what to change."""
+def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Sighting]:
+    """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     photo = f"the photo of the {'flat sides' if side == 'faces' else 'domes'}"
     if brightness(image) < _TOO_DARK:
         raise CalibrationError(f"It is too dark in {photo}. Turn on a lamp and take it again.", "dark")
     tries = []
     for scale in (1, 1.6, 0.55):
-        tries.append(_the_set(round_things(image, USUAL_SIDE * scale), count))
-        if len(tries[-1]) == count:
+        tries.append(_the_set(round_things(image, USUAL_SIDE * scale), count, top))
+        if len(tries[-1]) == count or len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2:
             break
     pieces = min(tries, key=lambda found: abs(len(found) - count))
     if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
@@ -55,48 +59,68 @@ def laid_out(image: np.ndarray, side: Side, count: int) -> list[Sighting]:
             "count",
             len(pieces),
         )
-    wanted, other = (Pose.FLAT, Pose.DOME) if side == "faces" else (Pose.DOME, Pose.FLAT)
+    domed = [(s.pose[Pose.DOME] + s.pose[Pose.BALL] + 0.02) / (s.pose[Pose.FLAT] + 0.02) for s in pieces]
+    wrong_way = np.array(domed) if side == "faces" else 1 / np.array(domed)
     way_up = "flat side up" if side == "faces" else "dome up"
-    wrong = sum(seen.pose[other] + seen.pose[Pose.EDGE] > 0.9 and seen.pose[wanted] < 0.05 for seen in pieces)
-    if wrong > count / 2:
-        raise CalibrationError(f"The pieces are not {way_up} in {photo}. Are the two photos swapped?", "swapped")
-    if wrong:
+    if np.median(wrong_way) > 3:
+        raise CalibrationError(f"The pieces are not {way_up} in {photo}. Are the photos swapped?", "swapped")
+    if wrong_way.max() > 15:
         raise CalibrationError(f"Not every piece is {way_up} in {photo}. Turn them all {way_up}.", "layout")
     return pieces
 
 
-def _the_set(things: list[Sighting], count: int) -> list[Sighting]:
-    """The half apples and, if they fall short, the stand-ins that lie among them."""
-    pieces = _largest_group([seen for seen in things if seen.half_apple > 0.5])
-    if len(pieces) > count:
-        surest = [seen for seen in pieces if seen.half_apple > 0.95 and seen.spot.score > 0.3]
-        return surest if len(surest) >= count else pieces
-    if len(pieces) < count:
-        group = _largest_group([seen for seen in things if seen.spot.score > 0.3 or seen in pieces])
-        return group if len(group) == count else pieces or group
-    return pieces
+def _merit(seen: Sighting) -> float:
+    """Log odds of being a piece. A disc may be a stand-in, so it counts for a little."""
+    pose = second_opinion(seen)
+    piece = (
+        pose[Pose.FLAT] + pose[Pose.DOME] + 0.5 * (pose[Pose.BALL] + pose[Pose.EDGE]) + 0.2 * pose[Pose.DISC]
+    )
+    return min(4.0, math.log(piece / (pose[Pose.NOTHING] + 0.1 * pose[Pose.DISC])))
 
 
-def _largest_group(things: list[Sighting]) -> list[Sighting]:
-    """Things of one size that lie near one another."""
-    groups: list[list[Sighting]] = []
-    for seen in things:
-        joined = [group for group in groups if any(_neighbours(seen, other) for other in group)]
-        groups = [group for group in groups if group not in joined]
-        groups.append([seen, *(other for group in joined for other in group)])
-    return max(groups, key=len, default=[])
+def _the_set(things: list[Sighting], count: int, top: int) -> list[Sighting]:
+    """The likeliest `count` things that are of one size and lie together; fewer or more if the photo says so."""
+    ranked = sorted((seen for seen in things if _merit(seen) > 0), key=_merit, reverse=True)[: count + 6]
+    for size in range(min(count, len(ranked)), 0, -1):
+        groups = np.array(list(combinations(range(len(ranked)), size)))
+        faults = _disorder(ranked, groups, top if size == count else 0)
+        best = (np.array([_merit(seen) for seen in ranked])[groups].sum(1) - faults).argmax()
+        if faults[best] < _MOST_DISORDER:
+            chosen = [ranked[index] for index in groups[best]]
+            return chosen + [seen for seen in ranked if seen not in chosen and _belongs(seen, chosen)]
+    return []
 
 
-def _neighbours(one: Sighting, other: Sighting) -> bool:
-    near = math.dist(one.centre, other.centre) < _NEIGHBOURLY * (one.radius + other.radius)
-    return near and abs(math.log(one.radius / other.radius)) < 0.4
+def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarray:
+    """For each group of indices, how unlike a laid-out set it is, in log odds."""
+    places = np.array([seen.centre for seen in things])[groups]
+    radii = np.array([seen.radius for seen in things])[groups]
+    radius = np.median(radii, axis=1, keepdims=True)
+    apart = np.linalg.norm(places[:, :, None] - places[:, None], axis=3) / radius[..., None]
+    nearest = np.where(apart > 0, apart, np.inf).min(2, initial=99)
+    odd_size = np.maximum(np.abs(np.log(radii / radius)) - 0.12, 0) * 25
+    astray = np.maximum(nearest / np.median(nearest, axis=1, keepdims=True) - 1.7, 0) * 6
+    overlapping = np.maximum(1.5 - nearest, 0) * 8
+    faults = (odd_size + astray + overlapping).sum(1)
+    if 0 < top < groups.shape[1]:
+        down = np.sort(places @ np.array([np.sin(_SLANTS), np.cos(_SLANTS)]), axis=1)
+        ragged = (np.ptp(down[:, :top], axis=1) + np.ptp(down[:, top:], axis=1)).min(1) / radius[:, 0]
+        faults += np.clip(2 * (ragged - 1.2), 0, 5)
+    return np.asarray(faults)
+
+
+def _belongs(seen: Sighting, chosen: list[Sighting]) -> bool:
+    """Whether this is plainly one more of the same."""
+    near = min(math.dist(seen.centre, other.centre) for other in chosen) / seen.radius
+    size = abs(math.log(seen.radius / float(np.median([other.radius for other in chosen]))))
+    return 1.8 < near < 6 and size < 0.12 and seen.spot.score > 0.75 and _merit(seen) > 3.9
 
 
 def in_rows(pieces: list[Sighting], top: int) -> list[Sighting] | None:
     """The `top` pieces of the upper row from left to right, then the rest. None if they lie in no such rows."""
     places = np.array([seen.centre for seen in pieces])
     best: tuple[float, np.ndarray] | None = None
-    for slant in np.radians(np.arange(-30, 31, 2)):
+    for slant in _SLANTS:
         down = places @ [np.sin(slant), np.cos(slant)]
         order = np.argsort(down)
         rows = [down[row] for row in (order[:top], order[top:]) if len(row)]
@@ -106,4 +130,8 @@ def in_rows(pieces: list[Sighting], top: int) -> list[Sighting] | None:
             best = gap - ragged, order
     if best is None:
         return None
-    return [pieces[index] for row in (best[1][:top], best[1][top:]) for index in sorted(row, key=lambda i: places[i, 0])]
+    return [
+        pieces[index]
+        for row in (best[1][:top], best[1][top:])
+        for index in sorted(row, key=lambda i: places[i, 0])
+    ]

@@ -53,14 +53,18 @@ def run_segmenter(planes: np.ndarray) -> np.ndarray:
 def run_pose(crops: list[np.ndarray]) -> np.ndarray:
     """(n, POSE_LENGTH), for one crop or more."""
     run = _session(FACE_MODEL).run
-    return np.concatenate([run(["pose"], {"crops": batch, "faces": _NO_FACES})[0] for batch in _batches(crops)])
+    return np.concatenate(
+        [run(["pose"], {"crops": batch, "faces": _NO_FACES})[0] for batch in _batches(crops)]
+    )
 
 
 def run_faces(faces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Unit vectors (n, d) and the logits (n,) of being a plain half, for one straightened face or more."""
     run = _session(FACE_MODEL).run
     results = [run(["vector", "plain"], {"crops": _NO_CROPS, "faces": batch}) for batch in _batches(faces)]
-    return np.concatenate([vectors for vectors, _ in results]), np.concatenate([plain for _, plain in results])
+    return np.concatenate([vectors for vectors, _ in results]), np.concatenate(
+        [plain for _, plain in results]
+    )
 
 
 def _batches(crops: list[np.ndarray]) -> list[np.ndarray]:

@@ -35,7 +35,7 @@ def _lighting_and_distance(image: np.ndarray, seen: Sighting) -> list[Doubt]:
 
 
 def advise(image: np.ndarray) -> list[Doubt]:
-    """What is wrong with this view of the table. Size, angle and glare are judged on pieces, if any lie there."""
+    """What is wrong with this view. Size, angle and glare are judged on the pieces, if any lie there."""
     if brightness(image) < DARK_LEVEL:
         return [Doubt.DARK]
     spots = [spot for spot in segment_at_best_scale(image).spots if spot.score > CONFIDENT]
@@ -48,7 +48,9 @@ def doubt_about(image: np.ndarray, one: Evidence, others: Sequence[Sighting], le
     """The likeliest reason that this piece could not be named."""
     seen = one.seen
     if min(seen.visible, seen.legible) < 0.75 and not 50 < one.tilt < 130:
-        crowded = any(other is not seen and math.dist(other.centre, seen.centre) < 2 * seen.radius for other in others)
+        crowded = any(
+            other is not seen and math.dist(other.centre, seen.centre) < 2 * seen.radius for other in others
+        )
         return Doubt.CROWDED if crowded else Doubt.COVERED
     if 35 < one.tilt < 145:
         return Doubt.LEANING

@@ -62,7 +62,9 @@ def segment(image: np.ndarray, side: float) -> Segmentation:
     size = np.maximum(np.round(np.array([width, height]) * scale), 1).astype(int)
     small = shrunk(image, *size.tolist())
     right, bottom = (-size % 16).tolist()
-    maps = run_segmenter(segmenter_input(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE)))
+    maps = run_segmenter(
+        segmenter_input(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE))
+    )
     centres = maps[Map.CENTRE]
     peaks = (centres == cv2.dilate(centres, np.ones((3, 3)))) & (centres > np.log(FAINTEST / (1 - FAINTEST)))
     rows, columns = np.nonzero(peaks)

@@ -17,6 +17,7 @@ from granny_cv.vision.segmenter import Spot, sigmoid
 _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
 _MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
+NEAR_MISSES = [((0.1, 0), 1), ((-0.1, 0), 1), ((0, 0.1), 1), ((0, -0.1), 1), ((0, 0), 0.9), ((0, 0), 1.1)]
 _SAME_THING = 0.45  # radii between two sightings of one thing, at most
 
 
@@ -48,6 +49,19 @@ class Sighting:
         """The upper side as if seen square on, turned by `angle`."""
         return cut(image, self.face_centre, self.face_axes @ turn(angle), FACE_SIZE, FACE_REACH)
 
+    def near_misses(self, image: np.ndarray) -> list[np.ndarray]:
+        """The face again, a little off each way, in case its outline was."""
+        return [
+            cut(
+                image,
+                self.face_centre + self.face_axes @ shift,
+                self.face_axes * scale,
+                FACE_SIZE,
+                FACE_REACH,
+            )
+            for shift, scale in NEAR_MISSES
+        ]
+
     def recentred(self) -> Spot:
         x, y = self.centre.tolist()
         return Spot(x, y, self.radius, self.spot.score, self.spot.half_apple)
@@ -68,7 +82,10 @@ def distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
     """Without the things that are surely nothing, or that were seen twice. Earlier ones are preferred."""
     kept: list[Sighting] = []
     for one in sightings:
-        twice = any(math.dist(one.centre, other.centre) < _SAME_THING * max(one.radius, other.radius) for other in kept)
+        twice = any(
+            math.dist(one.centre, other.centre) < _SAME_THING * max(one.radius, other.radius)
+            for other in kept
+        )
         if one.pose[Pose.NOTHING] < 0.98 and not twice:
             kept.append(one)
     return kept

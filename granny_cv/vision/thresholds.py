@@ -1,4 +1,4 @@
-"""The figures that turn the models' outputs into decisions. They belong to the models, and ship beside them."""
+"""The figures that turn the models' outputs into decisions. They ship beside the models."""
 
 from __future__ import annotations
 
@@ -22,9 +22,13 @@ class Thresholds:
     unknown_face: float  # the prior chance of a flat side that is in no sample
     same_dome: float
     dome_slope: float
+    usual_spread: float  # how far below the other pieces' likeness a true one may fall
+    edge_prior: float  # how readily a thing that matches nothing is taken for a piece on edge
+    name_slope: float  # as face_slope, in a set with no inventory
     plain: float  # the logit at which an untaught face is taken for a plain half
     sure_piece: float  # the chance, from its own look alone, at which a thing counts as a piece
     sure_roll: float  # the chance that a reading needs to be given as a total
+    sure_at_a_glance: float  # the chance that each piece needs to spare the second look
     sure_name: float  # the chance that a name needs in a set with no inventory
     least_legible: float  # the share of a face that must be in view
     least_visible: float  # the share of a dome that must be in view

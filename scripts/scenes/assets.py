@@ -29,7 +29,9 @@ class Assets:
         for number, entry in enumerate(self._index):
             if entry["split"] == split:
                 self._by_source[entry["source"]].append(number)
-        self._pictures = {kind: sorted((folder / kind).glob("*.jpg")) for kind in ("photo", "wood", "texture")}
+        self._pictures = {
+            kind: sorted((folder / kind).glob("*.jpg")) for kind in ("photo", "wood", "texture")
+        }
         self._apples = [
             number
             for number, entry in enumerate(self._index)
@@ -37,7 +39,9 @@ class Assets:
             and entry["name"].replace("-", "") in ("redapple", "greenapple", "tomato", "peach", "tangerine")
         ]
 
-    def glyphs(self, rng: np.random.Generator, source: str, count: int, related: bool = False) -> list[np.ndarray]:
+    def glyphs(
+        self, rng: np.random.Generator, source: str, count: int, related: bool = False
+    ) -> list[np.ndarray]:
         """BGRA drawings, 0 to 1. Related ones are neighbours by name, and so often much alike."""
         numbers = self._by_source[source]
         if related:

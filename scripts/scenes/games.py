@@ -48,7 +48,9 @@ class Game:
             elevation=float(np.clip(self.camera.elevation + rng.normal(0, 4), 22, 90)),
             heading=self.camera.heading + rng.normal(0, 10),
         )
-        lens = replace(self.webcam, tint=white_balance(rng), brightness=self.webcam.brightness * rng.uniform(0.7, 1.25))
+        lens = replace(
+            self.webcam, tint=white_balance(rng), brightness=self.webcam.brightness * rng.uniform(0.7, 1.25)
+        )
         return replace(self, camera=camera, light=lighting(rng, assets), webcam=lens)
 
     def laid_out(self, rng: Rng, side: str) -> list[Placed]:
@@ -56,7 +58,9 @@ class Game:
         right = self.camera.axes[0, :2] / np.linalg.norm(self.camera.axes[0, :2])
         away = np.array([-right[1], right[0]])
         for index, piece in enumerate(self.pieces):
-            spot = right * (index % 4 - 1.5) * 3.1 + away * (2 if index < 4 else -2) + rng.uniform(-0.3, 0.3, 2)
+            spot = (
+                right * (index % 4 - 1.5) * 3.1 + away * (2 if index < 4 else -2) + rng.uniform(-0.3, 0.3, 2)
+            )
             table.put(piece, spot, 180 if side == "dome" else rng.uniform(0, 8))
         return table.placed
 
@@ -83,7 +87,9 @@ class Game:
         for extra in extras + [things.clutter(rng, assets) for _ in range(rng.integers(3))]:
             table.put(extra, self.camera.table_spot(rng.uniform(0.1, 0.9), rng.uniform(0.2, 0.9)))
         if kind == "hand":
-            return table.placed + hand(rng, np.array([*table.placed[0].position[:2] + rng.normal(0, 3, 2), 4]), rng.uniform(0, 6.3))
+            return table.placed + hand(
+                rng, np.array([*table.placed[0].position[:2] + rng.normal(0, 3, 2), 4]), rng.uniform(0, 6.3)
+            )
         return table.placed
 
     def photo(self, rng: Rng, placed: list[Placed]) -> Photo:
@@ -91,7 +97,9 @@ class Game:
         marks = []
         for item, truth in zip(placed, describe(placed, self.camera, shown), strict=True):
             if item.thing.kind == Kind.HALF_APPLE:
-                label = EDGE if 68 < item.tilt < 112 else WHOLE if item.tilt > 90 else LABELS[item.thing.face_id]
+                label = (
+                    EDGE if 68 < item.tilt < 112 else WHOLE if item.tilt > 90 else LABELS[item.thing.face_id]
+                )
                 x, y = truth["face_centre"].tolist()
                 figures = {"x": x, "y": y, "radius": float(truth["radius"]), "tilt": item.tilt}
                 figures["visible"] = float(min(truth["visible"], truth["legible"] if label != EDGE else 1))
@@ -111,6 +119,10 @@ def game(rng: Rng, assets: Assets) -> Game:
     pieces = things.half_apples(rng, assets)
     elevation = rng.uniform(24, 40) if rng.random() < 0.15 else rng.uniform(40, 90)
     radius = rng.uniform(26, 40) if elevation < 40 else rng.uniform(19, 38)
-    camera = Camera(1280, 720, radius, rng.uniform(950, 1350) / radius, elevation, rng.uniform(0, 360), rng.normal(0, 2))
+    camera = Camera(
+        1280, 720, radius, rng.uniform(950, 1350) / radius, elevation, rng.uniform(0, 360), rng.normal(0, 2)
+    )
     top = surface(rng, assets, pieces[0].face[48, 12] if rng.random() < 0.1 else None)
-    return Game(pieces, things.tokens(rng, assets, pieces[0]), top, camera, lighting(rng, assets), webcam(rng, 0.5))
+    return Game(
+        pieces, things.tokens(rng, assets, pieces[0]), top, camera, lighting(rng, assets), webcam(rng, 0.5)
+    )

@@ -37,12 +37,16 @@ def turned(axis: tuple[float, float, float], angle: float) -> np.ndarray:
 
 def tilted(rng: Rng, degrees: float) -> np.ndarray:
     heading, spin = rng.uniform(0, 2 * np.pi, 2)
-    return np.asarray(turned((np.cos(heading), np.sin(heading), 0), np.radians(degrees)) @ turned((0, 0, 1), spin))
+    return np.asarray(
+        turned((np.cos(heading), np.sin(heading), 0), np.radians(degrees)) @ turned((0, 0, 1), spin)
+    )
 
 
 def resting_tilt(rng: Rng, side: str) -> float:
     """For a half apple lying by itself "flat" side up, "dome" up or on its "edge"."""
-    return {"flat": abs(rng.normal(0, rng.choice([4, 4, 13]))), "dome": 180, "edge": rng.uniform(76, 102)}[side]
+    return {"flat": abs(rng.normal(0, rng.choice([4, 4, 13]))), "dome": 180, "edge": rng.uniform(76, 102)}[
+        side
+    ]
 
 
 class Table:
@@ -56,11 +60,18 @@ class Table:
 
     def put(self, thing: Thing, spot: np.ndarray, tilt: float = 0) -> bool:
         """Stand it on the table, unless something is in the way."""
-        reach = thing.size * np.hypot(*thing.mesh.points[:, :2].T).max() if thing.kind == Kind.CLUTTER else thing.size
+        reach = (
+            thing.size * np.hypot(*thing.mesh.points[:, :2].T).max()
+            if thing.kind == Kind.CLUTTER
+            else thing.size
+        )
         x, y, radius, dome = self._footprints.T
         # A dome can tuck under the overhang of a piece that is flat side up.
         tuck = np.where((dome != (tilt > 150)) & (thing.kind == Kind.HALF_APPLE), 0.88, 0.99)
-        if np.abs(spot).max() > _REACH - 10 or (np.hypot(x - spot[0], y - spot[1]) < (radius + reach) * tuck).any():
+        if (
+            np.abs(spot).max() > _REACH - 10
+            or (np.hypot(x - spot[0], y - spot[1]) < (radius + reach) * tuck).any()
+        ):
             return False
         rotation = tilted(self.rng, tilt)
         lift = -(thing.mesh.points @ rotation[2]).min() * thing.size
@@ -106,7 +117,9 @@ def hand(rng: Rng, palm: np.ndarray, heading: float) -> list[Placed]:
     frame = turned((0, 0, 1), heading) @ turned((1, 0, 0), rng.normal(0, 0.3))
     parts: list[Placed] = []
 
-    def limb(start: np.ndarray, way: np.ndarray, radii: tuple[float, float], length: float, cover: np.ndarray) -> np.ndarray:
+    def limb(
+        start: np.ndarray, way: np.ndarray, radii: tuple[float, float], length: float, cover: np.ndarray
+    ) -> np.ndarray:
         way = frame @ way / np.linalg.norm(way)
         side = np.cross([0.01, 0, 1], way)
         side /= np.linalg.norm(side)
@@ -116,7 +129,9 @@ def hand(rng: Rng, palm: np.ndarray, heading: float) -> list[Placed]:
 
     back = meshes.stretched(meshes.ball(14), (4, 3.2, 1.25))
     parts.append(Placed(Thing(Kind.HAND, back, skin, skin, finish, finish, scale), frame, palm))
-    wrist = limb(palm - frame[:, 0] * 2.5 * scale, np.array([-1, 0, 0.2]), (1.9, 2.2), rng.uniform(3, 12), skin)
+    wrist = limb(
+        palm - frame[:, 0] * 2.5 * scale, np.array([-1, 0, 0.2]), (1.9, 2.2), rng.uniform(3, 12), skin
+    )
     sleeve = skin if rng.random() < 0.6 else paint.coat(rng, paint.any_colour(rng), 0.1)
     for _ in range(3):
         wrist = limb(wrist, np.array([-1, 0, 0.15]), (2.4, 2.6), 6, sleeve)
@@ -127,5 +142,7 @@ def hand(rng: Rng, palm: np.ndarray, heading: float) -> list[Placed]:
         bend = curl * rng.uniform(0.6, 1.3)
         for step in range(3):
             way = np.array([np.cos(bend * step), 0.8 if thumb else across * spread, -np.sin(bend * step)])
-            joint = limb(joint, way, (0.8 - 0.07 * step, 0.73 - 0.07 * step), length * (1 - 0.15 * step), skin)
+            joint = limb(
+                joint, way, (0.8 - 0.07 * step, 0.73 - 0.07 * step), length * (1 - 0.15 * step), skin
+            )
     return parts

@@ -34,7 +34,9 @@ def _camera(rng: Rng) -> Camera:
     roll = rng.uniform(0, 360) if elevation > 55 and rng.random() < 0.25 else rng.normal(0, 4)
     height = radius * (9 + 6 * np.sin(np.radians(elevation)))
     distance = rng.uniform(22 if elevation < 40 else 15, 65)
-    return Camera(2 * round(radius * 9.5), 2 * round(height / 2), radius, distance, elevation, rng.uniform(0, 360), roll)
+    return Camera(
+        2 * round(radius * 9.5), 2 * round(height / 2), radius, distance, elevation, rng.uniform(0, 360), roll
+    )
 
 
 def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> Table:
@@ -45,9 +47,13 @@ def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> 
     for thing in extras + chosen:
         tilt = 0.0
         if thing.kind == Kind.HALF_APPLE:
-            tilt = resting_tilt(rng, str(rng.choice(["flat", "dome", "edge"], p=[0.61, 0.25, 0.14])))
+            tilt = resting_tilt(rng, str(rng.choice(["flat", "dome", "edge"], p=[0.53, 0.35, 0.12])))
         for _ in range(8):
-            if table.placed and thing.kind != Kind.CLUTTER and rng.random() < heaped * (1 if thing.body_id > 0 else 0.25):
+            if (
+                table.placed
+                and thing.kind != Kind.CLUTTER
+                and rng.random() < heaped * (1 if thing.body_id > 0 else 0.25)
+            ):
                 done = table.drop(thing, table.beside(rng.uniform(1.0, 1.9)), tilt)
             elif table.placed and rng.random() < close:
                 done = table.put(thing, table.beside(rng.uniform(1.8, 2.4)), tilt)

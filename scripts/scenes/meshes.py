@@ -20,7 +20,10 @@ class Mesh:
 
 
 def lathe(
-    profile: Sequence[tuple[float, float]], face_rows: int = 0, steps: int = 28, outline: Outline | None = None
+    profile: Sequence[tuple[float, float]],
+    face_rows: int = 0,
+    steps: int = 28,
+    outline: Outline | None = None,
 ) -> Mesh:
     """Turn (radius, z) rows, listed from the top's centre outward and down, about the z axis."""
     radius, height = np.array(profile).T
@@ -32,7 +35,10 @@ def lathe(
     normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12
     grid = np.arange(len(radius) * steps).reshape(-1, steps)
     beside = np.roll(grid, -1, 1)
-    pairs = [np.stack([grid[:-1], grid[1:], beside[1:]], -1), np.stack([grid[:-1], beside[1:], beside[:-1]], -1)]
+    pairs = [
+        np.stack([grid[:-1], grid[1:], beside[1:]], -1),
+        np.stack([grid[:-1], beside[1:], beside[:-1]], -1),
+    ]
     triangles = np.concatenate(pairs, 1).reshape(-1, 3).astype(np.int32)
     on_face = np.arange(len(triangles)) < face_rows * 2 * steps
     return Mesh(points.reshape(-1, 3), normals.reshape(-1, 3), triangles, on_face)
@@ -40,17 +46,19 @@ def lathe(
 
 def stretched(mesh: Mesh, scale: Sequence[float]) -> Mesh:
     normals = mesh.normals / scale
-    return replace(mesh, points=mesh.points * scale, normals=normals / np.linalg.norm(normals, axis=1)[:, None])
+    return replace(
+        mesh, points=mesh.points * scale, normals=normals / np.linalg.norm(normals, axis=1)[:, None]
+    )
 
 
 def half_apple(rng: np.random.Generator) -> Mesh:
-    depth, bevel = rng.uniform(0.55, 1.08), rng.uniform(0.01, 0.07)
+    depth, bevel = rng.uniform(0.5, 1.08), rng.uniform(0.01, 0.07)
     wall = rng.uniform(0, 0.3) * (rng.random() < 0.3)
     fullness = rng.uniform(0.75, 1.1)
     rows = [(0, 0), (0.55, 0), (0.98 - bevel, 0), (1 - bevel, 0), (1, -bevel)]
     for turn in np.linspace(0.08, np.pi / 2, 8):
         rows.append((max(np.cos(turn), 0) ** fullness, -bevel - wall - (depth - bevel - wall) * np.sin(turn)))
-    dents = rng.uniform(0, [0.2, 0.12]) * (rng.random() < 0.55)
+    dents = rng.uniform(0, [0.26, 0.15]) * (rng.random() < 0.6)
     width, oval, taper = rng.uniform(0.18, 0.4), rng.normal(0, 0.025), rng.uniform(0, 0.04)
 
     def outline(angle: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A set with the project's own faces, on a drawn table. Its pictures hold nobody else's art, so they can ship."""
+"""A set with the project's own faces, on a drawn table. It holds nobody else's art, so it can ship."""
 
 from __future__ import annotations
 
@@ -31,7 +31,9 @@ def _printed(rng: Rng, label: str) -> np.ndarray:
 
 def _tabletop(rng: Rng) -> Surface:
     grain = 0.035 * paint.cloud(rng, 1024, 1024, 260, 10) + 0.04 * paint.cloud(rng, 1024, 1024, 22, 3)
-    return Surface(cv2.convertScaleAbs(paint.hsv(0.075, 0.48, 0.66) * (1 + grain[..., None]), alpha=255), 22, 0.15)
+    return Surface(
+        cv2.convertScaleAbs(paint.hsv(0.075, 0.48, 0.66) * (1 + grain[..., None]), alpha=255), 22, 0.15
+    )
 
 
 def _kitchen_light() -> Lighting:
@@ -43,14 +45,24 @@ def _kitchen_light() -> Lighting:
 
 
 def own_game(rng: Rng) -> Game:
-    mesh, skin = meshes.half_apple(np.random.default_rng(5)), paint.coat(rng, paint.hsv(0.25, 0.8, 0.72), 0.02)
+    mesh, skin = (
+        meshes.half_apple(np.random.default_rng(5)),
+        paint.coat(rng, paint.hsv(0.25, 0.8, 0.72), 0.02),
+    )
     matte, lacquer = Finish(0.1, 20), Finish(0.6, 70)
     pieces = [
         Thing(Kind.HALF_APPLE, mesh, _printed(rng, label), skin, matte, lacquer, face_id=index)
         for index, label in enumerate(LABELS)
     ]
     card = paint.coat(rng, paint.hsv(0.12, 0.1, 0.9))
-    token = Thing(Kind.DISC, meshes.disc(0.12), paint.over(card, paint.hsv(0, 0.85, 0.8), paint.ring(-1, 0.7)), card, matte, matte)
+    token = Thing(
+        Kind.DISC,
+        meshes.disc(0.12),
+        paint.over(card, paint.hsv(0, 0.85, 0.8), paint.ring(-1, 0.7)),
+        card,
+        matte,
+        matte,
+    )
     webcam = Webcam(0.27, np.ones(3), 0.55, (0, 0), 1.2, 0.5, 0.15, 1.0, 0.3, 84)
     camera = Camera(1280, 720, 36, 32, 60)
     return Game(pieces, [replace(token, size=0.9)], _tabletop(rng), camera, _kitchen_light(), webcam)

@@ -90,10 +90,14 @@ def in_ink(cover: np.ndarray, ink: np.ndarray) -> np.ndarray:
     return np.dstack([np.broadcast_to(ink, (*cover.shape, 3)), cover]).astype(np.float32)
 
 
-def artwork(rng: Rng, assets: Assets, count: int, ink: np.ndarray, lettered: float = 0.08) -> list[np.ndarray]:
+def artwork(
+    rng: Rng, assets: Assets, count: int, ink: np.ndarray, lettered: float = 0.08
+) -> list[np.ndarray]:
     """Drawings in one artist's style: in colour, outlined, in line or in one ink."""
     sources = ["noto", "noto-v1", "fluent-emoji-flat", "fxemoji", "fluent-emoji-high-contrast", "game-icons"]
-    source = "text" if rng.random() < lettered else str(rng.choice(sources, p=[0.2, 0.1, 0.2, 0.15, 0.17, 0.18]))
+    source = (
+        "text" if rng.random() < lettered else str(rng.choice(sources, p=[0.2, 0.1, 0.2, 0.15, 0.17, 0.18]))
+    )
     glyphs = assets.glyphs(rng, source, count, related=rng.random() < 0.2)
     style, weight = rng.random(), rng.uniform(0.4, 1.1)
     if source in ONE_INK_SOURCES:
@@ -103,7 +107,9 @@ def artwork(rng: Rng, assets: Assets, count: int, ink: np.ndarray, lettered: flo
     if style < 0.37:
         return [in_ink(g[..., 3] * np.clip(1.5 - 1.5 * g[..., :3].mean(2), 0.1, 1), ink) for g in glyphs]
     if style < 0.57:
-        return [over(glyph, np.array([0.05, 0.05, 0.05, 1]), outlines(glyph, 0.7 * weight)) for glyph in glyphs]
+        return [
+            over(glyph, np.array([0.05, 0.05, 0.05, 1]), outlines(glyph, 0.7 * weight)) for glyph in glyphs
+        ]
     return glyphs
 
 
@@ -124,7 +130,10 @@ def cut_apple(rng: Rng, ink: np.ndarray) -> np.ndarray:
     unit = 2 * SIZE
 
     def oval(x: float, y: float, width: float, height: float, turn: float, pen: int) -> None:
-        centre, axes = (round(unit * (1 + x)), round(unit * (1 + y))), (round(unit * width), round(unit * height))
+        centre, axes = (
+            (round(unit * (1 + x)), round(unit * (1 + y))),
+            (round(unit * width), round(unit * height)),
+        )
         cv2.ellipse(cover, centre, axes, turn, 0, 360, 255, pen)
 
     style, pen = rng.random(), int(rng.integers(3, 9))
@@ -136,12 +145,20 @@ def cut_apple(rng: Rng, ink: np.ndarray) -> np.ndarray:
             oval(side * gap, 0, width, length, side * splay, -1)
     elif style >= 0.7:
         for turn in np.linspace(0, 2 * np.pi, rng.integers(3, 7), endpoint=False):
-            oval((gap + 0.08) * np.sin(turn), (gap + 0.08) * -np.cos(turn), width, length, np.degrees(turn), -1)
+            oval(
+                (gap + 0.08) * np.sin(turn), (gap + 0.08) * -np.cos(turn), width, length, np.degrees(turn), -1
+            )
     if style > 0.12 and rng.random() < 0.45:
         core = gap + rng.uniform(0.14, 0.3)
         oval(0, 0, core, core * rng.uniform(1, 1.4), 0, pen)
     if style > 0.12 and rng.random() < 0.4:
         inner, outer = rng.choice([0, rng.uniform(0.3, 0.5)]), rng.uniform(0.6, 0.9)
         for side in (-1, 1):
-            cv2.line(cover, (unit, round(unit * (1 + side * inner))), (unit, round(unit * (1 + side * outer))), 255, pen)
+            cv2.line(
+                cover,
+                (unit, round(unit * (1 + side * inner))),
+                (unit, round(unit * (1 + side * outer))),
+                255,
+                pen,
+            )
     return in_ink(cv2.resize(cover, (SIZE, SIZE), interpolation=cv2.INTER_AREA) / np.float32(255), ink)

@@ -11,7 +11,9 @@ SHADOW_CELLS = 8.0  # shadow map cells to a piece radius
 
 
 @compiled
-def draw_nearest(depth: np.ndarray, owner: np.ndarray, points: np.ndarray, triangles: np.ndarray, winding: int) -> None:
+def draw_nearest(
+    depth: np.ndarray, owner: np.ndarray, points: np.ndarray, triangles: np.ndarray, winding: int
+) -> None:
     """Keep the greatest third coordinate at each cell and, if `owner` is not empty, its triangle.
 
     Triangles that wind the other way face away, and are skipped.
@@ -19,7 +21,14 @@ def draw_nearest(depth: np.ndarray, owner: np.ndarray, points: np.ndarray, trian
     rows, columns = depth.shape
     for index in range(len(triangles)):
         a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
-        ax, ay, bx, by, cx, cy = points[a, 0], points[a, 1], points[b, 0], points[b, 1], points[c, 0], points[c, 1]
+        ax, ay, bx, by, cx, cy = (
+            points[a, 0],
+            points[a, 1],
+            points[b, 0],
+            points[b, 1],
+            points[c, 0],
+            points[c, 1],
+        )
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if area * winding < 1e-9:
             continue
@@ -124,13 +133,29 @@ def shade_things(
                             continue
                         qz = pz + 0.12 * nz
                         qx, qy = px + 0.12 * nx - qz * dx / dz, py + 0.12 * ny - qz * dy / dz
-                        lit = _unshadowed(heights, k, (qx - corner[0]) * SHADOW_CELLS, (qy - corner[1]) * SHADOW_CELLS, qz)
+                        lit = _unshadowed(
+                            heights, k, (qx - corner[0]) * SHADOW_CELLS, (qy - corner[1]) * SHADOW_CELLS, qz
+                        )
                         share *= lit
-                        lb, lg, lr = lb + share * lights[k, 3], lg + share * lights[k, 4], lr + share * lights[k, 5]
+                        lb, lg, lr = (
+                            lb + share * lights[k, 3],
+                            lg + share * lights[k, 4],
+                            lr + share * lights[k, 5],
+                        )
                         if k < 2:
                             off = (1 - (rx * dx + ry * dy + rz * dz)) * sharpness
-                            shine = lit * gloss * (0.1 + 0.022 * sharpness) * (1 + 3 * metal) / (1 + 0.4 * off) ** 4
-                            sb, sg, sr = sb + shine * lights[k, 3], sg + shine * lights[k, 4], sr + shine * lights[k, 5]
+                            shine = (
+                                lit
+                                * gloss
+                                * (0.1 + 0.022 * sharpness)
+                                * (1 + 3 * metal)
+                                / (1 + 0.4 * off) ** 4
+                            )
+                            sb, sg, sr = (
+                                sb + shine * lights[k, 3],
+                                sg + shine * lights[k, 4],
+                                sr + shine * lights[k, 5],
+                            )
                 tb, tg, tr = _sample(textures[which], value[6], value[7])
                 tb, tg, tr, matte = tb * tb, tg * tg, tr * tr, 1 - 0.65 * metal
                 blue += tb * lb * matte + sb * (1 - metal + metal * tb)

@@ -34,7 +34,9 @@ class Camera:
         """Rows: the picture's right, the picture's down, and forward."""
         sin, cos = np.sin(np.radians(self.elevation)), np.cos(np.radians(self.elevation))
         level = np.array([[1, 0, 0], [0, -sin, -cos], [0, cos, -sin]])
-        return np.asarray(turned((0, 0, 1), np.radians(self.roll)) @ level @ turned((0, 0, 1), np.radians(self.heading)))
+        return np.asarray(
+            turned((0, 0, 1), np.radians(self.roll)) @ level @ turned((0, 0, 1), np.radians(self.heading))
+        )
 
     @cached_property
     def eye(self) -> np.ndarray:
@@ -68,14 +70,17 @@ class Lighting:
     softness: np.ndarray  # (k,) the blur of each lamp's shadow, in radii
     room: np.ndarray
     patches: np.ndarray  # a coarse map of uneven light over the picture
-    contact: float  # how much darker it is close under things
+    contact: (
+        float  # how much darker it is close under things; below 0, light bounces in and shadows are faint
+    )
 
 
 def lighting(rng: Rng, assets: Assets) -> Lighting:
     heading = np.concatenate([rng.uniform(0, 6.3, 2), rng.uniform(0, 6.3) + np.arange(6) * 2 * np.pi / 5])
     rise = np.radians([rng.uniform(20, 85), rng.uniform(25, 80), *rng.uniform(32, 52, 5), 86])
     ways = np.column_stack([np.cos(heading) * np.cos(rise), np.sin(heading) * np.cos(rise), np.sin(rise)])
-    key = rng.uniform(0.12, 0.92)
+    overcast = rng.random() < 0.5
+    key = rng.uniform(0.05, 0.4) if overcast else rng.uniform(0.3, 0.92)
     sky = rng.uniform(0.5, 1.5, 6)
     power = np.array([key, (1 - key) * rng.uniform(0, 0.6), *(sky / sky.sum() * (1 - key))])
     warmth = np.array([rng.normal(0, 0.08), rng.normal(0, 0.12), *[rng.normal(0, 0.08)] * 6])
@@ -87,26 +92,44 @@ def lighting(rng: Rng, assets: Assets) -> Lighting:
         room[top : top + rng.integers(2, 8), left : left + rng.integers(2, 8)] = rng.uniform(3, 18)
     patches = np.exp(paint.cloud(rng, 36, 48, 3, 3) * rng.uniform(0, 0.22))
     if rng.random() < 0.2:  # somebody's shadow
-        patches *= 1 - rng.uniform(0.2, 0.65) * np.clip(paint.cloud(rng, 36, 48, 3, 4) * rng.uniform(2, 8), 0, 1)
+        patches *= 1 - rng.uniform(0.2, 0.65) * np.clip(
+            paint.cloud(rng, 36, 48, 3, 4) * rng.uniform(2, 8), 0, 1
+        )
     softness = np.array([rng.uniform(0.04, 0.4), rng.uniform(0.1, 0.5), *[0.42] * 6])
-    return Lighting(np.hstack([ways, colours]), softness, room.astype(np.float32), patches, rng.uniform(0, 0.6))
+    return Lighting(
+        np.hstack([ways, colours]),
+        softness,
+        room.astype(np.float32),
+        patches,
+        rng.uniform(-0.5, 0.2) if overcast else rng.uniform(0, 0.6),
+    )
 
 
-def _shadow_maps(points: np.ndarray, triangles: np.ndarray, lamps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _shadow_maps(
+    points: np.ndarray, triangles: np.ndarray, lamps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     corner = np.maximum(points[:, :2].min(0, initial=0) - 7, -40)
-    columns, rows = ((np.minimum(points[:, :2].max(0, initial=0) + 7, 40) - corner) * SHADOW_CELLS).astype(int)
+    columns, rows = ((np.minimum(points[:, :2].max(0, initial=0) + 7, 40) - corner) * SHADOW_CELLS).astype(
+        int
+    )
     heights = np.zeros((len(lamps), rows, columns), np.float32)
     for height, (x, y, z) in zip(heights, lamps[:, :3], strict=True):
-        cast = np.array([[SHADOW_CELLS, 0, 0], [0, SHADOW_CELLS, 0], [-x / z * SHADOW_CELLS, -y / z * SHADOW_CELLS, 1]])
+        cast = np.array(
+            [[SHADOW_CELLS, 0, 0], [0, SHADOW_CELLS, 0], [-x / z * SHADOW_CELLS, -y / z * SHADOW_CELLS, 1]]
+        )
         draw_heights(height, points @ cast - [*corner * SHADOW_CELLS, 0], triangles)
     return heights, corner
 
 
-def _table(camera: Camera, top: Surface, light: Lighting, heights: np.ndarray, corner: np.ndarray) -> np.ndarray:
+def _table(
+    camera: Camera, top: Surface, light: Lighting, heights: np.ndarray, corner: np.ndarray
+) -> np.ndarray:
     def seen(image: np.ndarray, scale: float, origin: np.ndarray, border: int) -> np.ndarray:
         to_image = np.array([[scale, 0, origin[0]], [0, scale, origin[1]], [0, 0, 1]]) @ camera.to_table
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(image, to_image, (camera.width, camera.height), flags=flags, borderMode=border)
+        return cv2.warpPerspective(
+            image, to_image, (camera.width, camera.height), flags=flags, borderMode=border
+        )
 
     # High things, such as hands, cast fainter shadows.
     shades = [
@@ -115,23 +138,30 @@ def _table(camera: Camera, top: Surface, light: Lighting, heights: np.ndarray, c
     ]
     falling = (light.lamps[:, 3:] * light.lamps[:, 2:3]).astype(np.float32)
     shadow = 0.93 * np.tensordot(np.stack(shades), falling, (0, 0))
-    shadow += light.contact * shades[-1][..., None] * (falling.sum(0) - shadow)
+    shadow += max(light.contact, 0) * shades[-1][..., None] * (falling.sum(0) - shadow)
+    shadow *= 1 + min(light.contact, 0)
     lost = seen(shadow, SHADOW_CELLS, -corner * SHADOW_CELLS, 0)
     middle = np.array(top.texture.shape[1::-1]) / 2
     colour = seen(top.texture, top.texels_per_radius, middle, cv2.BORDER_REFLECT).astype(np.float32)
-    image = cv2.multiply(cv2.multiply(colour, colour, scale=255.0**-2), cv2.subtract((*falling.sum(0).tolist(), 0), lost))
+    image = cv2.multiply(
+        cv2.multiply(colour, colour, scale=255.0**-2), cv2.subtract((*falling.sum(0).tolist(), 0), lost)
+    )
     if top.gloss > 0.05:
         spots = np.array([[camera.table_spot(x / 11, y / 8) for x in range(12)] for y in range(9)])
         rays = np.dstack([spots - camera.eye[:2], np.full(spots.shape[:2], camera.eye[2])])
         rays /= np.linalg.norm(rays, axis=2, keepdims=True)
         glare = 1.2 * np.exp((rays @ light.lamps[0, :3] - 1) * 30) + 0.6 * (1 - rays[..., 2]) ** 4
-        glare = cv2.resize((top.gloss * glare).astype(np.float32), image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+        glare = cv2.resize(
+            (top.gloss * glare).astype(np.float32), image.shape[1::-1], interpolation=cv2.INTER_CUBIC
+        )
         image += cv2.multiply(cv2.merge([glare] * 3), 1 - 0.7 * lost)
     return image
 
 
-def render(placed: Sequence[Placed], top: Surface, camera: Camera, light: Lighting) -> tuple[np.ndarray, np.ndarray]:
-    """The picture, and a map of what each pixel shows: -1, or twice the thing's index, plus one on its face."""
+def render(
+    placed: Sequence[Placed], top: Surface, camera: Camera, light: Lighting
+) -> tuple[np.ndarray, np.ndarray]:
+    """The picture, and what each pixel shows: -1, or twice the thing's index, plus one on its face."""
     vertices, triangles, material = [np.empty((0, 8))], [np.empty((0, 3), np.int32)], [np.empty(0, np.int64)]
     start = 0
     for index, item in enumerate(placed):
@@ -151,9 +181,13 @@ def render(placed: Sequence[Placed], top: Surface, camera: Camera, light: Lighti
         owner = np.full((2 * camera.height, 2 * camera.width), -1, np.int32)
         draw_nearest(np.zeros(owner.shape, np.float32), owner, screen, faces, -1)
         things = [item.thing for item in placed]
-        textures = np.stack([side for thing in things for side in (thing.body, thing.face)]).astype(np.float32, copy=False)
-        finishes = np.array([(f.gloss, f.sharpness, f.metal) for t in things for f in (t.body_finish, t.face_finish)])
-        bounce = 0.04 + 0.9 * (top.texture[::16, ::16].mean((0, 1)) / 255) ** 2
+        textures = np.stack([side for thing in things for side in (thing.body, thing.face)]).astype(
+            np.float32, copy=False
+        )
+        finishes = np.array(
+            [(f.gloss, f.sharpness, f.metal) for t in things for f in (t.body_finish, t.face_finish)]
+        )
+        bounce = 0.04 + 0.9 * (top.texture[::16, ::16].mean((0, 1)) / 255) ** 2 - 1.5 * min(light.contact, 0)
         shade_things(
             image, shown, owner, screen, corners, faces, np.concatenate(material), textures, finishes,
             light.lamps, heights, origin, camera.eye, bounce, light.room,

@@ -31,13 +31,19 @@ def _plain(rng: Rng, colour: np.ndarray) -> np.ndarray:
 def _wood(rng: Rng) -> np.ndarray:
     phase = np.linspace(0, rng.uniform(40, 260), SIDE, dtype=np.float32)[:, None]
     phase = phase + paint.cloud(rng, SIDE, SIDE, 9, 3) * rng.uniform(1, 9)
-    shade = 1 + rng.uniform(0, 0.14) * np.sin(phase) ** 3 + rng.uniform(0.01, 0.09) * paint.cloud(rng, SIDE, SIDE, 300, 16)
+    shade = (
+        1
+        + rng.uniform(0, 0.14) * np.sin(phase) ** 3
+        + rng.uniform(0.01, 0.09) * paint.cloud(rng, SIDE, SIDE, 300, 16)
+    )
     for top in np.cumsum(rng.integers(40, 300, 6)):
         shade[top:] *= rng.uniform(0.9, 1.1)
         shade[top : top + 2] *= rng.uniform(0.5, 1)
     for _ in range(rng.integers(4)):
         knot = np.zeros((SIDE, SIDE), np.float32)
-        cv2.ellipse(knot, rng.integers(SIDE, size=2).tolist(), rng.integers(4, 22, 2).tolist(), 0, 0, 360, 0.5, -1)
+        cv2.ellipse(
+            knot, rng.integers(SIDE, size=2).tolist(), rng.integers(4, 22, 2).tolist(), 0, 0, 360, 0.5, -1
+        )
         shade *= 1 - cv2.blur(knot, (7, 7))
     return np.asarray(paint.wood_colour(rng) * rng.uniform(0.4, 1.05) * shade[..., None], np.float32)
 
@@ -46,7 +52,9 @@ def _checks(rng: Rng) -> np.ndarray:
     cloth, dye = _plain(rng, paint.pale_colour(rng)), paint.any_colour(rng)
     bands = ((np.arange(SIDE) / rng.uniform(14, 110)) % 1 < rng.choice([0.5, 0.5, 0.15])).astype(np.float32)
     down, across = np.meshgrid(bands, bands)
-    return paint.over(cloth, dye, [(down + across) / 2, (down + across) / 2, down, (down + across) % 2][rng.integers(4)])
+    return paint.over(
+        cloth, dye, [(down + across) / 2, (down + across) / 2, down, (down + across) % 2][rng.integers(4)]
+    )
 
 
 def _printed(rng: Rng, assets: Assets) -> Surface:
@@ -81,7 +89,9 @@ def _board(rng: Rng, assets: Assets) -> np.ndarray:
         cv2.line(board, start, end, ink.tolist(), int(rng.choice([pen, pen, 8, 24])))
     for glyph in assets.glyphs(rng, "text", int(rng.integers(8))):
         y, x = rng.integers(SIDE - 44, size=2)
-        board[y : y + 44, x : x + 44] = paint.over(board[y : y + 44, x : x + 44], ink, cv2.resize(glyph[..., 3], (44, 44)))
+        board[y : y + 44, x : x + 44] = paint.over(
+            board[y : y + 44, x : x + 44], ink, cv2.resize(glyph[..., 3], (44, 44))
+        )
     return board
 
 
@@ -98,7 +108,9 @@ def surface(rng: Rng, assets: Assets, blend_with: np.ndarray | None = None) -> S
     else:
         drawn = {
             "grain": lambda: _wood(rng),
-            "plain": lambda: _plain(rng, paint.any_colour(rng) if rng.random() < 0.5 else paint.hsv(0, 0, rng.uniform(0.2, 0.95))),
+            "plain": lambda: _plain(
+                rng, paint.any_colour(rng) if rng.random() < 0.5 else paint.hsv(0, 0, rng.uniform(0.2, 0.95))
+            ),
             "checks": lambda: _checks(rng),
             "board": lambda: _board(rng, assets),
         }[kind]()

@@ -65,7 +65,9 @@ def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) ->
     prints = [
         paint.placed(glyph, span * rng.uniform(0.92, 1.05), rng.normal(0, 0.03, 2))
         for glyph in paint.artwork(rng, assets, pictures, ink)
-    ] + [paint.cut_apple(rng, ink if rng.random() < 0.5 else paint.hsv(0.06, 0.6, rng.uniform(0.1, 0.4)))] * halves
+    ] + [
+        paint.cut_apple(rng, ink if rng.random() < 0.5 else paint.hsv(0.06, 0.6, rng.uniform(0.1, 0.4)))
+    ] * halves
     grain, wear = rng.uniform(0, 0.045), rng.random() < 0.2
     face_finish, body_finish = any_finish(rng, 0.5), any_finish(rng, 0.3 if bare else 1)
     pieces = []
@@ -75,10 +77,16 @@ def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) ->
         face = paint.over(face, skins[skin], paint.ring(rim, 3))
         body = paint.coat(rng, skins[skin], grain * 1.5)
         if wear:
-            body = paint.over(body, wood, np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 16, 16) * 3 - 5, 0, 1))
-            face = paint.over(face, flesh, np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 16, 16) - 1, 0, 0.7))
+            body = paint.over(
+                body, wood, np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 16, 16) * 3 - 5, 0, 1)
+            )
+            face = paint.over(
+                face, flesh, np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 16, 16) - 1, 0, 0.7)
+            )
         thing = Thing(Kind.HALF_APPLE, mesh, face, body, face_finish, body_finish, rng.normal(1, 0.012))
-        pieces.append(replace(thing, face_id=min(index, pictures), body_id=50 + skin, plain=index >= pictures))
+        pieces.append(
+            replace(thing, face_id=min(index, pictures), body_id=50 + skin, plain=index >= pictures)
+        )
     return pieces
 
 
@@ -86,7 +94,10 @@ def counters(rng: Rng, assets: Assets) -> list[Thing]:
     """Thick printed discs, with each drawing in two inks."""
     mesh = meshes.disc(rng.uniform(0.25, 0.9), rng.uniform(0.03, 0.3))
     base = paint.pale_colour(rng) if rng.random() < 0.65 else paint.wood_colour(rng)
-    inks = [paint.hsv(rng.random(), 0.3, 0.12), paint.hsv(rng.choice([0, 0, rng.random()]), 0.8, rng.uniform(0.45, 0.9))]
+    inks = [
+        paint.hsv(rng.random(), 0.3, 0.12),
+        paint.hsv(rng.choice([0, 0, rng.random()]), 0.8, rng.uniform(0.45, 0.9)),
+    ]
     edge = rng.uniform(0.62, 0.88)
     border = paint.ring(edge, edge + rng.uniform(0.02, 0.07)) * (rng.random() < 0.7) * rng.uniform(0.4, 1)
     span, finish = edge * rng.uniform(0.62, 0.85), any_finish(rng)
@@ -99,7 +110,9 @@ def counters(rng: Rng, assets: Assets) -> list[Thing]:
             sheet = paint.placed(paint.in_ink(glyph[..., 3], ink) if one_ink else glyph, span)
             face = paint.stamp(paint.over(body, ink, border), sheet)
             glints = np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 40, 40) - 0.5, 0, 1) * engraved
-            face = paint.over(face, np.minimum(1, ink * 1.5 + 0.3), glints * np.maximum(border, sheet[..., 3]))
+            face = paint.over(
+                face, np.minimum(1, ink * 1.5 + 0.3), glints * np.maximum(border, sheet[..., 3])
+            )
             pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, face_id=len(pieces)))
     return pieces
 
@@ -108,7 +121,9 @@ def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
     hue, saturation = [(0.05, 0.6), (0.12, 0.6), (0.1, 0.05)][metal]
     body = paint.coat(rng, paint.hsv(hue + rng.normal(0, 0.006), saturation, rng.uniform(0.4, 0.8)), 0.07)
     relief = paint.placed(assets.glyphs(rng, "game-icons", 1)[0], 0.7)[..., 3] + paint.ring(0.88, 2)
-    face = body * (1 + rng.uniform(0, 0.6) * (rng.random() < 0.7) * (relief - np.roll(relief, 2, 0)))[..., None]
+    face = (
+        body * (1 + rng.uniform(0, 0.6) * (rng.random() < 0.7) * (relief - np.roll(relief, 2, 0)))[..., None]
+    )
     finish = Finish(0.8, 20, rng.uniform(0.2, 0.8))
     return Thing(Kind.DISC, meshes.disc(0.14), face, body, finish, finish, rng.uniform(0.65, 0.95), face_id)
 
@@ -116,16 +131,24 @@ def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
 def caps_and_coins(rng: Rng, assets: Assets) -> list[Thing]:
     tin = paint.coat(rng, paint.hsv(0.12, rng.uniform(0, 0.4), rng.uniform(0.5, 0.85)), 0.1)
     shiny, lacquer = Finish(1, 40, 0.8), any_finish(rng)
-    liner = paint.coat(rng, paint.hsv(rng.uniform(0.1, 0.2), rng.uniform(0, 0.2), rng.uniform(0.65, 0.9)), 0.02)
-    pieces = [Thing(Kind.DISC, meshes.crown_cap(True), liner, tin, any_finish(rng, 0.4), shiny, face_id=0)] * 3
+    liner = paint.coat(
+        rng, paint.hsv(rng.uniform(0.1, 0.2), rng.uniform(0, 0.2), rng.uniform(0.65, 0.9)), 0.02
+    )
+    pieces = [
+        Thing(Kind.DISC, meshes.crown_cap(True), liner, tin, any_finish(rng, 0.4), shiny, face_id=0)
+    ] * 3
     pieces.append(Thing(Kind.DISC, meshes.crown_cap(True), tin, tin, shiny, shiny, face_id=1))
     for index in range(5):
         colour = paint.any_colour(rng) if index else paint.pale_colour(rng)
         ink = paint.ink_colour(rng) if colour.mean() > 0.5 else paint.pale_colour(rng)
         body = paint.over(paint.coat(rng, colour, 0.02), ink, paint.ring(0.68, 0.73) * rng.integers(2))
-        face = paint.stamp(body, paint.placed(paint.artwork(rng, assets, 1, ink, 0.5)[0], rng.uniform(0.4, 0.65)))
+        face = paint.stamp(
+            body, paint.placed(paint.artwork(rng, assets, 1, ink, 0.5)[0], rng.uniform(0.4, 0.65))
+        )
         skirt = tin if rng.random() < 0.4 else body
-        pieces.append(Thing(Kind.DISC, meshes.crown_cap(False), face, skirt, lacquer, shiny, face_id=2 + index))
+        pieces.append(
+            Thing(Kind.DISC, meshes.crown_cap(False), face, skirt, lacquer, shiny, face_id=2 + index)
+        )
     return pieces + [coin(rng, assets, metal, 10 + metal) for metal in (0, 0, 1, 1, 2)]
 
 
@@ -138,16 +161,24 @@ def sweets(rng: Rng) -> list[Thing]:
         colour, size = paint.hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.3, 1)), rng.uniform(0.8, 1.1)
         for _ in range(2):
             body = paint.coat(rng, colour * rng.uniform(0.93, 1.05), 0.03)
-            pieces.append(Thing(Kind.SWEET, shape, body, body, finish, finish, size * rng.normal(1, 0.04), index))
+            pieces.append(
+                Thing(Kind.SWEET, shape, body, body, finish, finish, size * rng.normal(1, 0.04), index)
+            )
     return pieces
 
 
 def tokens(rng: Rng, assets: Assets, like: Thing) -> list[Thing]:
     """A whole token and a half token, often in the colours of the piece they are `like`."""
     own = [like.face[paint.SIZE // 2, 12], like.body.mean((0, 1))]
-    card = [*own, own[1], paint.pale_colour(rng), paint.apple_colour(rng)][rng.integers(5)] * rng.uniform(0.75, 1)
+    card = [*own, own[1], paint.pale_colour(rng), paint.apple_colour(rng)][rng.integers(5)] * rng.uniform(
+        0.75, 1
+    )
     body = paint.coat(rng, card if rng.random() < 0.5 else paint.wood_colour(rng))
-    glyph = paint.fruit(rng, assets) if rng.random() < 0.8 else paint.artwork(rng, assets, 1, paint.ink_colour(rng))[0]
+    glyph = (
+        paint.fruit(rng, assets)
+        if rng.random() < 0.8
+        else paint.artwork(rng, assets, 1, paint.ink_colour(rng))[0]
+    )
     if rng.random() < 0.3:
         glyph = paint.in_ink(glyph[..., 3], own[1] * rng.uniform(0.7, 1.3))
     face = paint.coat(rng, card, 0.01)
@@ -162,7 +193,9 @@ def tokens(rng: Rng, assets: Assets, like: Thing) -> list[Thing]:
 
 def clutter(rng: Rng, assets: Assets) -> Thing:
     """Something that is not small and round."""
-    face = body = paint.coat(rng, paint.any_colour(rng) if rng.random() < 0.7 else paint.wood_colour(rng), 0.06)
+    face = body = paint.coat(
+        rng, paint.any_colour(rng) if rng.random() < 0.7 else paint.wood_colour(rng), 0.06
+    )
     kind = rng.random()
     if kind < 0.35:
         mesh = meshes.vessel(rng)

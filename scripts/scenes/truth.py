@@ -56,7 +56,9 @@ def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.
         record["centre"] = moments["m10"] / area, moments["m01"] / area
         record["visible"] = min(1, areas[index] / area / 0.97)
         spokes = item.rotation.T * thing.size
-        middle, *ends = camera.project(item.position + np.array([0 * spokes[0], spokes[0], -spokes[0], -spokes[1], spokes[1]]))
+        middle, *ends = camera.project(
+            item.position + np.array([0 * spokes[0], spokes[0], -spokes[0], -spokes[1], spokes[1]])
+        )
         radius = camera.radius * camera.distance * middle[2] * thing.size
         axes = np.column_stack([ends[0][:2] - ends[1][:2], ends[2][:2] - ends[3][:2]]) / 2
         ray = (item.position - camera.eye) / np.linalg.norm(item.position - camera.eye)
@@ -67,7 +69,9 @@ def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.
         record["axis"], record["up"] = along_ray @ item.rotation[:, 2], along_ray[:, 2]
         if thing.kind == Kind.SWEET or item.tilt > 115:
             turn = np.arctan2(axes[1, 0], axes[0, 0])
-            record["face_axes"] = radius * np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
+            record["face_axes"] = radius * np.array(
+                [[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]
+            )
             record["face_centre"], record["legible"] = record["centre"], record["visible"]
             record["identity"] = thing.face_id if thing.kind == Kind.SWEET else thing.body_id
         else:

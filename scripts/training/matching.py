@@ -19,7 +19,7 @@ SHARPNESS, SAME = 16.0, 0.55  # the softmax's scale, and the likeness that parts
 
 
 def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
-    """Crops, and for each its set, its identity, its view, and whether it is plain (-1: not a half apple's face)."""
+    """Crops, and for each its set, identity, view, and whether it is a plain half (-1 for no flat side)."""
     crops, labels = [], []
     while len(crops) < BATCH:
         group, views = len(crops), library.any_set(rng)
@@ -30,7 +30,18 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
             image, truth = decoded(lesson.jpeg), lesson.truth
             colours = relighting(rng, 0.6) @ paint
             squash = np.abs(np.linalg.det(truth["face_axes"])) / np.maximum(truth["radius"], 1) ** 2
-            usable = (truth["identity"] >= 0) & (truth["kind"] < Kind.CLUTTER) & (truth["legible"] > 0.7) & (squash > 0.22)
+            usable = (
+                (truth["identity"] >= 0)
+                & (truth["kind"] < Kind.CLUTTER)
+                & (truth["legible"] > 0.7)
+                & (squash > 0.22)
+            )
+            on_edge = truth[(abs(truth["tilt"] - 90) < 20) & (truth["kind"] == Kind.HALF_APPLE)]
+            for thing in on_edge[(on_edge["axis"][:, 2] > 0.15) & (on_edge["visible"] > 0.8)][:1]:
+                # From behind, a piece on edge is much like a dome, and must not match one.
+                axes = thing["radius"] * turn(rng.uniform(0, 2 * np.pi))
+                crops.append(cv2.transform(cut(image, thing["centre"], axes, FACE_SIZE, FACE_REACH), colours))
+                labels.append((group, 100 + view, view, -1))
             taken = set()
             for thing in rng.permutation(truth[usable]):
                 if thing["identity"] in taken and rng.random() < 0.85:
@@ -41,13 +52,17 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
                 axes = axes @ turn(angles[thing["identity"]] + rng.uniform(-0.12, 0.12)) * mirror
                 crop = cut(image, thing["face_centre"] + rng.normal(0, slip, 2), axes, FACE_SIZE, FACE_REACH)
                 crops.append(cv2.transform(crop, colours))
-                labels.append((group, thing["identity"], view, thing["plain"] if thing["identity"] < 50 else -1))
+                labels.append(
+                    (group, thing["identity"], view, thing["plain"] if thing["identity"] < 50 else -1)
+                )
     return crops[:BATCH], np.array(labels[:BATCH], np.int64)
 
 
 def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str, Tensor]:
     crops, labels = examples(rng, library)
-    vectors, plainness = network(torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last))
+    vectors, plainness = network(
+        torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last)
+    )
     group, identity, view, plain = torch.from_numpy(labels).unbind(1)
     one_set = group[:, None] == group
     same = one_set & (identity[:, None] == identity)

@@ -36,7 +36,10 @@ class Segmenter(nn.Module):
         self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
         self.middle = nn.Sequential(conv(24, 48, 2), Residual(conv(48, 48)))
         self.coarse = nn.Sequential(
-            conv(48, 64, 2), Residual(conv(64, 64)), Residual(conv(64, 64, dilation=2)), conv(64, 48, kernel=1)
+            conv(48, 64, 2),
+            Residual(conv(64, 64)),
+            Residual(conv(64, 64, dilation=2)),
+            conv(64, 48, kernel=1),
         )
         self.rise = nn.Sequential(conv(48, 32), conv(32, 24, kernel=1))
         self.finish = conv(24, 24)
@@ -75,7 +78,7 @@ class PoseNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """A straightened face in; out, a unit vector that keeps its layout, and the logit that it is a plain half."""
+    """From a straightened face: a unit vector that keeps its layout, and the logit of being a plain half."""
 
     def __init__(self) -> None:
         super().__init__()

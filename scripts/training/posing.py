@@ -8,17 +8,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from granny_cv.bundled import models_dir
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, crop_batch, cut, turn
+from granny_cv.vision.models import SEGMENTER
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.segmenter import BEST_RADIUS, Spot, segment
 from scripts.scenes.assets import Assets
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
 from scripts.training.library import Library, decoded, relighting, repainting
 
-BATCH, CROPS_A_LESSON = 64, 7
+BATCH, CROPS_A_LESSON = 64, 8
 # Extra target columns: whether there is a thing, whether its face has a place, whether it is a half apple.
 THING, FACED, HALF = range(outputs.POSE_LENGTH, outputs.POSE_LENGTH + 3)
+_NO_THING = np.eye(outputs.POSE_LENGTH + 3, dtype=np.float32)[Pose.NOTHING]
 
 
 def _target(thing: np.void, centre: np.ndarray, radius: float, frame: np.ndarray) -> np.ndarray:
@@ -64,6 +68,16 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
     return clear[0] if len(clear) else None
 
 
+def _false_alarms(image: np.ndarray, truth: np.ndarray) -> list[Spot]:
+    """What the segmenter in `models/` finds where no round thing lies: the very things to learn to turn down."""
+    things = truth[truth["kind"] < Kind.CLUTTER]
+    return [
+        spot
+        for spot in segment(image, 19 * BEST_RADIUS).spots
+        if (np.linalg.norm(things["centre"] - [spot.x, spot.y], axis=1) > 0.8 * things["radius"]).all()
+    ]
+
+
 def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], list[np.ndarray]]:
     crops, targets = [], []
     while len(crops) < BATCH:
@@ -71,19 +85,29 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], list[np.ndar
         image, truth = decoded(lesson.jpeg), lesson.truth
         things = truth[(truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0.28)]
         # Pieces in the clear are soon learned; the rest get more of the time.
-        interest = 1 + 1.5 * (things["visible"] < 0.9) + 1.5 * (abs(things["tilt"] - 90) < 65) + (things["identity"] == 40)
+        interest = (
+            1
+            + 1.5 * (things["visible"] < 0.9)
+            + 1.5 * (abs(things["tilt"] - 90) < 65)
+            + (things["identity"] == 40)
+        )
         margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
         interest *= np.where(margin < 1, 0.08, 1)
-        decoys = [None] * (1 + min(3, (truth["kind"] == Kind.CLUTTER).sum() // 3))
+        alarms = _false_alarms(image, truth)[:3] if (models_dir() / SEGMENTER).exists() else []
+        decoys = [None] * (len(alarms) + 1)
         for thing in [*things[np.argsort(rng.exponential(1 / interest))[:CROPS_A_LESSON]], *decoys]:
             frame = turn(rng.normal(0, 0.1)) * [rng.choice([-1, 1]), 1]
             if thing is not None:
                 radius = thing["radius"] * np.exp(rng.normal(0, 0.09))
                 centre = thing["centre"] + rng.normal(0, 0.085 * radius, 2)
                 targets.append(_target(thing, centre, radius, frame))
+            elif alarms:
+                alarm = alarms.pop()
+                centre, radius = np.array([alarm.x, alarm.y]), alarm.radius
+                targets.append(_NO_THING)
             elif (centre := _decoy(rng, image, truth)) is not None:
                 radius = image.shape[1] / 19 * rng.uniform(0.6, 1.3)
-                targets.append(np.eye(outputs.POSE_LENGTH + 3, dtype=np.float32)[Pose.NOTHING])
+                targets.append(_NO_THING)
             else:
                 continue
             crop = cut(image, centre, frame * radius, POSE_SIZE, POSE_REACH)

@@ -33,7 +33,9 @@ def _window(rng: Rng, image: np.ndarray, scale: float) -> tuple[np.ndarray, np.n
     move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]])
     if rng.random() < 0.5:
         move[0] = [-1, 0, WIDTH - 1 - shift[0]]
-    window = cv2.warpAffine(image, move, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST, borderValue=cv2.mean(image))
+    window = cv2.warpAffine(
+        image, move, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST, borderValue=cv2.mean(image)
+    )
     x, y = scaled / size
     return window, move @ [[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]
 
@@ -47,11 +49,15 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[np.ndarray, np.
         return _window(rng, photo[top : top + 400, left : left + 400], rng.uniform(0.4, 1))[0], target
     lesson = library.any_lesson(rng)
     image = decoded(lesson.jpeg)
-    radius = np.exp(rng.uniform(np.log(7), np.log(15)) if rng.random() < 0.8 else rng.uniform(np.log(5), np.log(36)))
+    radius = np.exp(
+        rng.uniform(np.log(7), np.log(15)) if rng.random() < 0.8 else rng.uniform(np.log(5), np.log(36))
+    )
     scale = radius / (image.shape[1] / 19)
     window, move = _window(rng, image, scale)
     to_cells = (move - [[0, 0, (SEGMENTER_STRIDE - 1) / 2]] * 2) / SEGMENTER_STRIDE
-    mask = cv2.warpAffine(decoded(lesson.mask), to_cells * [2, 2, 1], _ROWS.shape[::-1], flags=cv2.INTER_NEAREST)
+    mask = cv2.warpAffine(
+        decoded(lesson.mask), to_cells * [2, 2, 1], _ROWS.shape[::-1], flags=cv2.INTER_NEAREST
+    )
     target[Map.PIECE], target[Map.HAND] = mask == PIECE, mask == HAND
     for thing in lesson.truth[lesson.truth["kind"] < Kind.CLUTTER]:
         x, y = to_cells @ [*thing["centre"], 1]
@@ -66,7 +72,10 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[np.ndarray, np.
         own = (bump > target[Map.CENTRE]) & (bump > 0.2)
         target[Map.CENTRE] = np.maximum(target[Map.CENTRE], bump)
         target[Map.RIGHT][own], target[Map.DOWN][own] = x - _COLUMNS[own], y - _ROWS[own]
-        target[Map.LOG_RADIUS][own], target[Map.HALF_APPLE][own] = np.log(reach), thing["kind"] == Kind.HALF_APPLE
+        target[Map.LOG_RADIUS][own], target[Map.HALF_APPLE][own] = (
+            np.log(reach),
+            thing["kind"] == Kind.HALF_APPLE,
+        )
         target[NEAR][own] = bump[own] / bump.sum()
     colours = relighting(rng) @ repainting(rng, 0 if target[Map.HAND].any() else 0.2)
     return cv2.transform(window, colours), target
@@ -81,7 +90,9 @@ def loss(network: nn.Module, rng: Rng, library: Library, assets: Assets) -> dict
     chance = said[Map.CENTRE].sigmoid()
     focus = peak * (1 - chance) ** 2 + (1 - true[Map.CENTRE]) ** 4 * chance**2 * true[COUNTED]
     count = peak.sum().clamp(min=30)
-    misplaced = sum((said[map_] - true[map_]).abs() for map_ in (Map.RIGHT, Map.DOWN)) / true[Map.LOG_RADIUS].exp()
+    misplaced = (
+        sum((said[map_] - true[map_]).abs() for map_ in (Map.RIGHT, Map.DOWN)) / true[Map.LOG_RADIUS].exp()
+    )
     missized = (said[Map.LOG_RADIUS] - true[Map.LOG_RADIUS]).abs()
     mistaken = cross_entropy(said[Map.HALF_APPLE], true[Map.HALF_APPLE], reduction="none")
     return {

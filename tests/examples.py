@@ -1,0 +1,59 @@
+"""The rendered example photos, their truth, and ways to spoil them."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from granny_cv.labels import load_labels
+from granny_cv.vision.calibration import from_photos
+from granny_cv.vision.reader import Reader
+
+MARKED = {photo.path.stem: photo for photo in load_labels(Path(__file__).parent / "fixtures" / "images")}
+
+
+def photo(name):
+    return MARKED[name].load()
+
+
+def mark(name, label, index=0):
+    return [piece for piece in MARKED[name].pieces if piece.label == label][index]
+
+
+def labels(pieces):
+    return sorted(piece.label for piece in pieces)
+
+
+@cache
+def profile():
+    return from_photos(photo("faces"), photo("domes"))
+
+
+@cache
+def reader():
+    return Reader(profile())
+
+
+def pasted(image, source, piece, at=None, reach=1.4):
+    """The image with `piece` of `source` blended in, at its own place or at (x, y)."""
+    x, y = at or (piece.x, piece.y)
+    moved = cv2.warpAffine(source, np.float32([[1, 0, x - piece.x], [0, 1, y - piece.y]]), image.shape[1::-1])
+    cover = np.zeros(image.shape[:2], np.float32)
+    cv2.circle(cover, (round(x), round(y)), round(reach * piece.radius), 1, -1)
+    cover = cv2.blur(cover, (7, 7))
+    return cv2.blendLinear(moved, image, cover, 1 - cover)
+
+
+def without(image, *pieces):
+    for piece in pieces:
+        image = pasted(image, photo("roll-empty"), piece, reach=1.55)
+    return image
+
+
+def relit(image, blue, green, red):
+    return cv2.transform(image, np.diag([blue, green, red]))
+
+
+def noisy(image, rng, level=4):
+    return cv2.add(image, rng.integers(-level, level + 1, image.shape, np.int16), dtype=cv2.CV_8U)

@@ -1,0 +1,148 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.verdict import judge
+from granny_cv.vision.calibration import (
+    CalibrationError,
+    find_laid_out,
+    from_marked,
+    from_named,
+    from_photos,
+    with_ignored,
+)
+from granny_cv.vision.profile import Profile
+from granny_cv.vision.reader import Reader
+from granny_cv.vision.teaching import correct
+from tests.examples import MARKED, labels, mark, pasted, photo, profile, relit, without
+
+
+def total(of_profile, image):
+    result = judge(Reader(of_profile).read(image)).score
+    return result and result.total
+
+
+def faces_with(label, in_place_of):
+    place = mark("faces", in_place_of)
+    return pasted(photo("faces"), photo("faces"), mark("faces", label), at=(place.x, place.y))
+
+
+def rows_swapped():
+    image, pieces = photo("faces"), MARKED["faces"].pieces
+    for piece, place in zip(pieces, pieces[4:] + pieces[:4], strict=True):
+        image = pasted(image, photo("faces"), piece, at=(place.x, place.y))
+    return image
+
+
+@pytest.mark.parametrize(
+    ("faces", "domes", "reasons"),
+    [
+        (lambda: without(photo("faces"), mark("faces", "pie")), "domes", {"count"}),
+        (lambda: photo("roll-empty"), "domes", {"count"}),
+        (lambda: relit(photo("faces"), 0.1, 0.1, 0.1), "domes", {"dark"}),
+        (
+            lambda: cv2.resize(photo("faces"), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA),
+            "domes",
+            {"small"},
+        ),
+        (lambda: faces_with("worm", in_place_of="pie"), "domes", {"alike"}),
+        (rows_swapped, "domes", {"layout"}),
+        (lambda: photo("domes"), "faces", {"swapped"}),
+        (lambda: photo("faces"), "roll-03", {"layout"}),
+    ],
+    ids=["seven", "none", "dark", "small", "two worms", "rows swapped", "photos swapped", "one not turned"],
+)
+def test_refusals(faces, domes, reasons):
+    with pytest.raises(CalibrationError) as refusal:
+        from_photos(faces(), photo(domes))
+    assert refusal.value.reason in reasons
+
+
+def test_the_order_names_the_top_row():
+    swapped = from_photos(photo("faces"), photo("domes"), order=("worm", "bird", "granny", "pie"))
+    assert total(swapped, photo("roll-01")) == 2  # its Granny is taken for the pie
+
+
+@pytest.mark.parametrize("degrees", [-18, 18])
+def test_the_rows_may_slant(degrees):
+    turn = cv2.getRotationMatrix2D((640, 360), degrees, 1)
+    found = find_laid_out(
+        cv2.warpAffine(photo("faces"), turn, (1280, 720), borderMode=cv2.BORDER_REFLECT), "faces"
+    )
+    true = np.array([[piece.x, piece.y, 1] for piece in MARKED["faces"].pieces]) @ turn.T
+    assert np.abs(np.array([[piece.x, piece.y] for piece in found]) - true).max() < 10
+
+
+def test_pieces_named_one_by_one():
+    found = find_laid_out(photo("faces"), "faces")
+    named = [
+        replace(piece, label=true.label) for piece, true in zip(found, MARKED["faces"].pieces, strict=True)
+    ]
+    assert total(from_named(photo("faces"), named, photo("domes")), photo("roll-02")) == 1.5
+
+
+def test_rough_marks_teach_the_set():
+    def rough(name):
+        return photo(name), [
+            replace(p, x=p.x + 7, y=p.y - 6, radius=p.radius * 1.2) for p in MARKED[name].pieces
+        ]
+
+    assert total(from_marked([rough("faces"), rough("domes")]), photo("roll-01")) == 4
+
+
+def test_any_name_can_be_taught_but_gives_no_total():
+    renamed = [replace(p, label="dragon") if p.label == "worm" else p for p in MARKED["faces"].pieces]
+    taught = from_marked([(photo("faces"), renamed), (photo("domes"), MARKED["domes"].pieces)])
+    reading = Reader(taught).read(photo("roll-01"), None)
+    assert "dragon" in labels(reading.pieces)
+    assert judge(reading).score is None
+
+
+def test_a_set_that_lost_a_piece():
+    faces, domes = (without(photo(name), MARKED[name].pieces[-1]) for name in ("faces", "domes"))
+    seven = from_photos(faces, domes, halves=3)
+    assert total(seven, photo("roll-seven")) == 3
+    assert total(seven, photo("roll-01")) is None
+
+
+def test_a_token_can_stand_in_for_a_lost_piece():
+    token = replace(mark("faces", "pie"), x=177.0, y=457.0, radius=35.0)
+
+    def with_token(name, place):
+        return pasted(
+            without(photo(name), place), photo("roll-empty"), token, at=(place.x, place.y), reach=1.2
+        )
+
+    domes = pasted(photo("domes"), photo("domes"), MARKED["domes"].pieces[0])
+    mended = from_photos(with_token("faces", mark("faces", "pie")), domes)
+    roll = with_token("roll-02", mark("roll-02", "pie"))[:, 260:1000]  # without the other tokens
+    assert total(mended, roll) == 1.5
+    assert total(profile(), roll) is None
+
+
+def test_things_to_ignore():
+    wary = with_ignored(profile(), photo("roll-empty"))
+    assert "ignore" in {sample.label for sample in wary.samples}
+    assert total(wary, photo("roll-01")) == 4
+    with pytest.raises(CalibrationError, match="Take the pieces away"):
+        with_ignored(profile(), photo("roll-01"))
+
+
+def test_answers_teach_an_empty_profile_and_can_be_undone():
+    taught = Profile()
+    for label in ("worm", "granny"):
+        assert total(taught, photo("roll-edge-mended")) is None
+        taught = correct(taught, photo("roll-01"), mark("roll-01", label), label)
+    assert total(taught, photo("roll-edge-mended")) == 4
+    assert total(taught.without_last_correction(), photo("roll-edge-mended")) is None
+
+
+@pytest.mark.parametrize(
+    ("piece", "mistake"), [("worm", "pie"), ("half", "bird"), ("whole", "half"), ("worm", "ignore")]
+)
+def test_one_mistaken_correction_does_no_harm(piece, mistake):
+    misled = correct(profile(), photo("roll-01"), mark("roll-01", piece), mistake)
+    assert len(misled.corrections) == 1
+    assert total(misled, photo("roll-01")) == 4

@@ -1,0 +1,108 @@
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.profiles import load_profile
+from granny_cv.reading import Area, Doubt
+from granny_cv.verdict import judge
+from granny_cv.vision.profile import Profile
+from granny_cv.vision.quality import advise
+from granny_cv.vision.reader import Reader
+from tests.examples import MARKED, labels, mark, noisy, pasted, photo, profile, reader, relit
+
+ROLLS = [name for name in MARKED if name.startswith("roll")]
+
+
+@pytest.mark.parametrize("name", ROLLS)
+def test_every_piece_is_named_in_its_place_and_no_token_is(name):
+    pieces = reader().read(photo(name)).pieces
+    assert labels(pieces) == labels(MARKED[name].pieces)
+    for true in MARKED[name].pieces:
+        nearest = min(pieces, key=lambda piece: math.dist((piece.x, piece.y), (true.x, true.y)))
+        assert nearest.label == true.label
+        assert math.dist((nearest.x, nearest.y), (true.x, true.y)) < 0.6 * true.radius
+        assert nearest.radius == pytest.approx(true.radius, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: relit(image, 0.75, 0.9, 1.1),
+        lambda image: relit(image, 1.15, 1, 0.8),
+        lambda image: noisy(relit(image, 0.45, 0.45, 0.45), np.random.default_rng(0), 6),
+        lambda image: cv2.GaussianBlur(image, (0, 0), 1.5),
+        lambda image: cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        lambda image: cv2.resize(image, None, fx=3, fy=3),
+        lambda image: image[130:620, 330:950],
+        lambda image: cv2.copyMakeBorder(image, 500, 500, 900, 900, cv2.BORDER_REPLICATE),
+    ],
+    ids=["lamplight", "daylight", "dusk", "blur", "small", "large", "close", "far"],
+)
+def test_light_and_distance_may_change_after_calibration(change):
+    assert judge(reader().read(change(photo("roll-02")))).score.total == 1.5
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (480, 640)])
+def test_a_picture_of_any_shape_can_be_empty(shape):
+    assert reader().read(np.full((*shape, 3), 128, np.uint8)).pieces == ()
+
+
+def test_pieces_outside_the_play_area_are_left_out():
+    pieces = reader().read(photo("roll-01"), Area(left=0.5)).pieces
+    assert labels(pieces) == labels(piece for piece in MARKED["roll-01"].pieces if piece.x > 640)
+
+
+def test_a_ninth_piece_gives_no_total():
+    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(1000, 480))
+    assert judge(reader().read(image)).status == "incomplete"
+
+
+def test_two_worms_give_no_total():
+    half = mark("roll-01", "half")
+    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "worm"), at=(half.x, half.y))
+    assert judge(reader().read(image)).status == "unsure"
+
+
+def test_a_half_hidden_face_is_not_guessed():
+    image, worm = photo("roll-01"), mark("roll-01", "worm")
+    cv2.rectangle(
+        image,
+        (round(worm.x), round(worm.y) - 40),
+        (round(worm.x) + 60, round(worm.y) + 45),
+        (150, 60, 40),
+        -1,
+    )
+    assert judge(reader().read(image)).score is None
+
+
+def test_with_no_samples_it_reads_domes_and_halves_and_asks_about_pictures():
+    untaught = Reader(Profile())
+    assert judge(untaught.read(photo("roll-03"))).score.total == 7.5
+    asked = judge(untaught.read(photo("roll-01"))).culprits
+    assert [piece.doubt for piece in asked] == [Doubt.NEW_PICTURE] * 2
+
+
+def test_the_built_in_profile_knows_the_printable_faces():
+    assert labels(Reader(load_profile()).read(photo("roll-all-up")).pieces) == labels(
+        MARKED["roll-all-up"].pieces
+    )
+
+
+def test_a_picture_is_not_named_just_because_no_other_name_is_left():
+    bird = next(sample for sample in profile().samples if sample.label == "bird")
+    cross = bird.image.copy()
+    cv2.circle(cross, (64, 58), 22, cross[58, 38].tolist(), -1)
+    cv2.drawMarker(cross, (64, 58), (0, 0, 0), cv2.MARKER_CROSS, 34, 5)
+    other_set = Profile(tuple(replace(s, image=cross) if s is bird else s for s in profile().samples))
+    assert judge(Reader(other_set).read(photo("roll-all-up"))).status == "unsure"
+
+
+def test_advice_names_what_is_wrong_with_the_view():
+    assert advise(photo("faces")) == []
+    assert advise(relit(photo("faces"), 0.15, 0.15, 0.15)) == [Doubt.DARK]
+    assert advise(cv2.resize(photo("faces"), None, fx=0.35, fy=0.35, interpolation=cv2.INTER_AREA)) == [
+        Doubt.SMALL
+    ]
