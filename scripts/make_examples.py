@@ -14,11 +14,13 @@ import cv2
 import numpy as np
 
 from granny_cv.bundled import demo_dir
+from scripts.scenes import meshes, paint
 from scripts.scenes.games import Game
 from scripts.scenes.layout import Placed, Table, hand, resting_tilt, turned
 from scripts.scenes.own_set import own_game
 from scripts.scenes.paint import Rng
 from scripts.scenes.render import Camera
+from scripts.scenes.things import Finish, Kind, Thing
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "images"
 FPS = 12
@@ -68,6 +70,23 @@ def write_photos(game: Game, rng: Rng, folder: Path, rolls: dict[str, str]) -> l
         role = "test" if name.startswith("roll") else "enrol"
         images.append({"file": f"{name}.jpg", "role": role, "complete": True, "pieces": marks})
     return images
+
+
+def write_stand_in_photos(game: Game, rng: Rng, folder: Path) -> None:
+    """The pie is lost, and a blue bottle cap takes its place: print up for the pie, hollow up for a dome."""
+    tin, shiny = paint.coat(rng, paint.hsv(0.1, 0.1, 0.8), 0.03), Finish(0.8, 40, 0.4)
+    printed = paint.over(paint.coat(rng, paint.hsv(0.6, 0.8, 0.6)), tin, paint.ring(0.25, 0.45))
+
+    def with_cap(placed: list[Placed]) -> list[Placed]:
+        hollow_up = placed[2].tilt > 90
+        cap = Thing(Kind.DISC, meshes.crown_cap(hollow_up), tin if hollow_up else printed, tin, shiny, shiny)
+        return [*placed[:2], Placed(cap, np.eye(3), np.array([*placed[2].position[:2], 0.38])), *placed[3:]]
+
+    folder.mkdir(exist_ok=True)
+    layouts = {"faces": game.laid_out(rng, "flat"), "domes": game.laid_out(rng, "dome")}
+    layouts |= {"print-up": rolled(game, 1, "fffdfffd"), "hollow-up": rolled(game, 0, "fddfffdd")}
+    for name, placed in layouts.items():
+        (folder / f"{name}.jpg").write_bytes(game.photo(rng, with_cap(placed)).jpeg)
 
 
 def tumbling(rng: Rng, placed: list[Placed], which: range) -> Iterator[list[Placed]]:
@@ -127,6 +146,7 @@ def main() -> None:
     small = replace(game, camera=Camera(768, 432, 24, 32, 60), webcam=replace(game.webcam, noise=0.3))
     write_photos(small, rng, demo_dir(), {})
     write_clip(small, rng, demo_dir() / "clip.mp4")
+    write_stand_in_photos(small, rng, FIXTURES.parent / "stand-in")
 
 
 if __name__ == "__main__":

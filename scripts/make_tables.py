@@ -18,7 +18,7 @@ from scripts.scenes.games import KINDS, game
 
 
 def main(assets: Path, folder: Path, split: str, sets: int = 100, rolls: int = 30) -> None:
-    """SPLIT is "tune", for setting thresholds, or "test". Each has drawings of its own, unseen in training."""
+    """SPLIT is "tune", for setting thresholds, or "test". Each has its own drawings, unseen in training."""
     cv2.setNumThreads(1)
     library = Assets(assets, split)
     for number in range(sets):

@@ -1,9 +1,11 @@
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from granny_cv.capture.photos import load_photo
 from granny_cv.verdict import judge
 from granny_cv.vision.calibration import (
     CalibrationError,
@@ -107,19 +109,14 @@ def test_a_set_that_lost_a_piece():
     assert total(seven, photo("roll-01")) is None
 
 
-def test_a_token_can_stand_in_for_a_lost_piece():
-    token = replace(mark("faces", "pie"), x=177.0, y=457.0, radius=35.0)
-
-    def with_token(name, place):
-        return pasted(
-            without(photo(name), place), photo("roll-empty"), token, at=(place.x, place.y), reach=1.2
-        )
-
-    domes = pasted(photo("domes"), photo("domes"), MARKED["domes"].pieces[0])
-    mended = from_photos(with_token("faces", mark("faces", "pie")), domes)
-    roll = with_token("roll-02", mark("roll-02", "pie"))[:, 260:1000]  # without the other tokens
-    assert total(mended, roll) == 1.5
-    assert total(profile(), roll) is None
+def test_a_bottle_cap_can_stand_in_for_a_lost_piece():
+    faces, domes, print_up, hollow_up = (
+        load_photo(Path(__file__).parent / "fixtures" / "stand-in" / f"{name}.jpg")
+        for name in ("faces", "domes", "print-up", "hollow-up")
+    )
+    mended = from_photos(faces, domes)
+    assert (total(mended, print_up), total(mended, hollow_up)) == (1.5, 4)
+    assert (total(profile(), print_up), total(profile(), hollow_up)) == (None, None)
 
 
 def test_things_to_ignore():

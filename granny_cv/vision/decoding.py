@@ -99,7 +99,7 @@ def _left(label: str, taken: tuple[str, ...], inventory: Mapping[str, int]) -> f
 
 def _vetted(one: Evidence, label: str, confidence: float, sure: bool, limits: Thresholds) -> Naming:
     """However the odds stand, a name needs a piece that is in view and that looks the part."""
-    chance = one.piece_odds / (1 + one.piece_odds)
+    chance = one.piece_chance
     if label == EDGE:
         named = confidence > 0.6 and one.seen.visible > limits.least_visible
     elif label == WHOLE:

@@ -12,9 +12,13 @@ from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.gallery import Known, likeness, trusted
 from granny_cv.vision.geometry import size_fits, tilts
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.posture import chance, edge_chances, laid_down, second_opinion
 from granny_cv.vision.profile import CALIBRATION, IGNORE, Profile
 from granny_cv.vision.sighting import Sighting
 from granny_cv.vision.thresholds import Thresholds
+
+_SHAPE_MAY_ERR = 0.005  # the networks have only seen renders, so a close likeness can overrule a shape
+_UNKNOWN_DOME = 0.0005
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,144 +47,125 @@ class Evidence:
     def piece_odds(self) -> float:
         return sum(self.odds.values()) / self.stray
 
+    @property
+    def piece_chance(self) -> float:
+        return self.piece_odds / (1 + self.piece_odds)
+
 
 class Judge:
     """Turns a Scene into Evidence, for one profile."""
 
     def __init__(self, profile: Profile, limits: Thresholds) -> None:
-        self.limits, self.inventory = limits, profile.inventory
-        self._count = profile.piece_count
+        self.limits = limits
         self.entries = trusted(profile.samples)
-        self.calibrated = {sample.label for sample in profile.samples if sample.origin == CALIBRATION}
+        self._inventory, self._count = profile.inventory or {}, profile.piece_count
+        self._calibrated = {sample.label for sample in profile.samples if sample.origin == CALIBRATION}
         labels = np.array([entry.sample.label for entry in self.entries], str)
         self._columns = {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())}
-        self._shapes = np.array([self._shape(entry) for entry in self.entries]).reshape(-1, len(Pose))
-        self._own_shapes = self._shapes[labels != IGNORE]
+        self._shapes = np.array([_shapes_of(entry) for entry in self.entries]).reshape(-1, len(Pose))
+        self._any_shape = self._shapes[labels != IGNORE].max(0, initial=0) if self._inventory else 1.0
 
-    def worth_matching(self, seen: Sighting) -> bool:
-        """False where no likeness could make a piece of it, which spares the face network most tokens."""
-        pose = second_opinion(seen)
-        if self.inventory is None:
-            return bool(pose[Pose.NOTHING] < 0.99)
-        return bool(
-            max(
-                pose[Pose.FLAT : Pose.EDGE + 1].sum() + pose[Pose.BALL],
-                (self._own_shapes @ pose).max(initial=0),
-            )
-            > 0.01
-        )
+    def piece_shaped(self, seen: Sighting) -> bool:
+        """False for most tokens, which spares the face network their crops."""
+        shapes = np.maximum(self._any_shape, [0, 1, 1, 1, 0, 1])
+        return bool(second_opinion(seen)[1:] @ shapes[1:] > 0.02)
 
     def weigh(self, scene: Scene) -> list[Evidence]:
-        leans = tilts(scene.seen, scene.width, scene.height)
+        leans = tilts(scene.seen, scene.width, scene.height).tolist()
         alike = likeness(scene.vectors.reshape(-1, scene.vectors.shape[2]), self.entries)
         alike = alike.reshape(*scene.vectors.shape[:2], len(self.entries)).max(1)
-        poses = [second_opinion(seen, hand) for seen, hand in zip(scene.seen, scene.under_hand, strict=True)]
-        each = zip(scene.seen, poses, alike, scene.plain.tolist(), leans.tolist(), strict=True)
-        if self.inventory is None:
-            return [self._weigh_taught(seen, pose, row, tilt) for seen, pose, row, _, tilt in each]
-        # How well the pieces match in this light. Where they match well, a fair match is a poor one.
         typical = float(np.median(np.sort(alike.max(1, initial=0))[-self._count :]))
-        weighed = [self._weigh_piece(*one, typical) for one in each]
-        chances = np.array([one.piece_odds / (1 + one.piece_odds) for one in weighed])
-        fits = size_fits(scene.seen, chances, max(scene.width, scene.height))
-        return [
-            one if self._is_stand_in(one) else replace(one, stray=one.stray / fit)
-            for one, fit in zip(weighed, fits.tolist(), strict=True)
-        ]
+        weighed = []
+        for index, seen in enumerate(scene.seen):
+            pose, row = second_opinion(seen, scene.under_hand[index]), alike[index]
+            nearest = {label: int(columns[row[columns].argmax()]) for label, columns in self._columns.items()}
+            blank = Evidence(
+                seen, {}, 1.0, {label: float(row[at]) for label, at in nearest.items()}, leans[index]
+            )
+            if self._inventory:
+                named = self._named(blank, pose, nearest, float(scene.plain[index]))
+                weighed.append(self._stood_up(self._beside_the_rest(named, typical), pose))
+            else:
+                weighed.append(self._taught(blank, pose))
+        return self._sized(weighed, scene) if self._inventory else weighed
 
-    def _is_stand_in(self, one: Evidence) -> bool:
-        """A bottle cap that was taught need not be the size of the pieces."""
-        return one.seen.half_apple < 0.1 and one.piece_odds > 100
-
-    def _shape(self, entry: Known) -> np.ndarray:
-        """How well each Pose goes with this sample: its label's own, and whatever it looks like itself."""
-        if entry.sample.label == IGNORE:
-            return np.ones(len(Pose))
-        shape = np.minimum(1, 2 * entry.sighting.pose)
-        shape[[Pose.NOTHING, Pose.EDGE, Pose.FLAT, Pose.DOME]] = 0
-        if entry.sample.label == WHOLE:
-            shape[[Pose.DOME, Pose.BALL]] = 1
-        else:
-            shape[Pose.FLAT] = 1
-        return np.asarray(shape)
-
-    def _nearest(self, alike: np.ndarray) -> dict[str, int]:
-        return {label: int(columns[alike[columns].argmax()]) for label, columns in self._columns.items()}
-
-    def _weigh_taught(self, seen: Sighting, pose: np.ndarray, alike: np.ndarray, tilt: float) -> Evidence:
+    def _taught(self, one: Evidence, pose: np.ndarray) -> Evidence:
         """With no inventory, shape says only whether something is there; the name goes by likeness."""
-        limits, there = self.limits, 1 - float(pose[Pose.NOTHING])
-        likenesses = {label: float(alike[index]) for label, index in self._nearest(alike).items()}
+        limits, nothing = self.limits, float(pose[Pose.NOTHING])
         odds = {
-            label: there * math.exp(limits.name_slope * (value - limits.least_likeness))
-            for label, value in likenesses.items()
+            label: (1 - nothing) * math.exp(limits.name_slope * (alike - limits.least_likeness))
+            for label, alike in one.likeness.items()
         }
-        stray = odds.pop(IGNORE, 0.0) + float(pose[Pose.NOTHING])
-        return Evidence(seen, odds | {UNCLEAR: 0.1 * there}, stray, likenesses, tilt)
+        stray = nothing + odds.pop(IGNORE, 0.0)
+        return replace(one, odds=odds | {UNCLEAR: 0.1 * (1 - nothing)}, stray=stray)
 
-    def _weigh_piece(
-        self, seen: Sighting, pose: np.ndarray, alike: np.ndarray, plain: float, tilt: float, typical: float
-    ) -> Evidence:
-        assert self.inventory is not None
-        limits, nearest = self.limits, self._nearest(alike)
-        likenesses = {label: float(alike[index]) for label, index in nearest.items()}
-        # A piece on edge shows its face or its dome too, so it is named first and stood up afterwards.
-        lying = pose.copy()
-        facing = pose[Pose.FLAT] / (pose[Pose.FLAT] + pose[Pose.DOME] + pose[Pose.BALL])
-        lying[[Pose.FLAT, Pose.DOME]] += pose[Pose.EDGE] * np.array([facing, 1 - facing])
-        shapes, odds = (self._shapes @ lying).tolist(), {}
-        # The less of a side there is to see, the less a poor match says against it.
-        clear_face, clear_dome = (
-            min(1.0, max(0.0, 2 * share - 0.8)) for share in (seen.legible, seen.visible)
-        )
+    def _named(self, one: Evidence, pose: np.ndarray, nearest: dict[str, int], plain: float) -> Evidence:
+        """The odds of each name, as if it lay flat."""
+        limits, lying = self.limits, laid_down(pose)
+        nothing, flat, dome, _, disc, ball = lying.tolist()
+        shapes = (self._shapes @ lying + _SHAPE_MAY_ERR).tolist()
+        clear_face, clear_dome = _clearness(one.seen.legible), _clearness(one.seen.visible)
+        odds, likenesses = {}, dict(one.likeness)
         for label, index in nearest.items():
             if label == WHOLE:
                 support = limits.dome_slope * (likenesses[label] - limits.same_dome) * clear_dome
             else:
                 support = limits.face_slope * (likenesses[label] - limits.same_face) * clear_face
-            share = self.inventory.get(label, self._count) / self._count
+            share = self._inventory.get(label, self._count) / self._count
             odds[label] = share * shapes[index] * math.exp(support)
-        stray = odds.pop(IGNORE, 0.0) + float(pose[Pose.NOTHING] + pose[Pose.DISC] + pose[Pose.BALL])
-        flat, dome, unknown = float(lying[Pose.FLAT]), float(lying[Pose.DOME]), limits.unknown_face
-        if WHOLE not in self.calibrated:
-            odds[WHOLE] = odds.get(WHOLE, 0) + dome + 0.5 * float(pose[Pose.BALL])
-            stray -= 0.9 * float(pose[Pose.BALL])
-        if HALF in self.inventory and HALF not in self.calibrated:
-            unknown = _chance(2 * (limits.plain - plain))
+        # Until it has been shown the set, it knows domes and plain halves by their look alone.
+        unknown = limits.unknown_face
+        if WHOLE not in self._calibrated:
+            odds[WHOLE], ball = odds.get(WHOLE, 0) + dome + 0.9 * ball, 0.1 * ball
+        if HALF in self._inventory and HALF not in self._calibrated:
+            unknown = chance(3 * (limits.plain - plain))
             odds[HALF] = odds.get(HALF, 0) + flat * (1 - unknown)
             likenesses[HALF] = max(likenesses.get(HALF, 0), 1 - unknown)
-        odds[UNCLEAR] = flat * unknown**clear_face + dome * limits.unknown_face
-        front, behind = _edge_chances(pose, tilt, likenesses[WHOLE] if WHOLE in self.calibrated else None)
-        either = facing * front + (1 - facing) * behind
-        on_edge = {label: {WHOLE: behind, UNCLEAR: either}.get(label, front) for label in odds}
-        standing = sum(odds[label] * chance for label, chance in on_edge.items())
-        odds = {label: odds[label] * (1 - chance) for label, chance in on_edge.items()}
-        # Any blank disc is fairly like a plain half or a dome, so those must match as well as the rest do.
-        if (best := max(odds, key=odds.__getitem__)) in {HALF, WHOLE} & self.calibrated:
-            shortfall = min(0.2, max(0.0, typical - limits.usual_spread - likenesses[best]))
-            discount = math.exp(-limits.dome_slope * shortfall * clear_dome**2)
-            stray /= discount + (1 - discount) * on_edge[best]
-        odds[EDGE] = standing + limits.edge_prior * float(pose[Pose.EDGE]) * either
-        return Evidence(seen, odds, stray, likenesses, tilt)
+        odds[UNCLEAR] = flat * unknown**clear_face + dome * _UNKNOWN_DOME
+        stray = nothing + disc + ball + odds.pop(IGNORE, 0.0)
+        return replace(one, odds=odds, stray=stray, likeness=likenesses)
+
+    def _beside_the_rest(self, one: Evidence, typical: float) -> Evidence:
+        """Any blank disc is fairly like a plain half or a dome, so those must match as well as the rest."""
+        best = max(one.odds, key=one.odds.__getitem__)
+        if best not in {HALF, WHOLE} & self._calibrated:
+            return one
+        shortfall = min(0.2, max(0.0, typical - self.limits.usual_spread - one.likeness[best]))
+        excuse = _clearness(one.seen.visible) ** 2 * (1 - float(one.seen.pose[Pose.EDGE]))
+        return replace(one, stray=one.stray * math.exp(self.limits.dome_slope * shortfall * excuse))
+
+    def _stood_up(self, one: Evidence, pose: np.ndarray) -> Evidence:
+        """A piece on edge shows its face or its dome too, so no likeness says that it lies flat."""
+        front, behind = edge_chances(
+            pose, one.tilt, one.likeness[WHOLE] if WHOLE in self._calibrated else None
+        )
+        either = front if pose[Pose.FLAT] > pose[Pose.DOME] + pose[Pose.BALL] else behind
+        on_edge = {label: {WHOLE: behind, UNCLEAR: either}.get(label, front) for label in one.odds}
+        odds = {label: weight * (1 - on_edge[label]) for label, weight in one.odds.items()}
+        standing = sum(weight * on_edge[label] for label, weight in one.odds.items())
+        odds[EDGE] = standing + self.limits.edge_prior * float(pose[Pose.EDGE]) * max(front, behind)
+        return replace(one, odds=odds)
+
+    def _sized(self, weighed: list[Evidence], scene: Scene) -> list[Evidence]:
+        """A thing of the wrong size is no piece, unless it is a stand-in that was taught."""
+        chances = np.array([one.piece_chance for one in weighed])
+        fits = size_fits(scene.seen, chances, max(scene.width, scene.height)).tolist()
+        return [
+            one if one.seen.half_apple < 0.1 and one.piece_odds > 100 else replace(one, stray=one.stray / fit)
+            for one, fit in zip(weighed, fits, strict=True)
+        ]
 
 
-def second_opinion(seen: Sighting, under_hand: float = 0.0) -> np.ndarray:
-    """The chance of each Pose, with the segmenter's say in whether anything is there at all."""
-    pose = seen.pose + 1e-5
-    doubt = (1 / min(seen.spot.score, 0.95) - 1) ** 2
-    pose[Pose.NOTHING] = (pose[Pose.NOTHING] + 0.04) * doubt * (1 + 100 * under_hand**2)
-    return np.asarray(pose / pose.sum())
+def _shapes_of(entry: Known) -> np.ndarray:
+    """How well each Pose goes with this sample: its label's own, and whatever it looks like itself."""
+    if entry.sample.label == IGNORE:
+        return np.ones(len(Pose))
+    shapes = np.minimum(1, 2 * entry.sighting.pose)
+    shapes[[Pose.FLAT, Pose.DOME]] = 0
+    shapes[[Pose.DOME, Pose.BALL] if entry.sample.label == WHOLE else [Pose.FLAT]] = 1
+    return np.asarray(shapes)
 
 
-def _edge_chances(pose: np.ndarray, tilt: float, dome_likeness: float | None) -> tuple[float, float]:
-    """If its face is showing, the tilt is plain to see. If its dome is, the outline tells more."""
-    own = math.log(pose[Pose.EDGE] / (1 - pose[Pose.EDGE]))
-    front = 0.6 * own + min(4.0, (tilt - 65) / 6)
-    behind = 0.9 * own - 1 + min(1.5, max(-3.0, (120 - tilt) / 15))
-    if dome_likeness is not None:
-        behind += min(2.0, 25 * (0.75 - dome_likeness))
-    return _chance(front), _chance(behind)
-
-
-def _chance(logit: float) -> float:
-    return 0.5 + 0.5 * math.tanh(logit / 2)
+def _clearness(in_view: float) -> float:
+    """The less of a side there is to see, the less a match says, for it or against."""
+    return min(1.0, max(0.0, 2 * in_view - 0.8))

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from granny_cv.errors import GrannyError
-from granny_cv.vision.evidence import second_opinion
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.posture import second_opinion
 from granny_cv.vision.quality import brightness
 from granny_cv.vision.segmenter import USUAL_SIDE, segment_at_best_scale
 from granny_cv.vision.sighting import Sighting, distinct, sight
@@ -47,7 +47,7 @@ def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Si
     tries = []
     for scale in (1, 1.6, 0.55):
         tries.append(_the_set(round_things(image, USUAL_SIDE * scale), count, top))
-        if len(tries[-1]) == count or len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2:
+        if len(tries[-1]) == count or (len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2):
             break
     pieces = min(tries, key=lambda found: abs(len(found) - count))
     if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
@@ -75,11 +75,11 @@ def _merit(seen: Sighting) -> float:
     piece = (
         pose[Pose.FLAT] + pose[Pose.DOME] + 0.5 * (pose[Pose.BALL] + pose[Pose.EDGE]) + 0.2 * pose[Pose.DISC]
     )
-    return min(4.0, math.log(piece / (pose[Pose.NOTHING] + 0.1 * pose[Pose.DISC])))
+    return min(4.0, math.log((piece + 0.02) / (pose[Pose.NOTHING] + 0.05 * pose[Pose.DISC])))
 
 
 def _the_set(things: list[Sighting], count: int, top: int) -> list[Sighting]:
-    """The likeliest `count` things that are of one size and lie together; fewer or more if the photo says so."""
+    """The likeliest `count` things of one size that lie together; fewer or more if the photo says so."""
     ranked = sorted((seen for seen in things if _merit(seen) > 0), key=_merit, reverse=True)[: count + 6]
     for size in range(min(count, len(ranked)), 0, -1):
         groups = np.array(list(combinations(range(len(ranked)), size)))
@@ -117,7 +117,7 @@ def _belongs(seen: Sighting, chosen: list[Sighting]) -> bool:
 
 
 def in_rows(pieces: list[Sighting], top: int) -> list[Sighting] | None:
-    """The `top` pieces of the upper row from left to right, then the rest. None if they lie in no such rows."""
+    """The `top` pieces of the upper row from left to right, then the rest. None if there are no rows."""
     places = np.array([seen.centre for seen in pieces])
     best: tuple[float, np.ndarray] | None = None
     for slant in _SLANTS:

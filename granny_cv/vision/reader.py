@@ -9,10 +9,11 @@ import numpy as np
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
 from granny_cv.vision.decoding import Naming, decode
-from granny_cv.vision.evidence import Judge, Scene, second_opinion
+from granny_cv.vision.evidence import Judge, Scene
 from granny_cv.vision.gallery import likeness
-from granny_cv.vision.outputs import Pose
 from granny_cv.vision.models import check_models, run_faces
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.posture import second_opinion
 from granny_cv.vision.profile import CALIBRATION, Profile
 from granny_cv.vision.quality import doubt_about
 from granny_cv.vision.segmenter import Segmentation, Spot, segment, segment_at_best_scale, side_for
@@ -21,6 +22,7 @@ from granny_cv.vision.thresholds import thresholds
 
 _SECOND_LOOK_ZOOM = 1.35
 _PLAIN_SPOT = 0.3  # fainter spots wait for the second look
+_BOLD_SPOT = 0.55  # the second look compares these with the samples, whatever their shape
 _MOST_THINGS = 32  # looked at closely, for a set of eight
 
 
@@ -86,7 +88,11 @@ class Reader:
     def look(
         self, image: np.ndarray, spots: Sequence[Spot], found: Segmentation, careful: bool
     ) -> Scene | None:
-        seen = [one for one in distinct(sight(image, spots, careful)) if self.judge.worth_matching(one)]
+        seen = [
+            one
+            for one in distinct(sight(image, spots, careful))
+            if self.judge.piece_shaped(one) or (careful and one.spot.score > _BOLD_SPOT)
+        ]
         if not seen:
             return None
         vectors, plain = run_faces([one.face(image) for one in seen])

@@ -70,17 +70,16 @@ class Lighting:
     softness: np.ndarray  # (k,) the blur of each lamp's shadow, in radii
     room: np.ndarray
     patches: np.ndarray  # a coarse map of uneven light over the picture
-    contact: (
-        float  # how much darker it is close under things; below 0, light bounces in and shadows are faint
-    )
+    contact: float  # how much darker it is close under things; below 0, the sky's shadows fade
 
 
 def lighting(rng: Rng, assets: Assets) -> Lighting:
     heading = np.concatenate([rng.uniform(0, 6.3, 2), rng.uniform(0, 6.3) + np.arange(6) * 2 * np.pi / 5])
     rise = np.radians([rng.uniform(20, 85), rng.uniform(25, 80), *rng.uniform(32, 52, 5), 86])
     ways = np.column_stack([np.cos(heading) * np.cos(rise), np.sin(heading) * np.cos(rise), np.sin(rise)])
-    overcast = rng.random() < 0.5
-    key = rng.uniform(0.05, 0.4) if overcast else rng.uniform(0.3, 0.92)
+    # In a bright room a dome has no dark halo, and a network must not come to count on one.
+    airy = rng.random() < 0.75
+    key = rng.uniform(0.05, 0.6) if airy else rng.uniform(0.3, 0.92)
     sky = rng.uniform(0.5, 1.5, 6)
     power = np.array([key, (1 - key) * rng.uniform(0, 0.6), *(sky / sky.sum() * (1 - key))])
     warmth = np.array([rng.normal(0, 0.08), rng.normal(0, 0.12), *[rng.normal(0, 0.08)] * 6])
@@ -95,13 +94,13 @@ def lighting(rng: Rng, assets: Assets) -> Lighting:
         patches *= 1 - rng.uniform(0.2, 0.65) * np.clip(
             paint.cloud(rng, 36, 48, 3, 4) * rng.uniform(2, 8), 0, 1
         )
-    softness = np.array([rng.uniform(0.04, 0.4), rng.uniform(0.1, 0.5), *[0.42] * 6])
+    softness = np.array([rng.uniform(0.03, 0.15 if airy else 0.4), rng.uniform(0.1, 0.5), *[0.42] * 6])
     return Lighting(
         np.hstack([ways, colours]),
         softness,
         room.astype(np.float32),
         patches,
-        rng.uniform(-0.5, 0.2) if overcast else rng.uniform(0, 0.6),
+        rng.uniform(-1, -0.55) if airy else rng.uniform(0, 0.6),
     )
 
 
@@ -137,9 +136,9 @@ def _table(
         for height, softness in zip(heights, light.softness, strict=True)
     ]
     falling = (light.lamps[:, 3:] * light.lamps[:, 2:3]).astype(np.float32)
-    shadow = 0.93 * np.tensordot(np.stack(shades), falling, (0, 0))
+    depths = np.array([0.93, *[0.93 * (1 + min(light.contact, 0))] * (len(shades) - 1)], np.float32)
+    shadow = np.tensordot(np.stack(shades), falling * depths[:, None], (0, 0))
     shadow += max(light.contact, 0) * shades[-1][..., None] * (falling.sum(0) - shadow)
-    shadow *= 1 + min(light.contact, 0)
     lost = seen(shadow, SHADOW_CELLS, -corner * SHADOW_CELLS, 0)
     middle = np.array(top.texture.shape[1::-1]) / 2
     colour = seen(top.texture, top.texels_per_radius, middle, cv2.BORDER_REFLECT).astype(np.float32)
@@ -187,7 +186,7 @@ def render(
         finishes = np.array(
             [(f.gloss, f.sharpness, f.metal) for t in things for f in (t.body_finish, t.face_finish)]
         )
-        bounce = 0.04 + 0.9 * (top.texture[::16, ::16].mean((0, 1)) / 255) ** 2 - 1.5 * min(light.contact, 0)
+        bounce = 0.04 + 0.9 * (top.texture[::16, ::16].mean((0, 1)) / 255) ** 2 - 0.15 * min(light.contact, 0)
         shade_things(
             image, shown, owner, screen, corners, faces, np.concatenate(material), textures, finishes,
             light.lamps, heights, origin, camera.eye, bounce, light.room,

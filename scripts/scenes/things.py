@@ -69,7 +69,7 @@ def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) ->
         paint.cut_apple(rng, ink if rng.random() < 0.5 else paint.hsv(0.06, 0.6, rng.uniform(0.1, 0.4)))
     ] * halves
     grain, wear = rng.uniform(0, 0.045), rng.random() < 0.2
-    face_finish, body_finish = any_finish(rng, 0.5), any_finish(rng, 0.3 if bare else 1)
+    face_finish, body_finish = any_finish(rng, 0.5), any_finish(rng, 0.3 if bare else 1.3)
     pieces = []
     for index, sheet in enumerate(prints):
         skin = index % len(skins)

@@ -69,7 +69,7 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
 
 
 def _false_alarms(image: np.ndarray, truth: np.ndarray) -> list[Spot]:
-    """What the segmenter in `models/` finds where no round thing lies: the very things to learn to turn down."""
+    """What the segmenter in `models/` finds where no round thing lies, for this network to turn down."""
     things = truth[truth["kind"] < Kind.CLUTTER]
     return [
         spot

@@ -1,0 +1,43 @@
+"""What a thing's shape says, before it is compared with any sample."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.sighting import Sighting
+
+
+def chance(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def second_opinion(seen: Sighting, under_hand: float = 0.0) -> np.ndarray:
+    """The chance of each Pose, with the segmenter's say in whether anything is there at all."""
+    pose = seen.pose + 1e-5
+    doubt = (1 / min(seen.spot.score, 0.95) - 1) ** 2
+    pose[Pose.NOTHING] = (pose[Pose.NOTHING] + 0.04) * doubt * (1 + 100 * under_hand**2)
+    return np.asarray(pose / pose.sum())
+
+
+def laid_down(pose: np.ndarray) -> np.ndarray:
+    """The same chances, with that of being on edge given to the side that is showing."""
+    facing = pose[Pose.FLAT] / (pose[Pose.FLAT] + pose[Pose.DOME] + pose[Pose.BALL])
+    lying = pose.copy()
+    lying[[Pose.FLAT, Pose.DOME, Pose.EDGE]] += pose[Pose.EDGE] * np.array([facing, 1 - facing, -1])
+    return lying
+
+
+def edge_chances(pose: np.ndarray, tilt: float, dome_likeness: float | None) -> tuple[float, float]:
+    """The chance of being on edge if its face is showing, and if its dome is.
+
+    From the front the tilt is plain to see. From behind it is not, but the outline is no dome's.
+    """
+    own = math.log(pose[Pose.EDGE] / (1 - pose[Pose.EDGE]))
+    front = 0.6 * own + min(4.0, (tilt - 65) / 6)
+    behind = 0.9 * own - 1 + min(1.5, max(-3.0, (120 - tilt) / 15))
+    if dome_likeness is not None:
+        behind += min(2.0, 25 * (0.75 - dome_likeness))
+    return chance(front), chance(behind)
