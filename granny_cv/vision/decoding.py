@@ -12,6 +12,7 @@ from granny_cv.vision.evidence import Evidence
 from granny_cv.vision.thresholds import Thresholds
 
 _BEAM = 64
+_FAINT_EDGE = 0.04
 _CLEAR_LEAD = 30.0  # how much likelier the last piece must be than a thing that is left out
 
 
@@ -35,16 +36,23 @@ def decode(
 
 
 def _pieces(things: Sequence[Evidence], count: int, limits: Thresholds) -> list[Evidence]:
-    """A full set may rule a doubtful extra out. A short one never rules a doubtful thing in."""
+    """A full set may rule a doubtful extra out. A short one never gets a total from one."""
     ranked = sorted((one for one in things if one.piece_odds > 1), key=lambda one: -one.piece_odds)
     if len(ranked) > count and ranked[count - 1].piece_odds > _CLEAR_LEAD * ranked[count].piece_odds:
         return ranked[:count]
+    if len(ranked) == count - 1:
+        # Edge on, a piece is easily overlooked. Taking a doubtful one can cost a reroll, but never a total.
+        upright = [one for one in things if _FAINT_EDGE < one.piece_odds <= 1 and _is_upright(one)]
+        return ranked + sorted(upright, key=lambda one: -one.piece_odds)[:1]
     return ranked
 
 
+def _is_upright(one: Evidence) -> bool:
+    return one.odds.get(EDGE, 0) > 0.8 * sum(one.odds.values())
+
+
 def _likeliest(one: Evidence) -> tuple[str, float]:
-    label = max(one.odds, key=one.odds.__getitem__)
-    return label, one.odds[label] / sum(one.odds.values())
+    return one.likeliest, one.odds[one.likeliest] / sum(one.odds.values())
 
 
 def _taught(one: Evidence, limits: Thresholds) -> Naming:

@@ -12,12 +12,15 @@ from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.gallery import Known, likeness, trusted
 from granny_cv.vision.geometry import size_fits, tilts
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.paint import mismatch
 from granny_cv.vision.posture import chance, edge_chances, laid_down, second_opinion
 from granny_cv.vision.profile import CALIBRATION, IGNORE, Profile
 from granny_cv.vision.sighting import Sighting
 from granny_cv.vision.thresholds import Thresholds
 
 _SHAPE_MAY_ERR = 0.005  # the networks have only seen renders, so a close likeness can overrule a shape
+_SAME_LIGHT_BONUS = 0.08  # what one picture adds to the likeness of any two things in it
+_SAME_PAINT = 0.3  # between logarithms of colours
 _UNKNOWN_DOME = 0.0005
 
 
@@ -28,6 +31,7 @@ class Scene:
     seen: list[Sighting]
     vectors: np.ndarray  # (things, tries at straightening each, d)
     plain: np.ndarray
+    colours: np.ndarray
     under_hand: np.ndarray
     width: int
     height: int
@@ -42,6 +46,10 @@ class Evidence:
     stray: float
     likeness: dict[str, float]
     tilt: float
+
+    @property
+    def likeliest(self) -> str:
+        return max(self.odds, key=self.odds.__getitem__)
 
     @property
     def piece_odds(self) -> float:
@@ -71,23 +79,24 @@ class Judge:
         return bool(second_opinion(seen)[1:] @ shapes[1:] > 0.02)
 
     def weigh(self, scene: Scene) -> list[Evidence]:
-        leans = tilts(scene.seen, scene.width, scene.height).tolist()
         alike = likeness(scene.vectors.reshape(-1, scene.vectors.shape[2]), self.entries)
         alike = alike.reshape(*scene.vectors.shape[:2], len(self.entries)).max(1)
-        typical = float(np.median(np.sort(alike.max(1, initial=0))[-self._count :]))
-        weighed = []
-        for index, seen in enumerate(scene.seen):
-            pose, row = second_opinion(seen, scene.under_hand[index]), alike[index]
-            nearest = {label: int(columns[row[columns].argmax()]) for label, columns in self._columns.items()}
-            blank = Evidence(
-                seen, {}, 1.0, {label: float(row[at]) for label, at in nearest.items()}, leans[index]
+        poses = [second_opinion(*each) for each in zip(scene.seen, scene.under_hand, strict=True)]
+        nearest = [{label: int(at[row[at].argmax()]) for label, at in self._columns.items()} for row in alike]
+        things = [
+            Evidence(seen, {}, 1.0, {label: float(row[at]) for label, at in samples.items()}, tilt)
+            for seen, row, samples, tilt in zip(
+                scene.seen, alike, nearest, tilts(scene.seen, scene.width, scene.height).tolist(), strict=True
             )
-            if self._inventory:
-                named = self._named(blank, pose, nearest, float(scene.plain[index]))
-                weighed.append(self._stood_up(self._beside_the_rest(named, typical), pose))
-            else:
-                weighed.append(self._taught(blank, pose))
-        return self._sized(weighed, scene) if self._inventory else weighed
+        ]
+        if not self._inventory:
+            return list(map(self._taught, things, poses))
+        named = list(map(self._named, things, poses, nearest, scene.plain.tolist()))
+        if WHOLE in self._calibrated:
+            things = _with_fellow_domes(named, scene.vectors[:, 0])
+            named = list(map(self._named, things, poses, nearest, scene.plain.tolist()))
+        compared = self._beside_the_rest(named, nearest, scene.colours)
+        return self._sized(list(map(self._stood_up, compared, poses, nearest)), scene)
 
     def _taught(self, one: Evidence, pose: np.ndarray) -> Evidence:
         """With no inventory, shape says only whether something is there; the name goes by likeness."""
@@ -106,11 +115,14 @@ class Judge:
         shapes = (self._shapes @ lying + _SHAPE_MAY_ERR).tolist()
         clear_face, clear_dome = _clearness(one.seen.legible), _clearness(one.seen.visible)
         odds, likenesses = {}, dict(one.likeness)
+        best = max(likenesses.values(), default=0.0)
         for label, index in nearest.items():
             if label == WHOLE:
-                support = limits.dome_slope * (likenesses[label] - limits.same_dome) * clear_dome
+                expected = limits.same_dome - 0.5 * (1 - one.seen.visible)
+                support = limits.dome_slope * (likenesses[label] - expected) * clear_dome
             else:
                 support = limits.face_slope * (likenesses[label] - limits.same_face) * clear_face
+            support -= limits.runner_up_slope * (best - likenesses[label]) * min(clear_face, clear_dome)
             share = self._inventory.get(label, self._count) / self._count
             odds[label] = share * shapes[index] * math.exp(support)
         # Until it has been shown the set, it knows domes and plain halves by their look alone.
@@ -125,20 +137,39 @@ class Judge:
         stray = nothing + disc + ball + odds.pop(IGNORE, 0.0)
         return replace(one, odds=odds, stray=stray, likeness=likenesses)
 
-    def _beside_the_rest(self, one: Evidence, typical: float) -> Evidence:
-        """Any blank disc is fairly like a plain half or a dome, so those must match as well as the rest."""
-        best = max(one.odds, key=one.odds.__getitem__)
-        if best not in {HALF, WHOLE} & self._calibrated:
-            return one
-        shortfall = min(0.2, max(0.0, typical - self.limits.usual_spread - one.likeness[best]))
-        excuse = _clearness(one.seen.visible) ** 2 * (1 - float(one.seen.pose[Pose.EDGE]))
-        return replace(one, stray=one.stray * math.exp(self.limits.dome_slope * shortfall * excuse))
+    def _beside_the_rest(
+        self, things: list[Evidence], nearest: list[dict[str, int]], colours: np.ndarray
+    ) -> list[Evidence]:
+        """Any blank disc is fairly like a plain half or a dome, so those must fit as well as the rest do."""
+        known = [index for index, one in enumerate(things) if one.likeliest in self._calibrated]
+        sure = [index for index in known if things[index].piece_chance > 0.9]
+        if not sure:
+            return things
+        alike = {index: things[index].likeness[things[index].likeliest] for index in known}
+        taught = {i: self.entries[nearest[i][things[i].likeliest]].colour for i in known}
+        typical, compared = float(np.median([alike[index] for index in sure])), list(things)
+        for index in (index for index in known if things[index].likeliest in (HALF, WHOLE)):
+            one, domed = things[index], things[index].likeliest == WHOLE
+            fellows = [
+                i for i in sure if i != index and np.abs(taught[i] - taught[index]).max() < _SAME_PAINT
+            ]
+            shifts = np.array([colours[i] - taught[i] for i in (index, *fellows)])
+            against = mismatch(shifts[0], shifts[1:], slack=2.0 if domed or one.tilt > 20 else 1.0)
+            against += self.limits.dome_slope * min(
+                0.2, max(0.0, typical - self.limits.usual_spread - alike[index])
+            )
+            if not domed:
+                against += 2 * max(0.0, 1 - 3 * one.seen.half_apple)
+            in_the_clear = _clearness(one.seen.visible) ** 2 * (1 - float(one.seen.pose[Pose.EDGE]))
+            compared[index] = replace(one, stray=one.stray * math.exp(against * in_the_clear))
+        return compared
 
-    def _stood_up(self, one: Evidence, pose: np.ndarray) -> Evidence:
+    def _stood_up(self, one: Evidence, pose: np.ndarray, nearest: dict[str, int]) -> Evidence:
         """A piece on edge shows its face or its dome too, so no likeness says that it lies flat."""
-        front, behind = edge_chances(
-            pose, one.tilt, one.likeness[WHOLE] if WHOLE in self._calibrated else None
-        )
+        dome = None
+        if WHOLE in self._calibrated:
+            dome = one.likeness[WHOLE], self.entries[nearest[WHOLE]].sighting
+        front, behind = edge_chances(pose, one.tilt, dome)
         either = front if pose[Pose.FLAT] > pose[Pose.DOME] + pose[Pose.BALL] else behind
         on_edge = {label: {WHOLE: behind, UNCLEAR: either}.get(label, front) for label in one.odds}
         odds = {label: weight * (1 - on_edge[label]) for label, weight in one.odds.items()}
@@ -154,6 +185,19 @@ class Judge:
             one if one.seen.half_apple < 0.1 and one.piece_odds > 100 else replace(one, stray=one.stray / fit)
             for one, fit in zip(weighed, fits, strict=True)
         ]
+
+
+def _with_fellow_domes(things: list[Evidence], vectors: np.ndarray) -> list[Evidence]:
+    """Gloss looks different in every light, so a sure dome in this picture serves as a sample too."""
+    sure = [index for index, one in enumerate(things) if one.likeliest == WHOLE and one.piece_chance > 0.95]
+    if not sure:
+        return things
+    alike = np.einsum("nd,kd->nk", vectors, vectors[sure]) - _SAME_LIGHT_BONUS
+    alike[sure, np.arange(len(sure))] = 0
+    return [
+        replace(one, likeness=one.likeness | {WHOLE: max(one.likeness[WHOLE], best)})
+        for one, best in zip(things, alike.max(1).tolist(), strict=True)
+    ]
 
 
 def _shapes_of(entry: Known) -> np.ndarray:

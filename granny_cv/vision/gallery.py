@@ -10,6 +10,7 @@ import numpy as np
 
 from granny_cv.vision.crops import cut
 from granny_cv.vision.models import run_faces
+from granny_cv.vision.paint import colours
 from granny_cv.vision.profile import CORRECTION, SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 from granny_cv.vision.segmenter import Spot
 from granny_cv.vision.sighting import Sighting, sight
@@ -23,7 +24,7 @@ class Known:
     sample: Sample
     sighting: Sighting
     vectors: np.ndarray  # (TURNS, d)
-    plain: float
+    colour: np.ndarray
 
 
 def sample_of(image: np.ndarray, seen: Sighting, label: str, origin: str) -> Sample:
@@ -35,8 +36,8 @@ def sample_of(image: np.ndarray, seen: Sighting, label: str, origin: str) -> Sam
 def known(sample: Sample) -> Known:
     middle = (SAMPLE_SIZE - 1) / 2
     [seen] = sight(sample.image, [Spot(middle, middle, SAMPLE_RADIUS)], careful=True)
-    vectors, plain = run_faces([seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)])
-    return Known(sample, seen, vectors, float(plain.mean()))
+    faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
+    return Known(sample, seen, run_faces(faces)[0], colours(faces[:1])[0])
 
 
 def likeness(vectors: np.ndarray, entries: Sequence[Known]) -> np.ndarray:

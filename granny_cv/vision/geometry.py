@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.sighting import Sighting
 
 _FOCAL_LENGTH = 0.9  # over the picture's longer side: about 58 degrees of view, between a webcam and a phone
@@ -43,4 +44,5 @@ def size_fits(seen: Sequence[Sighting], weights: np.ndarray, longer_side: int) -
     slant = 0.3 + 1.3 / math.tan(math.radians(max(15.0, float(np.median([one.elevation for one in pieces])))))
     slack = np.array([0.15 + slant * math.dist(one.centre, middle) / longer_side for one in seen])
     excess = np.maximum(np.abs(np.log([one.radius / radius for one in seen])) - slack, 0)
-    return np.asarray(np.exp(-0.5 * (excess / 0.06) ** 2) + 1e-6)
+    spread = np.array([0.06 + 0.15 * one.pose[Pose.EDGE] for one in seen])  # edge on, size is hard to judge
+    return np.asarray(np.exp(-0.5 * (excess / spread) ** 2) + 1e-6)

@@ -30,14 +30,21 @@ def laid_down(pose: np.ndarray) -> np.ndarray:
     return lying
 
 
-def edge_chances(pose: np.ndarray, tilt: float, dome_likeness: float | None) -> tuple[float, float]:
+def edge_chances(pose: np.ndarray, tilt: float, dome: tuple[float, Sighting] | None) -> tuple[float, float]:
     """The chance of being on edge if its face is showing, and if its dome is.
 
-    From the front the tilt is plain to see. From behind it is not, but the outline is no dome's.
+    From the front the tilt is plain to see. From behind it is not, but the outline is no dome's:
+    `dome` is the likeness to the nearest taught dome, and how that one looked.
     """
-    own = math.log(pose[Pose.EDGE] / (1 - pose[Pose.EDGE]))
+    own = _edge_logit(pose)
     front = 0.6 * own + min(4.0, (tilt - 65) / 6)
     behind = 0.9 * own - 1 + min(1.5, max(-3.0, (120 - tilt) / 15))
-    if dome_likeness is not None:
-        behind += min(2.0, 25 * (0.75 - dome_likeness))
+    if dome:
+        alike, sample = dome
+        misleading = min(2.0, max(0.0, _edge_logit(sample.pose) + 3))  # this set's domes look upright anyway
+        behind += min(2.0, 25 * (0.75 - alike)) - misleading
     return chance(front), chance(behind)
+
+
+def _edge_logit(pose: np.ndarray) -> float:
+    return math.log((pose[Pose.EDGE] + 1e-6) / (1 - pose[Pose.EDGE] + 1e-6))

@@ -13,6 +13,7 @@ from granny_cv.vision.evidence import Judge, Scene
 from granny_cv.vision.gallery import likeness
 from granny_cv.vision.models import check_models, run_faces
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.paint import colours
 from granny_cv.vision.posture import second_opinion
 from granny_cv.vision.profile import CALIBRATION, Profile
 from granny_cv.vision.quality import doubt_about
@@ -95,10 +96,11 @@ class Reader:
         ]
         if not seen:
             return None
-        vectors, plain = run_faces([one.face(image) for one in seen])
+        faces = [one.face(image) for one in seen]
+        vectors, plain = run_faces(faces)
         vectors = self._with_near_misses(image, seen, vectors) if careful else vectors[:, None]
         hands = np.array([found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius) for one in seen])
-        return Scene(seen, vectors, plain, hands, image.shape[1], image.shape[0])
+        return Scene(seen, vectors, plain, colours(faces), hands, image.shape[1], image.shape[0])
 
     def _with_near_misses(
         self, image: np.ndarray, seen: Sequence[Sighting], vectors: np.ndarray

@@ -18,6 +18,7 @@ class Thresholds:
 
     same_face: float  # the likeness that speaks neither for a match nor against it
     face_slope: float  # log odds for each unit of likeness
+    runner_up_slope: float  # further log odds against a name, for each unit that it trails the best by
     least_likeness: float  # no face is named on less, whatever the inventory says
     unknown_face: float  # the prior chance of a flat side that is in no sample
     same_dome: float
