@@ -41,6 +41,8 @@ def yolo_pass(path: Path) -> Callable[[], object]:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    # Untrained, its activations shrink to denormals, which would slow it unfairly.
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     feed = {session.get_inputs()[0].name: np.random.default_rng(0).random((1, 3, 640, 640), np.float32)}
     return lambda: session.run(None, feed)
