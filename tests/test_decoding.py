@@ -7,7 +7,7 @@ from granny_cv.vision.thresholds import thresholds
 
 
 def thing(stray=1e-5, legible=1.0, **odds):
-    seen = SimpleNamespace(visible=legible, legible=legible)
+    seen = SimpleNamespace(visible=legible, legible=legible, spot=SimpleNamespace(score=0.9))
     return Evidence(seen, {"unclear": 1e-6} | odds, stray, dict.fromkeys(odds, 0.9), 0.0)
 
 

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.evidence import Evidence
+from granny_cv.vision.segmenter import CONFIDENT
 from granny_cv.vision.thresholds import Thresholds
 
 _BEAM = 64
+_TOO_CLOSE_TO_CALL = 0.35  # the rules reroll a piece that leans so that nobody can say
 _FAINT_EDGE = 0.04
 _CLEAR_LEAD = 30.0  # how much likelier the last piece must be than a thing that is left out
 
@@ -42,13 +44,13 @@ def _pieces(things: Sequence[Evidence], count: int, limits: Thresholds) -> list[
         return ranked[:count]
     if len(ranked) == count - 1:
         # Edge on, a piece is easily overlooked. Taking a doubtful one can cost a reroll, but never a total.
-        upright = [one for one in things if _FAINT_EDGE < one.piece_odds <= 1 and _is_upright(one)]
+        upright = [one for one in things if _FAINT_EDGE < one.piece_odds <= 1 and _edge_share(one) > 0.8]
         return ranked + sorted(upright, key=lambda one: -one.piece_odds)[:1]
     return ranked
 
 
-def _is_upright(one: Evidence) -> bool:
-    return one.odds.get(EDGE, 0) > 0.8 * sum(one.odds.values())
+def _edge_share(one: Evidence) -> float:
+    return one.odds.get(EDGE, 0) / sum(one.odds.values())
 
 
 def _likeliest(one: Evidence) -> tuple[str, float]:
@@ -58,7 +60,7 @@ def _likeliest(one: Evidence) -> tuple[str, float]:
 def _taught(one: Evidence, limits: Thresholds) -> Naming:
     label, confidence = _likeliest(one)
     named = confidence > limits.sure_name and one.seen.visible > limits.least_visible
-    alike = one.likeness.get(label, 0) > limits.least_likeness
+    alike = one.likeness.get(label, 0) > limits.least_taught_likeness
     return Naming(one, label if named and alike else UNCLEAR, confidence if label != UNCLEAR else 0.0)
 
 
@@ -108,9 +110,12 @@ def _left(label: str, taken: tuple[str, ...], inventory: Mapping[str, int]) -> f
 def _vetted(one: Evidence, label: str, confidence: float, sure: bool, limits: Thresholds) -> Naming:
     """However the odds stand, a name needs a piece that is in view and that looks the part."""
     chance = one.piece_chance
-    if label == EDGE:
-        named = confidence > 0.6 and one.seen.visible > limits.least_visible
-    elif label == WHOLE:
+    # A thing that the segmenter barely marked must be crowded, or match closely.
+    excused = one.seen.visible < 0.85 or one.likeness.get(label, 0) > limits.alike
+    sure = sure and (one.seen.spot.score > CONFIDENT or excused)
+    if _edge_share(one) > _TOO_CLOSE_TO_CALL and one.seen.visible > limits.least_visible:
+        return Naming(one, EDGE, _edge_share(one) * chance)
+    if label == WHOLE:
         named = sure and chance > limits.sure_piece and one.seen.visible > limits.least_visible
     else:
         alike = one.likeness.get(label, 0) > limits.least_likeness

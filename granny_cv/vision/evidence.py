@@ -12,7 +12,7 @@ from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.gallery import Known, likeness, trusted
 from granny_cv.vision.geometry import size_fits, tilts
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.paint import mismatch
+from granny_cv.vision.paint import ink_difference, mismatch
 from granny_cv.vision.posture import chance, edge_chances, laid_down, second_opinion
 from granny_cv.vision.profile import CALIBRATION, IGNORE, Profile
 from granny_cv.vision.sighting import Sighting
@@ -71,7 +71,7 @@ class Judge:
         labels = np.array([entry.sample.label for entry in self.entries], str)
         self._columns = {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())}
         self._shapes = np.array([_shapes_of(entry) for entry in self.entries]).reshape(-1, len(Pose))
-        self._any_shape = self._shapes[labels != IGNORE].max(0, initial=0) if self._inventory else 1.0
+        self._any_shape = self._shapes[labels != IGNORE].max(0, initial=0)
 
     def piece_shaped(self, seen: Sighting) -> bool:
         """False for most tokens, which spares the face network their crops."""
@@ -81,6 +81,9 @@ class Judge:
     def weigh(self, scene: Scene) -> list[Evidence]:
         alike = likeness(scene.vectors.reshape(-1, scene.vectors.shape[2]), self.entries)
         alike = alike.reshape(*scene.vectors.shape[:2], len(self.entries)).max(1)
+        if not self._inventory and self.entries:
+            inks = ink_difference(scene.colours, np.array([entry.colour for entry in self.entries]))
+            alike = alike - (inks - inks.min(1, keepdims=True))
         poses = [second_opinion(*each) for each in zip(scene.seen, scene.under_hand, strict=True)]
         nearest = [{label: int(at[row[at].argmax()]) for label, at in self._columns.items()} for row in alike]
         things = [
@@ -95,14 +98,15 @@ class Judge:
         if WHOLE in self._calibrated:
             things = _with_fellow_domes(named, scene.vectors[:, 0])
             named = list(map(self._named, things, poses, nearest, scene.plain.tolist()))
-        compared = self._beside_the_rest(named, nearest, scene.colours)
+        compared = self._beside_the_rest(named, nearest, scene.colours[:, 0])
         return self._sized(list(map(self._stood_up, compared, poses, nearest)), scene)
 
     def _taught(self, one: Evidence, pose: np.ndarray) -> Evidence:
         """With no inventory, shape says only whether something is there; the name goes by likeness."""
         limits, nothing = self.limits, float(pose[Pose.NOTHING])
         odds = {
-            label: (1 - nothing) * math.exp(limits.name_slope * (alike - limits.least_likeness))
+            label: (1 - nothing + _SHAPE_MAY_ERR)
+            * math.exp(limits.name_slope * (alike - limits.least_taught_likeness))
             for label, alike in one.likeness.items()
         }
         stray = nothing + odds.pop(IGNORE, 0.0)
@@ -146,7 +150,7 @@ class Judge:
         if not sure:
             return things
         alike = {index: things[index].likeness[things[index].likeliest] for index in known}
-        taught = {i: self.entries[nearest[i][things[i].likeliest]].colour for i in known}
+        taught = {i: self.entries[nearest[i][things[i].likeliest]].colour[0] for i in known}
         typical, compared = float(np.median([alike[index] for index in sure])), list(things)
         for index in (index for index in known if things[index].likeliest in (HALF, WHOLE)):
             one, domed = things[index], things[index].likeliest == WHOLE

@@ -33,10 +33,12 @@ class CalibrationError(GrannyError):
 
 
 def round_things(image: np.ndarray, side: float = USUAL_SIDE) -> list[Sighting]:
-    rough = distinct(sight(image, segment_at_best_scale(image, side).spots))
-    likely = [seen.recentred() for seen in rough if second_opinion(seen)[Pose.NOTHING] < 0.9]
-    closer = distinct(sight(image, likely, careful=True))
-    return [seen for seen in closer if second_opinion(seen)[Pose.NOTHING] < 0.7 and seen.visible > 0.5]
+    rough = sight(image, segment_at_best_scale(image, side).spots)
+    likely = distinct(seen for seen in rough if second_opinion(seen)[Pose.NOTHING] < 0.9)
+    closer = sight(image, [seen.recentred() for seen in likely], careful=True)
+    return distinct(
+        seen for seen in closer if second_opinion(seen)[Pose.NOTHING] < 0.7 and seen.visible > 0.5
+    )
 
 
 def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Sighting]:

@@ -12,8 +12,23 @@ _MOST_MISMATCH = 5.0
 
 
 def colours(faces: list[np.ndarray]) -> np.ndarray:
-    """(n, 3): the logarithm of each straightened face's main colour, so that a change of light adds to it."""
-    return np.asarray(np.log(np.median(np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE], axis=1) + 30.0))
+    """(n, 2, 3): each straightened face's main colour, and its ink's hue against that.
+
+    They are logarithms, so a change of light adds to the first and leaves the second alone.
+    """
+    pixels = np.log(np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE] + 30.0)
+    by_brightness = np.take_along_axis(pixels, np.argsort(pixels.sum(2), axis=1)[..., None], axis=1)
+    main = np.median(pixels, axis=1)
+    ink = by_brightness[:, : pixels.shape[1] // 8].mean(1) - np.median(
+        by_brightness[:, pixels.shape[1] // 2 :], axis=1
+    )
+    return np.stack([main, ink - ink.mean(1, keepdims=True)], axis=1)
+
+
+def ink_difference(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """(n, k), in units of likeness: the face network makes too little of one drawing in two inks."""
+    apart = np.abs(ours[:, None, 1] - theirs[None, :, 1]).max(2)
+    return np.asarray(np.clip(0.8 * (apart - 0.1), 0, 0.2))
 
 
 def mismatch(shift: np.ndarray, others: np.ndarray, slack: float) -> float:

@@ -17,13 +17,12 @@ from granny_cv.vision.paint import colours
 from granny_cv.vision.posture import second_opinion
 from granny_cv.vision.profile import CALIBRATION, Profile
 from granny_cv.vision.quality import doubt_about
-from granny_cv.vision.segmenter import Segmentation, Spot, segment, segment_at_best_scale, side_for
+from granny_cv.vision.segmenter import CONFIDENT, Segmentation, Spot, segment, segment_at_best_scale, side_for
 from granny_cv.vision.sighting import NEAR_MISSES, Sighting, distinct, sight
 from granny_cv.vision.thresholds import thresholds
 
 _SECOND_LOOK_ZOOM = 1.35
 _PLAIN_SPOT = 0.3  # fainter spots wait for the second look
-_BOLD_SPOT = 0.55  # the second look compares these with the samples, whatever their shape
 _MOST_THINGS = 32  # looked at closely, for a set of eight
 
 
@@ -78,22 +77,13 @@ class Reader:
         for spot in spots:
             if all(np.hypot(spot.x - other.x, spot.y - other.y) > 0.3 * other.radius for other in apart):
                 apart.append(spot)
-        rough = distinct(sight(image, self.candidates(image, apart, area)))
-        return self.look(
-            image,
-            [seen.recentred() for seen in rough if second_opinion(seen)[Pose.NOTHING] < 0.99],
-            found,
-            careful=True,
-        )
+        rough = self._worth_matching(sight(image, self.candidates(image, apart, area)), careful=True)
+        return self.look(image, [seen.recentred() for seen in rough], found, careful=True)
 
     def look(
         self, image: np.ndarray, spots: Sequence[Spot], found: Segmentation, careful: bool
     ) -> Scene | None:
-        seen = [
-            one
-            for one in distinct(sight(image, spots, careful))
-            if self.judge.piece_shaped(one) or (careful and one.spot.score > _BOLD_SPOT)
-        ]
+        seen = self._worth_matching(sight(image, spots, careful), careful)
         if not seen:
             return None
         faces = [one.face(image) for one in seen]
@@ -101,6 +91,16 @@ class Reader:
         vectors = self._with_near_misses(image, seen, vectors) if careful else vectors[:, None]
         hands = np.array([found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius) for one in seen])
         return Scene(seen, vectors, plain, colours(faces), hands, image.shape[1], image.shape[0])
+
+    def _worth_matching(self, seen: Sequence[Sighting], careful: bool) -> list[Sighting]:
+        """A careful look gives bold spots of any shape a chance. Taught pieces may have any shape."""
+        return distinct(
+            one
+            for one in seen
+            if self.profile.inventory is None
+            or self.judge.piece_shaped(one)
+            or (careful and one.spot.score > CONFIDENT)
+        )
 
     def _with_near_misses(
         self, image: np.ndarray, seen: Sequence[Sighting], vectors: np.ndarray

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,15 +78,11 @@ def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> li
     return [_sighting(spot, row) for spot, row in zip(spots, said.astype(float), strict=True)]
 
 
-def distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """Without the things that are surely nothing, or that were seen twice. Earlier ones are preferred."""
+def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
+    """Without the things that were seen twice. Earlier ones are preferred."""
     kept: list[Sighting] = []
     for one in sightings:
-        twice = any(
-            math.dist(one.centre, other.centre) < _SAME_THING * max(one.radius, other.radius)
-            for other in kept
-        )
-        if one.pose[Pose.NOTHING] < 0.98 and not twice:
+        if all(math.dist(one.centre, two.centre) > _SAME_THING * max(one.radius, two.radius) for two in kept):
             kept.append(one)
     return kept
 

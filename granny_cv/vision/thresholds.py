@@ -20,6 +20,7 @@ class Thresholds:
     face_slope: float  # log odds for each unit of likeness
     runner_up_slope: float  # further log odds against a name, for each unit that it trails the best by
     least_likeness: float  # no face is named on less, whatever the inventory says
+    least_taught_likeness: float  # the same, in a set with no inventory
     unknown_face: float  # the prior chance of a flat side that is in no sample
     same_dome: float
     dome_slope: float
