@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -45,8 +46,13 @@ def _pieces(things: Sequence[Evidence], count: int, limits: Thresholds) -> list[
     if len(ranked) == count - 1:
         # Edge on, a piece is easily overlooked. Taking a doubtful one can cost a reroll, but never a total.
         upright = [one for one in things if _FAINT_EDGE < one.piece_odds <= 1 and _edge_share(one) > 0.8]
+        upright = [one for one in upright if any(_near(one, piece) for piece in ranked)]
         return ranked + sorted(upright, key=lambda one: -one.piece_odds)[:1]
     return ranked
+
+
+def _near(one: Evidence, other: Evidence) -> bool:
+    return math.dist(one.seen.centre, other.seen.centre) < 8 * other.seen.radius
 
 
 def _edge_share(one: Evidence) -> float:

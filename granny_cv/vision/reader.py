@@ -21,9 +21,10 @@ from granny_cv.vision.segmenter import CONFIDENT, Segmentation, Spot, segment, s
 from granny_cv.vision.sighting import NEAR_MISSES, Sighting, distinct, sight
 from granny_cv.vision.thresholds import thresholds
 
-_SECOND_LOOK_ZOOM = 1.35
+_SECOND_LOOK_ZOOM = 1.9
 _PLAIN_SPOT = 0.3  # fainter spots wait for the second look
-_MOST_THINGS = 32  # looked at closely, for a set of eight
+_MOST_DRIFT = 0.35  # radii; a spot that is moved farther may slide onto the piece in front
+_MOST_THINGS = 72  # looked at closely, for a set of eight
 
 
 class Reader:
@@ -78,7 +79,7 @@ class Reader:
             if all(np.hypot(spot.x - other.x, spot.y - other.y) > 0.3 * other.radius for other in apart):
                 apart.append(spot)
         rough = self._worth_matching(sight(image, self.candidates(image, apart, area)), careful=True)
-        return self.look(image, [seen.recentred() for seen in rough], found, careful=True)
+        return self.look(image, [seen.recentred(_MOST_DRIFT) for seen in rough], found, careful=True)
 
     def look(
         self, image: np.ndarray, spots: Sequence[Spot], found: Segmentation, careful: bool

@@ -62,8 +62,11 @@ class Sighting:
             for shift, scale in NEAR_MISSES
         ]
 
-    def recentred(self) -> Spot:
+    def recentred(self, most: float = math.inf) -> Spot:
+        """The spot as this look would put it, unless that is more than `most` radii away."""
         x, y = self.centre.tolist()
+        if math.hypot(x - self.spot.x, y - self.spot.y) > most * self.radius:
+            return self.spot
         return Spot(x, y, self.radius, self.spot.score, self.spot.half_apple)
 
 
