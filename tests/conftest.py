@@ -1,10 +1,14 @@
 """Every test has an empty data folder of its own, and a system that speaks English."""
 
+import signal
 from pathlib import Path
 
 import pytest
 
 import granny_cv  # noqa: F401  (sets its libraries' environment before any test imports them)
+
+# A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -143,3 +143,9 @@ def test_one_mistaken_correction_does_no_harm(piece, mistake):
     misled = correct(profile(), photo("roll-01"), mark("roll-01", piece), mistake)
     assert len(misled.corrections) == 1
     assert total(misled, photo("roll-01")) == 4
+
+
+def test_a_picture_that_stays_when_the_pieces_are_turned_over_is_the_cloths():
+    printed = pasted(photo("domes"), photo("faces"), mark("faces", "bird"), at=(200, 150))
+    with pytest.raises(CalibrationError, match="the bird is also in the photo of the domes"):
+        from_photos(photo("faces"), printed)

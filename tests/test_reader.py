@@ -11,6 +11,8 @@ from granny_cv.verdict import judge
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
+from granny_cv.vision.segmenter import Spot
+from granny_cv.vision.sighting import distinct, sight
 from tests.examples import MARKED, labels, mark, noisy, pasted, photo, profile, reader, relit
 
 ROLLS = [name for name in MARKED if name.startswith("roll")]
@@ -106,3 +108,11 @@ def test_advice_names_what_is_wrong_with_the_view():
     assert advise(cv2.resize(photo("faces"), None, fx=0.35, fy=0.35, interpolation=cv2.INTER_AREA)) == [
         Doubt.SMALL
     ]
+
+
+def test_one_piece_that_is_seen_twice_counts_once():
+    dome = mark("roll-03", "whole")
+    [seen] = sight(photo("roll-03"), [Spot(dome.x, dome.y, dome.radius)])
+    beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
+    assert distinct([seen, beside]) == [seen]
+    assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it

@@ -12,8 +12,10 @@ from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, 
 from granny_cv.reading import EDGE, UNCLEAR, Piece
 from granny_cv.vision.gallery import known, likeness, mutual_likeness, sample_of
 from granny_cv.vision.laying_out import CalibrationError, Side, in_rows, laid_out, round_things
+from granny_cv.vision.models import run_faces
 from granny_cv.vision.profile import CALIBRATION, IGNORE, Profile, Sample
-from granny_cv.vision.sighting import Sighting
+from granny_cv.vision.segmenter import segment_at_best_scale
+from granny_cv.vision.sighting import Sighting, sight
 from granny_cv.vision.teaching import sight_marks
 from granny_cv.vision.thresholds import thresholds
 
@@ -92,7 +94,23 @@ def _profile(
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in laid_out(domes, "domes", len(labels))]
     _check_told_apart(flat)
+    _check_not_printed(flat, domes)
     return Profile((*flat, *domed), dict(Counter(labels)))
+
+
+def _check_not_printed(flat: Sequence[Sample], domes: np.ndarray) -> None:
+    """With every piece turned over, a picture that is still to be seen belongs to the table."""
+    pictures = [known(sample) for sample in flat if sample.label != HALF]
+    others = sight(domes, segment_at_best_scale(domes).spots)
+    if not pictures or not others:
+        return
+    alike = likeness(run_faces([seen.face(domes) for seen in others])[0], pictures).max(0)
+    if alike.max() > thresholds().alike:
+        raise CalibrationError(
+            f"What I took for the {pictures[alike.argmax()].sample.label} is also in the photo of the domes, "
+            "so it may be a token or a print on the cloth. Lay the pieces on a plain sheet and try again.",
+            "layout",
+        )
 
 
 def _check_told_apart(samples: Sequence[Sample]) -> None:

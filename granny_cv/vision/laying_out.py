@@ -102,6 +102,8 @@ def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarra
     nearest = np.where(apart > 0, apart, np.inf).min(2, initial=99)
     odd_size = np.maximum(np.abs(np.log(radii / radius)) - 0.12, 0) * 25
     astray = np.maximum(nearest / np.median(nearest, axis=1, keepdims=True) - 1.7, 0) * 6
+    # A disc among the pieces is a stand-in. One that lies apart is a token.
+    astray *= np.array([1 if seen.half_apple > 0.5 else 6 for seen in things])[groups]
     overlapping = np.maximum(1.5 - nearest, 0) * 8
     faults = (odd_size + astray + overlapping).sum(1)
     if 0 < top < groups.shape[1]:

@@ -18,6 +18,7 @@ _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
 _MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
 NEAR_MISSES = [((0.1, 0), 1), ((-0.1, 0), 1), ((0, 0.1), 1), ((0, -0.1), 1), ((0, 0), 0.9), ((0, 0), 1.1)]
+_SAME_SIDE_UP = 0.75  # as below, for two sightings of one Pose
 _SAME_THING = 0.45  # radii between two sightings of one thing, at most
 
 
@@ -85,9 +86,15 @@ def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
     """Without the things that were seen twice. Earlier ones are preferred."""
     kept: list[Sighting] = []
     for one in sightings:
-        if all(math.dist(one.centre, two.centre) > _SAME_THING * max(one.radius, two.radius) for two in kept):
+        if not any(_one_thing(one, other) for other in kept):
             kept.append(one)
     return kept
+
+
+def _one_thing(one: Sighting, other: Sighting) -> bool:
+    """Counting one piece twice can give a wrong total; merging two only asks the players."""
+    apart = math.dist(one.centre, other.centre) / max(one.radius, other.radius)
+    return apart < _SAME_THING or (apart < _SAME_SIDE_UP and one.pose.argmax() == other.pose.argmax())
 
 
 def _sighting(spot: Spot, said: np.ndarray) -> Sighting:
