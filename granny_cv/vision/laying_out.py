@@ -101,9 +101,11 @@ def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarra
     apart = np.linalg.norm(places[:, :, None] - places[:, None], axis=3) / radius[..., None]
     nearest = np.where(apart > 0, apart, np.inf).min(2, initial=99)
     odd_size = np.maximum(np.abs(np.log(radii / radius)) - 0.12, 0) * 25
-    astray = np.maximum(nearest / np.median(nearest, axis=1, keepdims=True) - 1.7, 0) * 6
-    # A disc among the pieces is a stand-in. One that lies apart is a token.
-    astray *= np.array([1 if seen.half_apple > 0.5 else 6 for seen in things])[groups]
+    # A disc among the pieces is a stand-in. Discs that lie apart, even together, are tokens.
+    solid = np.array([seen.half_apple > 0.5 for seen in things])[groups]
+    core = solid | (solid.mean(1, keepdims=True) < 0.6)
+    to_core = np.where((apart > 0) & core[:, None], apart, np.inf).min(2, initial=99)
+    astray = np.maximum(to_core / np.median(nearest, axis=1, keepdims=True) - 1.7, 0) * np.where(core, 6, 20)
     overlapping = np.maximum(1.5 - nearest, 0) * 8
     faults = (odd_size + astray + overlapping).sum(1)
     if 0 < top < groups.shape[1]:
