@@ -108,7 +108,9 @@ class Watcher:
                 return None  # a second look is wasted on pieces that may still be moving
             rest = self._rest
         elif _worth_a_second_look(reading, hand) and not self.reader.beyond_doubt(reading.pieces):
-            reading = self.reader.read(_averaged(self._still_frames), self.area)
+            still = _averaged(self._still_frames)
+            found_in_still = found if still is image else self.reader.find(still)
+            reading = self.reader.read_found(still, found_in_still, self.area)
         if hand:
             rest.hand_seen = time
         if stirred(changed, reading.pieces, max(image.shape[:2]), reach=3) and not _named(reading):

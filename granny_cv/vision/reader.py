@@ -47,8 +47,10 @@ class Reader:
         self, image: np.ndarray, found: Segmentation, area: Area | None, hurried: bool = False
     ) -> Reading:
         """A quick look settles most rolls. Unless hurried, the rest get a better one."""
-        spots = self.candidates(image, [spot for spot in found.spots if spot.score > _PLAIN_SPOT], area)
-        namings = self.name(self.look(image, spots, found, careful=False))
+        namings: list[Naming] = []
+        if hurried or self.profile.inventory is not None:  # with no inventory, no quick look is beyond doubt
+            spots = self.candidates(image, [spot for spot in found.spots if spot.score > _PLAIN_SPOT], area)
+            namings = self.name(self.look(image, spots, found, careful=False))
         if not hurried and not self.beyond_doubt(namings):
             namings = self.name(self.look_again(image, found, area))
         height, width = image.shape[:2]
