@@ -14,31 +14,49 @@ import numpy as np
 import typer
 
 from scripts.scenes.assets import Assets
-from scripts.scenes.games import KINDS, game
+from scripts.scenes.games import DRILL_KINDS, KINDS, game
 
 
-def main(assets: Path, folder: Path, split: str, sets: int = 100, rolls: int = 30) -> None:
-    """SPLIT is "tune", for setting thresholds, or "test". Each has its own drawings, unseen in training."""
+def main(
+    assets: Path,
+    folder: Path,
+    split: str,
+    sets: int = 100,
+    rolls: int = 30,
+    first: int = 0,
+    drill: bool = False,
+) -> None:
+    """SPLIT is "tune", for the judge and thresholds, or "test". Each has drawings that training never saw.
+
+    --first is the first set's number, which seeds it. --drill has more heaps, edges and changes of light,
+    and some stand-ins.
+    """
+    kinds = DRILL_KINDS if drill else KINDS
     cv2.setNumThreads(1)
     library = Assets(assets, split)
-    for number in range(sets):
+    for number in range(first, first + sets):
         table = folder / f"{number:03}"
         if (table / "truth.json").exists():
             continue
         table.mkdir(parents=True, exist_ok=True)
         rng = np.random.default_rng([zlib.crc32(split.encode()), number])
-        first = now = game(rng, library)
+        start = game(rng, library)
+        start = now = start.with_stand_in(rng, library) if drill and rng.random() < 0.08 else start
+        truth = {"elevation": start.camera.elevation, "rolls": []}
         for name, side in (("faces", "flat"), ("domes", "dome")):
-            (table / f"{name}.jpg").write_bytes(first.photo(rng, first.laid_out(rng, side)).jpeg)
-        truth = []
+            photo = start.photo(rng, start.laid_out(rng, side))
+            (table / f"{name}.jpg").write_bytes(photo.jpeg)
+            truth[name] = photo.pieces
         for index in range(rolls):
-            if index % 4 == 2:
-                now = first.moved(rng, library)
-            kind = str(rng.choice(list(KINDS), p=list(KINDS.values())))
+            if index % 4 == 2 or (drill and index > 0):
+                now = start.moved(rng, library)
+            kind = str(rng.choice(list(kinds), p=list(kinds.values())))
             photo, file = now.photo(rng, now.thrown(rng, library, kind)), f"roll-{index:02}.jpg"
             (table / file).write_bytes(photo.jpeg)
-            truth.append({"file": file, "kind": kind, "expect": photo.expect, "pieces": photo.pieces})
-        (table / "truth.json").write_text(json.dumps({"elevation": first.camera.elevation, "rolls": truth}))
+            truth["rolls"].append(
+                {"file": file, "kind": kind, "expect": photo.expect, "pieces": photo.pieces}
+            )
+        (table / "truth.json").write_text(json.dumps(truth))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Train one network on one core. Run it again to go on from its checkpoint, with more steps if you like.
 
 python -m scripts.train pose work/assets work/lessons work/checkpoints --steps 20000
+
+With no checkpoint it starts from the weights in `--start FOLDER`, or else from nothing.
 """
 
 from __future__ import annotations
@@ -16,15 +18,17 @@ import torch
 import typer
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from granny_cv.vision.models import FACE_MODEL, SEGMENTER
 from scripts.scenes.assets import Assets
 from scripts.training import matching, posing, segmenting
 from scripts.training.library import Library
 from scripts.training.networks import FaceNet, PoseNet, Segmenter
+from scripts.training.shipped import restore
 
 TASKS = {
-    "segmenter": (Segmenter, segmenting.loss),
-    "pose": (PoseNet, posing.loss),
-    "face": (FaceNet, matching.loss),
+    "segmenter": (Segmenter, segmenting.loss, SEGMENTER, ""),
+    "pose": (PoseNet, posing.loss, FACE_MODEL, "pose."),
+    "face": (FaceNet, matching.loss, FACE_MODEL, "face."),
 }
 SAVE_EVERY = 250
 
@@ -60,14 +64,24 @@ class Muon(torch.optim.Optimizer):
 
 
 def main(
-    task: str, assets: Path, lessons: Path, checkpoints: Path, steps: int = 20000, rate: float = 3e-3
+    task: str,
+    assets: Path,
+    lessons: Path,
+    checkpoints: Path,
+    steps: int = 20000,
+    rate: float = 3e-3,
+    start: Path | None = None,
 ) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    build, loss = TASKS[task]
+    build, loss, file, prefix = TASKS[task]
     network = build().to(memory_format=torch.channels_last)
+    library, pictures = Library(lessons), Assets(assets, "train")
+    if start:
+        rng = np.random.default_rng(0)
+        restore(network, start / file, prefix, lambda: loss(network, rng, library, pictures))
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
     movers = optimisers(network)
     parts = {"network": network, "average": average, "muon": movers[0], "adam": movers[1]}
@@ -78,7 +92,6 @@ def main(
         done, spent = saved["step"], saved["seconds"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    library, pictures = Library(lessons), Assets(assets, "train")
     sums: Counter[str] = Counter()
     for step in range(done + 1, steps + 1):
         losses = loss(network, np.random.default_rng([zlib.crc32(task.encode()), step]), library, pictures)

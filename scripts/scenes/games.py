@@ -14,12 +14,13 @@ from scripts.scenes.layout import Placed, Table, hand, resting_tilt
 from scripts.scenes.paint import Rng
 from scripts.scenes.render import Camera, Lighting, lighting, render
 from scripts.scenes.surfaces import Surface, surface
-from scripts.scenes.things import Kind, Thing
+from scripts.scenes.things import Thing
 from scripts.scenes.truth import describe
 from scripts.scenes.webcam import Webcam, develop, webcam, white_balance
 
 LABELS = (*PICTURES, HALF, HALF, HALF, HALF)
 KINDS = {"roll": 0.74, "heap": 0.12, "edge": 0.06, "missing": 0.05, "hand": 0.03}
+DRILL_KINDS = {"roll": 0.45, "heap": 0.25, "edge": 0.24, "hand": 0.06}  # more of what is hard to judge
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,14 @@ class Game:
             self.webcam, tint=white_balance(rng), brightness=self.webcam.brightness * rng.uniform(0.7, 1.25)
         )
         return replace(self, camera=camera, light=lighting(rng, assets), webcam=lens)
+
+    def with_stand_in(self, rng: Rng, assets: Assets) -> Game:
+        """One piece is lost, and a counter, cap or coin plays its part."""
+        family = things.counters(rng, assets) if rng.random() < 0.5 else things.caps_and_coins(rng, assets)
+        pieces, lost = list(self.pieces), rng.integers(len(self.pieces))
+        size, part = rng.uniform(0.8, 1.15), pieces[lost].face_id
+        pieces[lost] = replace(family[rng.integers(len(family))], size=size, face_id=part)
+        return replace(self, pieces=pieces)
 
     def laid_out(self, rng: Rng, side: str) -> list[Placed]:
         table = Table(rng)
@@ -96,12 +105,13 @@ class Game:
         light, shown = render(placed, self.top, self.camera, self.light)
         marks = []
         for item, truth in zip(placed, describe(placed, self.camera, shown), strict=True):
-            if item.thing.kind == Kind.HALF_APPLE:
+            if any(item.thing is piece for piece in self.pieces):
                 label = (
                     EDGE if 68 < item.tilt < 112 else WHOLE if item.tilt > 90 else LABELS[item.thing.face_id]
                 )
                 x, y = truth["face_centre"].tolist()
                 figures = {"x": x, "y": y, "radius": float(truth["radius"]), "tilt": item.tilt}
+                figures["outline_x"], figures["outline_y"] = truth["centre"].tolist()
                 figures["visible"] = float(min(truth["visible"], truth["legible"] if label != EDGE else 1))
                 marks.append({name: round(value, 2) for name, value in figures.items()} | {"label": label})
         return Photo(develop(rng, light, self.webcam), marks, _expectation(marks, len(self.pieces)))

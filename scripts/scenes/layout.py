@@ -95,9 +95,9 @@ class Table:
         self._add(Placed(thing, rotation, np.array([*spot, lift])), thing.size)
         return True
 
-    def beside(self, distance: float) -> np.ndarray:
+    def beside(self, distance: float, heading: float | None = None) -> np.ndarray:
         """A spot that far from one of the last few things."""
-        heading = self.rng.uniform(0, 2 * np.pi)
+        heading = self.rng.uniform(0, 2 * np.pi) if heading is None else heading
         other = self.placed[-1 - self.rng.integers(min(len(self.placed), 5))]
         return np.asarray(other.position[:2] + distance * np.array([np.cos(heading), np.sin(heading)]))
 

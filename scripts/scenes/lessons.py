@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ from scripts.scenes.truth import describe, printed_motifs
 from scripts.scenes.webcam import develop, webcam
 
 VIEWS = 3
+_HALF_APPLES = 0.77  # of the sets; the rest are stand-ins
 PIECE, HAND = 1, 2  # values in a lesson's mask
 
 
@@ -30,7 +31,7 @@ class Lesson:
 
 def _camera(rng: Rng) -> Camera:
     radius = float(np.exp(rng.uniform(np.log(16), np.log(34))))
-    elevation = rng.uniform(19, 40) if rng.random() < 0.25 else min(90, rng.uniform(38, 95))
+    elevation = rng.uniform(19, 40) if rng.random() < 0.28 else min(90, rng.uniform(38, 95))
     roll = rng.uniform(0, 360) if elevation > 55 and rng.random() < 0.25 else rng.normal(0, 4)
     height = radius * (9 + 6 * np.sin(np.radians(elevation)))
     distance = rng.uniform(22 if elevation < 40 else 15, 65)
@@ -55,6 +56,11 @@ def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> 
                 and rng.random() < heaped * (1 if thing.body_id > 0 else 0.25)
             ):
                 done = table.drop(thing, table.beside(rng.uniform(1.0, 1.9)), tilt)
+            elif table.placed and camera.elevation < 50 and rng.random() < 0.5 * close:
+                heading = np.arctan2(*camera.axes[2, 1::-1]) + rng.choice([0, np.pi]) + rng.normal(0, 0.35)
+                done = table.put(
+                    thing, table.beside(rng.uniform(1.8, 2.9), heading), tilt
+                )  # one hides another
             elif table.placed and rng.random() < close:
                 done = table.put(thing, table.beside(rng.uniform(1.8, 2.4)), tilt)
             else:
@@ -67,18 +73,18 @@ def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> 
 def lessons(seed: int, assets: Assets) -> list[Lesson]:
     rng = np.random.default_rng([1, seed])
     family = rng.random()
-    if family < 0.7:
+    if family < _HALF_APPLES:
         pieces = things.half_apples(rng, assets, pictures=8, halves=3)
-    elif family < 0.84:
+    elif family < 0.87:
         pieces = things.counters(rng, assets)
     else:
-        pieces = things.caps_and_coins(rng, assets) if family < 0.92 else things.sweets(rng)
+        pieces = things.caps_and_coins(rng, assets) if family < 0.935 else things.sweets(rng)
     tokens = things.tokens(rng, assets, pieces[0])
     made = []
     for _ in range(VIEWS):
         camera = _camera(rng)
         extras = [things.clutter(rng, assets) for _ in range(rng.choice([0, 0, 1, 2, 3]))]
-        if family < 0.7:
+        if family < _HALF_APPLES:
             extras += [tokens[rng.integers(len(tokens))] for _ in range(rng.integers(1, 8))]
             extras += [things.coin(rng, assets, int(rng.integers(3))) for _ in range(rng.random() < 0.5)]
         placed = _lay(rng, camera, pieces, extras).placed
@@ -87,12 +93,16 @@ def lessons(seed: int, assets: Assets) -> list[Lesson]:
             placed += hand(rng, palm, rng.uniform(0, 2 * np.pi))
         camouflage = pieces[0].body.mean((0, 1)) if rng.random() < 0.1 else pieces[0].face[48, 12]
         unpainted = np.abs(pieces[0].body.mean((0, 1)) - pieces[0].face[48, 12]).max() < 0.1
-        top = surface(rng, assets, camouflage if rng.random() < (0.45 if unpainted else 0.1) else None)
+        hidden = rng.random() < (0.5 if unpainted else 0.12)
+        top = surface(rng, assets, camouflage if hidden else None)
         light, shown = render(placed, top, camera, lighting(rng, assets))
         truth = describe(placed, camera, shown)
         values = np.select([truth["kind"] < Kind.CLUTTER, truth["kind"] == Kind.HAND], [PIECE, HAND])
         mask = np.append(values, 0).astype(np.uint8)[shown[::2, ::2] // 2]
-        jpeg = develop(rng, light, webcam(rng, 0.7))
+        lens = webcam(rng, 2.0 if hidden else 0.8)
+        if rng.random() < 0.06:  # out of focus
+            lens = replace(lens, blur=camera.radius * rng.uniform(0.04, 0.09))
+        jpeg = develop(rng, light, lens)
         truth = np.concatenate([truth[truth["kind"] != Kind.HAND], printed_motifs(top, camera)])
         made.append(Lesson(jpeg, cv2.imencode(".png", mask)[1].tobytes(), truth))
     return made

@@ -156,7 +156,7 @@ def sweets(rng: Rng) -> list[Thing]:
     pieces: list[Thing] = []
     finish = any_finish(rng)
     for index, hue in enumerate(rng.random() + np.cumsum(rng.uniform(0.03, 0.16, 8))):
-        long = rng.uniform(1.12, 1.25) if rng.random() < 0.45 else rng.uniform(1, 1.06)
+        long = rng.uniform(1.1, 1.3) if rng.random() < 0.45 else rng.uniform(1, 1.06)
         shape = meshes.stretched(meshes.ball(), (long, 2 - long, (2 - long) * rng.uniform(0.6, 1)))
         colour, size = paint.hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.3, 1)), rng.uniform(0.8, 1.1)
         for _ in range(2):

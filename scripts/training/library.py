@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 import cv2
@@ -13,11 +14,31 @@ from scripts.scenes.paint import Rng
 from scripts.scenes.webcam import white_balance
 
 
+class Hardness:
+    """Remembers each example's loss. Most are soon learned, and are then shown less often."""
+
+    LEAST_CHANCE = 0.1
+
+    def __init__(self) -> None:
+        self._chances: dict[Hashable, float] = {}
+        self._usual_loss = 0.0
+
+    def wanted(self, rng: Rng, example: Hashable, unseen: float = 0.7) -> bool:
+        return rng.random() < self._chances.get(example, unseen)
+
+    def note(self, examples: Sequence[Hashable], losses: np.ndarray) -> None:
+        self._usual_loss += (0.02 if self._usual_loss else 1) * (float(losses.mean()) - self._usual_loss)
+        chances = np.clip(losses / (2 * self._usual_loss), self.LEAST_CHANCE, 1).tolist()
+        for example, chance in zip(examples, chances, strict=True):
+            self._chances[example] = (chance + self._chances.get(example, chance)) / 2
+
+
 class Library:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._loaded: set[Path] = set()
         self.sets: list[list[Lesson]] = []
+        self.hardness = Hardness()
         self.refresh()
 
     def refresh(self) -> None:
@@ -26,12 +47,14 @@ class Library:
             self.sets += pickle.loads(path.read_bytes())
             self._loaded.add(path)
 
-    def any_set(self, rng: Rng) -> list[Lesson]:
-        return self.sets[rng.integers(len(self.sets))]
+    def any_set(self, rng: Rng) -> tuple[int, list[Lesson]]:
+        number = int(rng.integers(len(self.sets)))
+        return number, self.sets[number]
 
-    def any_lesson(self, rng: Rng) -> Lesson:
-        views = self.any_set(rng)
-        return views[rng.integers(len(views))]
+    def any_lesson(self, rng: Rng) -> tuple[int, Lesson]:
+        number, views = self.any_set(rng)
+        view = int(rng.integers(len(views)))
+        return number * len(views) + view, views[view]
 
 
 def decoded(data: bytes) -> np.ndarray:

@@ -22,7 +22,9 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
     """Crops, and for each its set, identity, view, and whether it is a plain half (-1 for no flat side)."""
     crops, labels = [], []
     while len(crops) < BATCH:
-        group, views = len(crops), library.any_set(rng)
+        group, views = library.any_set(rng)
+        if any(group == label[0] for label in labels) or not library.hardness.wanted(rng, group):
+            continue
         paint, mirror = repainting(rng, 0.3), [rng.choice([-1, 1]), 1]
         # Drawings that stand the same way up are the hardest to tell apart.
         angles = rng.uniform(0, 2 * np.pi, 64 if rng.random() < 0.5 else 1) * np.ones(64)
@@ -47,7 +49,7 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
                 if thing["identity"] in taken and rng.random() < 0.85:
                     continue
                 taken.add(thing["identity"])
-                slip = thing["radius"] * rng.choice([0.015, 0.025, 0.045])
+                slip = thing["radius"] * rng.choice([0.015, 0.03, 0.05])
                 axes = (thing["face_axes"] + rng.normal(0, 0.8 * slip, (2, 2))) * np.exp(rng.normal(0, 0.035))
                 axes = axes @ turn(angles[thing["identity"]] + rng.uniform(-0.12, 0.12)) * mirror
                 crop = cut(image, thing["face_centre"] + rng.normal(0, slip, 2), axes, FACE_SIZE, FACE_REACH)
@@ -73,6 +75,10 @@ def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str,
     weight = torch.where(one_set, 1.0, torch.where(featureless[:, None] & featureless, -3.0, -0.5))
     rivals = (logits + weight).masked_fill(same, -1e4).logsumexp(1, keepdim=True)
     faces = plain >= 0
+    misranked = (functional.softplus(rivals - logits) * pairs).sum(1).detach()
+    sets = group.unique().tolist()
+    losses = [misranked[group == each].sum() / (pairs[group == each].sum() + 5) for each in sets]
+    library.hardness.note(sets, np.array(losses) ** 0.7)
     return {
         "rank": functional.softplus(rivals - logits)[pairs].mean(),
         "same": 0.5 * functional.softplus(-logits)[pairs].mean(),

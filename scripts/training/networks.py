@@ -20,6 +20,9 @@ class Residual(nn.Module):
     def __init__(self, *layers: nn.Module) -> None:
         super().__init__()
         self.layers = nn.Sequential(*layers)
+        # Nearly silent at first, so that one can be added to a trained network.
+        for norm in [layer for layer in self.modules() if isinstance(layer, nn.BatchNorm2d)][-1:]:
+            norm.weight.data *= 0.05
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.layers(features)
@@ -34,13 +37,14 @@ class Segmenter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
-        self.middle = nn.Sequential(conv(24, 48, 2), Residual(conv(48, 48)))
+        self.middle = nn.Sequential(conv(24, 48, 2), Residual(conv(48, 48)), Residual(conv(48, 48)))
         self.coarse = nn.Sequential(
             conv(48, 64, 2),
             Residual(conv(64, 64)),
             Residual(conv(64, 64, dilation=2)),
             conv(64, 48, kernel=1),
         )
+        self.join = Residual(conv(48, 48))
         self.rise = nn.Sequential(conv(48, 32), conv(32, 24, kernel=1))
         self.finish = conv(24, 24)
         self.head = nn.Conv2d(24, len(Map), 1)
@@ -50,7 +54,7 @@ class Segmenter(nn.Module):
     def forward(self, image: Tensor) -> Tensor:
         fine = self.fine(image)
         middle = self.middle(fine)
-        middle = self.rise(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
+        middle = self.rise(self.join(middle + functional.interpolate(self.coarse(middle), scale_factor=2)))
         return self.head(self.finish(fine + functional.interpolate(middle, scale_factor=2)))
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from functools import cache
+
 import cv2
 import numpy as np
 import torch
@@ -15,6 +18,7 @@ from granny_cv.vision.models import SEGMENTER
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.segmenter import BEST_RADIUS, Spot, segment
 from scripts.scenes.assets import Assets
+from scripts.scenes.lessons import VIEWS
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
 from scripts.training.library import Library, decoded, relighting, repainting
@@ -68,69 +72,72 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
     return clear[0] if len(clear) else None
 
 
-def _false_alarms(image: np.ndarray, truth: np.ndarray) -> list[Spot]:
+@cache
+def _false_alarms(library: Library, number: int) -> list[Spot]:
     """What the segmenter in `models/` finds where no round thing lies, for this network to turn down."""
-    things = truth[truth["kind"] < Kind.CLUTTER]
+    if not (models_dir() / SEGMENTER).exists():
+        return []
+    lesson = library.sets[number // VIEWS][number % VIEWS]
+    things = lesson.truth[lesson.truth["kind"] < Kind.CLUTTER]
     return [
         spot
-        for spot in segment(image, 19 * BEST_RADIUS).spots
+        for spot in segment(decoded(lesson.jpeg), 19 * BEST_RADIUS).spots
         if (np.linalg.norm(things["centre"] - [spot.x, spot.y], axis=1) > 0.8 * things["radius"]).all()
-    ]
+    ][:4]
 
 
-def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    crops, targets = [], []
-    while len(crops) < BATCH:
-        lesson = library.any_lesson(rng)
+def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.ndarray]]:
+    """Each has a key for `library.hardness`, a crop and a target."""
+    made = []
+    while len(made) < BATCH:
+        number, lesson = library.any_lesson(rng)
         image, truth = decoded(lesson.jpeg), lesson.truth
         things = truth[(truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0.28)]
-        # Pieces in the clear are soon learned; the rest get more of the time.
-        interest = (
-            1
-            + 1.5 * (things["visible"] < 0.9)
-            + 1.5 * (abs(things["tilt"] - 90) < 65)
-            + (things["identity"] == 40)
-        )
         margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
-        interest *= np.where(margin < 1, 0.08, 1)
-        alarms = _false_alarms(image, truth)[:3] if (models_dir() / SEGMENTER).exists() else []
-        decoys = [None] * (len(alarms) + 1)
-        for thing in [*things[np.argsort(rng.exponential(1 / interest))[:CROPS_A_LESSON]], *decoys]:
-            frame = turn(rng.normal(0, 0.1)) * [rng.choice([-1, 1]), 1]
-            if thing is not None:
-                radius = thing["radius"] * np.exp(rng.normal(0, 0.09))
-                centre = thing["centre"] + rng.normal(0, 0.085 * radius, 2)
-                targets.append(_target(thing, centre, radius, frame))
-            elif alarms:
-                alarm = alarms.pop()
-                centre, radius = np.array([alarm.x, alarm.y]), alarm.radius
-                targets.append(_NO_THING)
-            elif (centre := _decoy(rng, image, truth)) is not None:
-                radius = image.shape[1] / 19 * rng.uniform(0.6, 1.3)
-                targets.append(_NO_THING)
-            else:
-                continue
+        wanted: list[tuple[Hashable, np.void | Spot]] = [
+            ((number, index), thing)
+            for index, thing in enumerate(things)
+            if (margin[index] > 1 or rng.random() < 0.08) and library.hardness.wanted(rng, (number, index))
+        ]
+        wanted += [
+            (spot, spot) for spot in _false_alarms(library, number) if library.hardness.wanted(rng, spot)
+        ]
+        if rng.random() < 0.4 and (place := _decoy(rng, image, truth)) is not None:
+            wanted.append((None, Spot(*place, image.shape[1] / 19 * rng.uniform(0.6, 1.3))))
+        overhead = truth["up"][:, 2].min(initial=0) < -0.9  # then the camera may be turned any way
+        for index in rng.permutation(len(wanted))[:CROPS_A_LESSON]:
+            key, thing = wanted[index]
+            angle = rng.uniform(0, 2 * np.pi) if overhead and rng.random() < 0.3 else rng.normal(0, 0.1)
+            frame = turn(angle) * [rng.choice([-1, 1]), 1]
+            spot = thing if isinstance(thing, Spot) else Spot(*thing["centre"], thing["radius"])
+            radius = spot.radius * np.exp(rng.normal(0, 0.08))
+            centre = rng.normal([spot.x, spot.y], 0.075 * radius)
+            target = _NO_THING if isinstance(thing, Spot) else _target(thing, centre, radius, frame)
             crop = cut(image, centre, frame * radius, POSE_SIZE, POSE_REACH)
-            crops.append(cv2.transform(crop, relighting(rng) @ repainting(rng, 0.25)))
-    return crops[:BATCH], targets[:BATCH]
+            made.append((key, cv2.transform(crop, relighting(rng) @ repainting(rng, 0.25)), target))
+    return made[:BATCH]
 
 
 def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str, Tensor]:
-    crops, targets = examples(rng, library)
+    keys, crops, targets = zip(*examples(rng, library), strict=True)
     said = network(torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last))
     true = torch.from_numpy(np.stack(targets))
     off = functional.smooth_l1_loss(said, true[:, : outputs.POSE_LENGTH], beta=0.02, reduction="none")
     shares = [outputs.VISIBLE, outputs.LEGIBLE]
     hidden = functional.binary_cross_entropy_with_logits(said[:, shares], true[:, shares], reduction="none")
+    poses = said[:, outputs.POSE_LOGITS].log_softmax(1)
 
-    def mean(errors: Tensor, rows: int) -> Tensor:
-        return (errors.reshape(BATCH, -1).sum(1) * true[:, rows]).mean()
+    def summed(errors: Tensor, rows: int) -> Tensor:
+        return errors.reshape(BATCH, -1).sum(1) * true[:, rows]
 
-    return {
-        "pose": 1.5 * functional.cross_entropy(said[:, outputs.POSE_LOGITS], true[:, outputs.POSE_LOGITS]),
-        "place": mean(off[:, outputs.CENTRE], THING) + mean(off[:, outputs.LOG_RADIUS], THING),
-        "face": 3 * (mean(off[:, outputs.FACE_CENTRE], FACED) + mean(off[:, outputs.FACE_ELLIPSE], FACED)),
-        "axis": 0.6 * mean(off[:, outputs.AXIS], HALF),
-        "up": 0.3 * mean(off[:, outputs.UP], THING),
-        "hidden": mean(hidden, THING),
+    losses = {
+        "pose": 2 * functional.kl_div(poses, true[:, outputs.POSE_LOGITS], reduction="none").sum(1),
+        "place": summed(off[:, outputs.CENTRE], THING) + summed(off[:, outputs.LOG_RADIUS], THING),
+        "face": 3
+        * (summed(off[:, outputs.FACE_CENTRE], FACED) + summed(off[:, outputs.FACE_ELLIPSE], FACED)),
+        "axis": 0.7 * summed(off[:, outputs.AXIS], HALF),
+        "up": 0.3 * summed(off[:, outputs.UP], THING),
+        "hidden": summed(hidden, THING),
     }
+    library.hardness.note(keys, (losses["pose"] + losses["face"] + losses["axis"]).detach().numpy())
+    return {name: each.mean() for name, each in losses.items()}

@@ -40,17 +40,20 @@ def _window(rng: Rng, image: np.ndarray, scale: float) -> tuple[np.ndarray, np.n
     return window, move @ [[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]
 
 
-def example(rng: Rng, library: Library, assets: Assets) -> tuple[np.ndarray, np.ndarray]:
+def example(rng: Rng, library: Library, assets: Assets) -> tuple[int, np.ndarray, np.ndarray]:
+    """A lesson's number (-1 for a photograph with nothing on it), a window on it, and the target maps."""
     target = np.zeros((len(Map) + 2, *_ROWS.shape), np.float32)
     target[COUNTED] = 1
-    if rng.random() < 0.08:
+    if rng.random() < 0.06:
         photo = assets.picture(rng, str(rng.choice(["photo", "texture"])))
         top, left = (rng.integers(max(1, side - 400)) for side in photo.shape[:2])
-        return _window(rng, photo[top : top + 400, left : left + 400], rng.uniform(0.4, 1))[0], target
-    lesson = library.any_lesson(rng)
+        return -1, _window(rng, photo[top : top + 400, left : left + 400], rng.uniform(0.4, 1))[0], target
+    number, lesson = library.any_lesson(rng)
+    while not library.hardness.wanted(rng, number):
+        number, lesson = library.any_lesson(rng)
     image = decoded(lesson.jpeg)
     radius = np.exp(
-        rng.uniform(np.log(7), np.log(15)) if rng.random() < 0.8 else rng.uniform(np.log(5), np.log(36))
+        rng.uniform(np.log(7.5), np.log(17)) if rng.random() < 0.86 else rng.uniform(np.log(5), np.log(36))
     )
     scale = radius / (image.shape[1] / 19)
     window, move = _window(rng, image, scale)
@@ -78,11 +81,11 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[np.ndarray, np.
         )
         target[NEAR][own] = bump[own] / bump.sum()
     colours = relighting(rng) @ repainting(rng, 0 if target[Map.HAND].any() else 0.2)
-    return cv2.transform(window, colours), target
+    return number, cv2.transform(window, colours), target
 
 
 def loss(network: nn.Module, rng: Rng, library: Library, assets: Assets) -> dict[str, Tensor]:
-    images, targets = zip(*(example(rng, library, assets) for _ in range(BATCH)), strict=True)
+    numbers, images, targets = zip(*(example(rng, library, assets) for _ in range(BATCH)), strict=True)
     inputs = torch.from_numpy(np.stack([segmenter_input(image) for image in images]))
     said = network(inputs.contiguous(memory_format=torch.channels_last)).contiguous().unbind(1)
     true = torch.from_numpy(np.stack(targets)).unbind(1)
@@ -95,8 +98,10 @@ def loss(network: nn.Module, rng: Rng, library: Library, assets: Assets) -> dict
     )
     missized = (said[Map.LOG_RADIUS] - true[Map.LOG_RADIUS]).abs()
     mistaken = cross_entropy(said[Map.HALF_APPLE], true[Map.HALF_APPLE], reduction="none")
+    missed = (cross_entropy(said[Map.CENTRE], peak, reduction="none") * focus).sum((1, 2))
+    library.hardness.note(numbers, (missed / (peak.sum((1, 2)) + 3)).detach().numpy() ** 1.5)
     return {
-        "centre": (cross_entropy(said[Map.CENTRE], peak, reduction="none") * focus).sum() / count,
+        "centre": 1.5 * missed.sum() / count,
         "place": ((misplaced + 2 * missized) * true[NEAR]).sum() / count,
         "kind": 0.4 * (mistaken * true[NEAR]).sum() / count,
         "piece": cross_entropy(said[Map.PIECE], true[Map.PIECE]),
