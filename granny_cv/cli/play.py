@@ -25,16 +25,8 @@ def play(
     language = options.chosen_language(language) if language else None
 
     from granny_cv.capture.cameras import ask_permission
-    from granny_cv.web import serve
+    from granny_cv.web.options import Options
+    from granny_cv.web.server import serve
 
     ask_permission()  # the page opens cameras from other threads
-    serve(
-        source=source,
-        profile=profile,
-        rules=rules,
-        language=language,
-        port=port,
-        home_network=home_network,
-        open_browser=not no_browser,
-        mute=mute,
-    )
+    serve(Options(source, profile, rules, language, port, home_network, mute), open_browser=not no_browser)

@@ -1,4 +1,4 @@
-"""What `serve` was asked for."""
+"""What `granny-cv play` was asked for."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from granny_cv.game.scoring import Rules
 
 @dataclass(frozen=True)
 class Options:
+    """`source`, `profile`, `rules` and `language` stand in for the saved ones, for this run only."""
+
     source: str | None = None
     profile: str | None = None
     rules: Rules | None = None
     language: str | None = None
-    port: int | None = None
+    port: int | None = None  # None takes the usual one, or any that is free
     home_network: bool = False
     mute: bool = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import signal
 import sys
 import threading
 import time
@@ -40,9 +39,9 @@ def running(options: Options) -> Iterator[tuple[Table, Listeners]]:
         listeners.close()
 
 
-def run(options: Options, open_browser: bool) -> None:
+def serve(options: Options, *, open_browser: bool) -> None:
+    """Serve the page until Ctrl-C."""
     with suppress(KeyboardInterrupt), running(options) as (table, listeners):
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a correction is still saved
         here, phone, stop = _PRINTED[table.preferences.language]
         print(here.format(listeners.local_link))
         if listeners.phone_link:
