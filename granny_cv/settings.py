@@ -14,7 +14,8 @@ from granny_cv.game.scoring import ADVANCED_RULES, Rules
 from granny_cv.reading import Area
 from granny_cv.storage import check_version, data_dir, write_atomic
 from granny_cv.text_files import read_json, suggestion
-from granny_cv.voice.phrases import LANGUAGES, system_language
+from granny_cv.voice.language import system_language
+from granny_cv.voice.phrases import LANGUAGES
 
 VERSION = 1
 MODES = ("referee", "announce")

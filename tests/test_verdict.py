@@ -6,8 +6,9 @@ from granny_cv.game.scoring import Rules, score
 from granny_cv.reading import Doubt, Piece, Reading
 from granny_cv.verdict import as_json, judge, typed_reading
 from granny_cv.voice import english, spanish
+from granny_cv.voice.language import system_language
 from granny_cv.voice.numbers import apples_in_figures, apples_in_words
-from granny_cv.voice.phrases import announce, explain, place, system_language
+from granny_cv.voice.phrases import announce, explain, place
 
 
 def in_a_row(*labels, doubt=None):

@@ -60,4 +60,18 @@ WORDS = {
     "type-name": "Type what it is ({names}) and press Enter.",
     "nudged": "A piece moved.",
     "sound-test": "Hello! I am ready to count apples.",
+    "page-link": "The referee is at {link}",
+    "phone-link": "On a phone, scan this or open {link}",
+    "how-to-stop": "Press Ctrl-C here to stop.",
+    # Spoken for the page. What the page only shows is in web/static/js.
+    "ready": "Ready.",
+    "gone": "The roll you picked up:",
+    "earlier": "An earlier roll:",
+    "repeat": "Repeat!",
+    "takes": "{name} takes {apples}.",
+    "returns": "{name} gives back {apples}.",
+    "is-right": "{name} is right.",
+    "is-wrong": "Not this time, {name}.",
+    "wins": "{name} wins with {apples}!",
+    "share": "{names} and {name} share the win, with {apples} each!",
 }

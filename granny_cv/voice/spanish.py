@@ -60,4 +60,18 @@ WORDS = {
     "type-name": "Escribe qué es ({names}) y pulsa Intro.",
     "nudged": "Se ha movido una pieza.",
     "sound-test": "¡Hola! Ya puedo contar manzanas.",
+    "page-link": "El árbitro está en {link}",
+    "phone-link": "En un móvil, escanea esto o abre {link}",
+    "how-to-stop": "Pulsa Ctrl-C aquí para salir.",
+    # Spoken for the page. What the page only shows is in web/static/js.
+    "ready": "Listo.",
+    "gone": "La tirada ya recogida:",
+    "earlier": "Una tirada anterior:",
+    "repeat": "¡Se repite!",
+    "takes": "{name} se lleva {apples}.",
+    "returns": "{name} devuelve {apples}.",
+    "is-right": "{name} acierta.",
+    "is-wrong": "Esta vez no, {name}.",
+    "wins": "¡Gana {name} con {apples}!",
+    "share": "¡Empatan {names} y {name}, con {apples} por cabeza!",
 }

@@ -11,9 +11,9 @@ from functools import partial
 from granny_cv.game.match import Match
 from granny_cv.game.rounds import Outcome, Setup
 from granny_cv.verdict import Status
+from granny_cv.voice.game_lines import ending_line, payout_line
 from granny_cv.voice.phrases import announce, phrase
 from granny_cv.web.changes import Changes
-from granny_cv.web.lines import ending_line, line, payout_line
 from granny_cv.web.preferences import Preferences
 from granny_cv.web.refusal import Refusal, refused_as
 from granny_cv.web.roll import Lesson, Origin, Roll, Version
@@ -105,7 +105,7 @@ class Referee:
         if roll.nudged and roll.outcome(roll.nudged) == roll.outcome():
             roll.nudged = None
         if roll.now.repeated:
-            self._voice.say(line("repeat", self._preferences.language))
+            self._voice.say(phrase("repeat", self._preferences.language))
         elif roll.outcome():
             self._call(roll)
 
@@ -168,7 +168,7 @@ class Referee:
         if roll.revealed or status == Status.REROLL:
             self._say(roll)
         elif status == Status.TOTAL:
-            self._voice.say(line("ready", self._preferences.language), aloud=False)
+            self._voice.say(phrase("ready", self._preferences.language), aloud=False)
         else:
             self._voice.say(announce(roll.verdict, self._preferences.language), aloud=False)
         if roll is self.rolls[0]:
@@ -178,7 +178,7 @@ class Referee:
     def _say(self, roll: Roll) -> None:
         language, place = self._preferences.language, self.place(roll)
         self._voice.say(
-            line(place, language) if place in ("gone", "earlier") else "",
+            phrase(place, language) if place in ("gone", "earlier") else "",
             announce(roll.verdict, language),
             phrase("nudged", language) if roll.nudged else "",
         )

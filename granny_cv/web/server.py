@@ -12,15 +12,11 @@ from contextlib import contextmanager, suppress
 
 import segno
 
+from granny_cv.voice.phrases import phrase
 from granny_cv.web.listeners import Listeners
 from granny_cv.web.options import Options
 from granny_cv.web.routes import make_app
 from granny_cv.web.table import Table
-
-_PRINTED = {
-    "en": ("The referee is at {}", "On a phone, scan this or open {}", "Press Ctrl-C here to stop."),
-    "es": ("El árbitro está en {}", "En un móvil, escanea esto o abre {}", "Pulsa Ctrl-C aquí para salir."),
-}
 
 
 @contextmanager
@@ -42,12 +38,12 @@ def running(options: Options) -> Iterator[tuple[Table, Listeners]]:
 def serve(options: Options, *, open_browser: bool) -> None:
     """Serve the page until Ctrl-C."""
     with suppress(KeyboardInterrupt), running(options) as (table, listeners):
-        here, phone, stop = _PRINTED[table.preferences.language]
-        print(here.format(listeners.local_link))
+        language = table.preferences.language
+        print(phrase("page-link", language, link=listeners.local_link))
         if listeners.phone_link:
-            print(phone.format(listeners.phone_link))
+            print(phrase("phone-link", language, link=listeners.phone_link))
             _print_qr_code(listeners.phone_link)
-        print(stop, flush=True)
+        print(phrase("how-to-stop", language), flush=True)
         if open_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[listeners.local_link], daemon=True).start()
         while True:

@@ -9,10 +9,10 @@ from granny_cv.game.faces import FACES, surplus
 from granny_cv.game.match import Match
 from granny_cv.game.scoring import Rules, Step
 from granny_cv.reading import Piece
+from granny_cv.voice.game_lines import ending_line
 from granny_cv.voice.numbers import apples_in_figures
 from granny_cv.voice.phrases import announce, explain_step, face_name, remedy
 from granny_cv.web.first_run import FirstRun
-from granny_cv.web.lines import ending_line
 from granny_cv.web.roll import Roll
 from granny_cv.web.table import Table
 
