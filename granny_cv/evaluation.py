@@ -10,7 +10,7 @@ from enum import StrEnum
 from itertools import product
 
 from granny_cv.game.scoring import Rules, Score
-from granny_cv.reading import UNCLEAR, Piece, Reading
+from granny_cv.reading import IGNORE, UNCLEAR, Piece, Reading
 from granny_cv.verdict import Status, Verdict, judge
 
 MISSED = "(missed)"
@@ -60,7 +60,7 @@ class Share:
 
 
 def compare(reading: Reading, marks: Sequence[Piece], complete: bool, rules: Rules) -> Trial:
-    marks = [mark for mark in marks if mark.label != "ignore"]
+    marks = [mark for mark in marks if mark.label != IGNORE]
     truth, said = judge(replace(reading, pieces=tuple(marks)), rules), judge(reading, rules)
     if not complete or truth.status is Status.UNSURE:
         outcome = Outcome.UNSCORED

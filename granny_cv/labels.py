@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from granny_cv.capture.photos import load_photo
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES
-from granny_cv.reading import EDGE, UNCLEAR, Piece
+from granny_cv.reading import NOT_FACES, Piece
 from granny_cv.storage import check_version
 from granny_cv.text_files import is_name, plain_name, read_json
 
@@ -66,9 +66,9 @@ def load_labels(path: Path | str) -> list[MarkedPhoto]:
     return photos
 
 
-def face_label(text: str) -> str:
+def _face_label(text: str) -> str:
     """The game's own labels in any case. Other names stay as their owner spells them."""
-    return plain_name(text) if plain_name(text) in (*FACES, EDGE, UNCLEAR, "ignore") else text.strip()
+    return plain_name(text) if plain_name(text) in (*FACES, *NOT_FACES) else text.strip()
 
 
 def _photo(entry: Any, folder: Path) -> MarkedPhoto:
@@ -94,7 +94,7 @@ def _piece(mark: Any, number: int) -> Piece:
     x, y, radius = (_pixels(mark, key, number) for key in ("x", "y", "radius"))
     if radius < 2:
         raise GrannyError(f'piece {number} has a "radius" of {radius:g}. Give it in pixels, 2 or more.')
-    return Piece(x, y, radius, face_label(label))
+    return Piece(x, y, radius, _face_label(label))
 
 
 def _pixels(mark: dict[str, Any], key: str, number: int) -> float:

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 EDGE = "edge"
 UNCLEAR = "unclear"
+IGNORE = "ignore"  # how people mark a thing that is no piece
+NOT_FACES = (EDGE, UNCLEAR, IGNORE)  # so no face may take one of these names
 
 
 class Doubt(StrEnum):

@@ -13,7 +13,7 @@ from fake_cameras import FakeSystem
 from mjpeg_camera import MjpegCamera
 from pictures import MARKED, known_set, mark, path, photo, set_never_shown, without
 
-from granny_cv.capture.changes import taken_piece
+from granny_cv.capture.taken_piece import taken_piece
 from granny_cv.cli.guided import guide
 from granny_cv.game.faces import PICTURES
 from granny_cv.profiles import list_profiles, load_profile, save_profile

@@ -11,7 +11,6 @@ import cv2
 
 from granny_cv.errors import GrannyError
 
-THREAD_NAME = "camera"
 _FAILED_READS = 10  # some drivers fail a few reads as they start
 
 
@@ -33,7 +32,7 @@ class Connection:
         self._newest: Shot | None = None
         self._changed = threading.Condition()
         self._abandoned = threading.Event()
-        self._thread = threading.Thread(target=self._run, args=[open_capture], name=THREAD_NAME, daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[open_capture], name="camera", daemon=True)
         self._thread.start()
 
     @property

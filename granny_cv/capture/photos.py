@@ -83,7 +83,7 @@ def save_photo(path: Path | str, image: NDArray[np.uint8]) -> None:
 
 def unused_path(folder: Path, stem: str) -> Path:
     """A name for a new JPEG that replaces nothing."""
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.jpg" for number in count(1))
+    paths = (folder / (f"{stem}-{number}.jpg" if number > 1 else f"{stem}.jpg") for number in count(1))
     return next(path for path in paths if not os.path.exists(path))
 
 

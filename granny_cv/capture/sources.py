@@ -7,6 +7,7 @@ with open_source("rolls.mp4") as frames:
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Iterator
@@ -17,13 +18,11 @@ import cv2
 
 from granny_cv.capture.addresses import SCHEMES, hide_passwords, is_address, public_address
 from granny_cv.capture.cameras import NoCameraError, ask_permission, find_camera, open_camera
-from granny_cv.capture.frames import Frame, OnTrouble, Source
+from granny_cv.capture.frames import OnTrouble, Source
 from granny_cv.capture.live import LiveSource, Patience
 from granny_cv.capture.video import VideoFile
 from granny_cv.errors import GrannyError
 from granny_cv.storage import file_error
-
-__all__ = ["Frame", "Source", "open_source"]
 
 _RECORDINGS = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm")
 _CAMERA_REMEDY = "Close other programs that use it and plug it in again. On a Pi, use a USB camera."
@@ -56,7 +55,7 @@ def _choose(text: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) 
         return _stream(text.strip(), mirror, on_trouble, patience)
     if os.path.isfile(text) and not text.isdecimal():
         if not os.access(text, os.R_OK):
-            raise file_error("read", Path(text), PermissionError(13, ""))
+            raise file_error("read", Path(text), PermissionError(errno.EACCES, ""))
         # An absolute path, or FFmpeg would take "12:30.mp4" for a protocol.
         return VideoFile(os.path.abspath(text), text, mirror, on_trouble)
     if os.path.isdir(text) and not text.isdecimal():

@@ -11,7 +11,7 @@ from granny_cv.cli import options
 from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
-from granny_cv.reading import EDGE, UNCLEAR
+from granny_cv.reading import EDGE, NOT_FACES
 from granny_cv.text_files import is_name, plain_name
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _pictures(order: str | None) -> tuple[str, ...]:
         return PICTURES
     names = tuple(plain_name(order.replace(",", " ").replace(";", " ")).split())
     for name in names:
-        if not is_name(name) or name in (WHOLE, HALF, EDGE, UNCLEAR, "ignore"):
+        if not is_name(name) or name in (WHOLE, HALF, *NOT_FACES):
             raise typer.BadParameter(f"{name!r} cannot name a picture.", param_hint="--order")
         if names.count(name) > 1:
             raise typer.BadParameter(f"{name} is there twice. Name each picture once.", param_hint="--order")

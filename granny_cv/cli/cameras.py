@@ -42,11 +42,11 @@ def cameras(
     ]
     if settings.camera and is_address(settings.camera):
         rows.append((None, public_address(settings.camera), True))
+    state = " (in use, mirrored)" if settings.mirror else " (in use)"
     for number, name, in_use in rows:
         if json:
             show_json({"number": number, "name": name, "in_use": in_use})
         else:
-            state = f" (in use{', mirrored' * settings.mirror})" * in_use
-            show(f"{'stream' if number is None else number}: {name}{state}")
+            show(f"{'stream' if number is None else number}: {name}{state if in_use else ''}")
     if not rows and not json:
         show("No camera was found. Plug one in, or use a phone's stream: granny-cv cameras --use URL")

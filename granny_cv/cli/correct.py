@@ -13,7 +13,7 @@ from granny_cv.cli import options
 from granny_cv.cli.output import show, show_verdict
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES, WHOLE
-from granny_cv.reading import UNCLEAR, Piece, Reading
+from granny_cv.reading import IGNORE, UNCLEAR, Piece, Reading
 from granny_cv.verdict import judge
 from granny_cv.voice.phrases import place
 
@@ -42,7 +42,6 @@ def correct(
     from granny_cv.cli.saving import save_with_sheet
     from granny_cv.profiles import load_profile
     from granny_cv.vision import teaching
-    from granny_cv.vision.profile import IGNORE
     from granny_cv.vision.reader import Reader
 
     old, image = load_profile(profile), load_photo(photo)

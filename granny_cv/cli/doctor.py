@@ -36,7 +36,8 @@ def doctor(
         _check("Profile", lambda: _profile(profile)),
         _check("Camera", lambda: _camera(source, pictures.append)),
     ]
-    well += [_check("Picture", lambda: _picture(pictures[0]))] if pictures else []
+    if pictures:
+        well.append(_check("Picture", lambda: _picture(pictures[0])))
     well.append(_check("Voice", lambda: _voice(mute)))
     show("All is well." if all(well) else "Mend each line marked FIX, then run this again.")
     raise typer.Exit(int(not all(well)))

@@ -12,8 +12,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from granny_cv.capture.changes import taken_piece
 from granny_cv.capture.still import steady_picture
+from granny_cv.capture.taken_piece import taken_piece
 from granny_cv.cli.camera_choice import open_view, view_settings
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import show

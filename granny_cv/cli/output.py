@@ -12,11 +12,11 @@ from granny_cv.voice.phrases import announce, explain
 
 
 def note(message: str) -> None:
-    print(printable(hide_passwords(message)), file=sys.stderr, flush=True)
+    print(_printable(hide_passwords(message)), file=sys.stderr, flush=True)
 
 
 def show(line: str) -> None:
-    print(printable(line), flush=True)
+    print(_printable(line), flush=True)
 
 
 def show_json(record: dict[str, Any]) -> None:
@@ -33,7 +33,7 @@ def note_camera_trouble(trouble: str | None) -> None:
     note(trouble or "The camera is working.")
 
 
-def printable(text: str) -> str:
+def _printable(text: str) -> str:
     """One line that a file's or a camera's name cannot turn into commands for the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 

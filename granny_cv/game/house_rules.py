@@ -20,7 +20,7 @@ from typing import Any
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES
 from granny_cv.game.scoring import Rules
-from granny_cv.reading import EDGE, UNCLEAR
+from granny_cv.reading import NOT_FACES
 from granny_cv.storage import check_version
 from granny_cv.text_files import is_name, plain_name, read_text, suggestion
 
@@ -83,7 +83,7 @@ def _names(key: str, value: object) -> tuple[str, ...]:
 
 
 def _halves(face: str, worth: object) -> int:
-    if not is_name(face) or face in (EDGE, UNCLEAR, "ignore"):
+    if not is_name(face) or face in NOT_FACES:
         raise GrannyError(f"{face!r} cannot have a value. Give the face another name.")
     if face == "advanced":
         raise GrannyError("advanced is under [values]. Move that line to the top of the file.")

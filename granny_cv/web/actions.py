@@ -20,9 +20,10 @@ from granny_cv.web.table import Table
 from granny_cv.web.view import known_faces
 
 T = TypeVar("T")
+Handler = Callable[["Order"], None]
 _PAGE_SETTINGS = {"mode", "delay", "rules", "language", "mirror", "area"}
 _MOST_PIECES = 64
-_HANDLERS: dict[str, tuple[Callable[[Order], None], bool]] = {}
+_HANDLERS: dict[str, tuple[Handler, bool]] = {}  # each with whether it is slow
 
 
 class Order:
@@ -75,9 +76,14 @@ def perform(table: Table, name: str, values: object) -> None:
             handler(Order(table, values))
 
 
-def _action(name: str, *, slow: bool = False) -> Callable[[Callable[[Order], None]], None]:
+def _action(name: str, *, slow: bool = False) -> Callable[[Handler], Handler]:
     """A slow action takes the lock itself, and only for a moment, so that the page stays alive."""
-    return lambda handler: _HANDLERS.update({name: (handler, slow)})
+
+    def register(handler: Handler) -> Handler:
+        _HANDLERS[name] = handler, slow
+        return handler
+
+    return register
 
 
 @_action("reveal")
@@ -124,7 +130,8 @@ def _undo_change(order: Order) -> None:
 
 @_action("nudge")
 def _nudge(order: Order) -> None:
-    order.referee.settle_nudge(order.roll(), order.get("keep", str, ("before", "after", "both").__contains__))
+    roll, keep = order.roll(), order.get("keep", str, lambda keep: keep in ("before", "after", "both"))
+    order.referee.settle_nudge(roll, keep)
 
 
 @_action("enter")
@@ -214,7 +221,7 @@ def _demo_next(order: Order) -> None:
 
 @_action("set-up")
 def _set_up(order: Order) -> None:
-    order.table.go_to(order.get("step", str, ENTRIES.__contains__))
+    order.table.go_to(order.get("step", str, lambda step: step in ENTRIES))
 
 
 @_action("finish-set-up")

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from granny_cv.capture.addresses import is_address, public_address
-from granny_cv.capture.sources import Frame, Source, open_source
+from granny_cv.capture.frames import Frame, Source
+from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError
 from granny_cv.web.photo import Image
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from granny_cv.capture.sources import Frame
+from granny_cv.capture.frames import Frame
 from granny_cv.reading import Area, Doubt
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
@@ -63,8 +63,7 @@ class Lookout:
                 return
             watcher, task = self._watcher, self._task
         if watcher:
-            if watcher.reader is not (reader := self._reader()):
-                watcher.reader = reader
+            watcher.reader = self._reader()  # a correction may have replaced it
             settled = watcher.feed(frame.image, frame.time)
             with self._changes.lock:
                 if watcher is not self._watcher:

@@ -10,9 +10,8 @@ from typing import Literal
 
 from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Outcome
 from granny_cv.game.scoring import Rules
-from granny_cv.reading import Piece, Reading
+from granny_cv.reading import IGNORE, Piece, Reading
 from granny_cv.verdict import Verdict, judge
-from granny_cv.vision.profile import IGNORE
 from granny_cv.web.photo import Photo
 
 Origin = Literal["camera", "photo", "hand"]

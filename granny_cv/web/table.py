@@ -36,7 +36,7 @@ class Table:
         self._demo_learner: Learner | None = None
         self.voice = Voice(self.preferences, changes, options.mute)
         self.referee = Referee(
-            self.preferences, changes, self.voice, lambda *both: self.learner.revise(*both)
+            self.preferences, changes, self.voice, lambda before, after: self.learner.revise(before, after)
         )
         self.lookout = Lookout(changes, lambda: self.learner.reader, self._settled, self.referee.set_on_table)
         self.first_run: FirstRun | None = None
