@@ -44,6 +44,15 @@ def test_values_as_people_write_them(written, halves):
     assert parse_house_rules(f"[values]\npie = {written}").value("pie") == halves
 
 
+@pytest.mark.parametrize("taught", ["Piña Roja", "pin\u0303a roja"])
+def test_house_rules_reach_a_piece_however_its_taught_name_is_spelt(taught):
+    text = '[values]\n"Piña Roja" = 3\n[cancels]\n"Piña Roja" = ["pie"]\nbird = ["Piña Roja"]'
+    rules = parse_house_rules(text)
+    assert score(["whole", taught, "pie"], rules).total == 4
+    assert score(["whole", taught, "pie", "bird"], rules).total == -1
+    assert rules.faces([taught])[6:] == [taught]
+
+
 def test_house_rules_change_the_total():
     assert score(["whole"] * 7 + ["pie"], RULES).total == 4
     assert score(["whole"] * 6 + ["pie", "piña"], RULES).total == 7.5

@@ -12,7 +12,7 @@ import typer
 from granny_cv.cli import options
 from granny_cv.cli.output import show, show_verdict
 from granny_cv.errors import GrannyError
-from granny_cv.game.faces import FACES, WHOLE
+from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE, UNCLEAR, Piece, Reading
 from granny_cv.verdict import judge
 from granny_cv.voice.phrases import place
@@ -49,7 +49,7 @@ def correct(
     if face is None:
         _list(reading)
         return
-    faces = [WHOLE, *old.labels] if old.inventory else [*FACES, *old.labels, *rules.values]
+    faces = [WHOLE, *old.labels] if old.inventory else [*rules.faces(old.labels), *old.labels]
     label = options.one_of(face, [*dict.fromkeys(faces), IGNORE], "FACE")
     piece = _piece_at(point, reading) if point else _only_unclear(reading)
     new = teaching.correct(old, image, piece, label)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import BIRD, FACES, GRANNY, HALF, PIE, WHOLE, WORM
+from granny_cv.text_files import plain_name
 
 WORM_HALF = "worm-half"
 BIRD_EATS_PIE = "bird-eats-pie"
@@ -27,7 +28,8 @@ class Rules:
     """The printed rules, with any advanced and house rules on top.
 
     `values` gives a face its worth in halves. `cancels` replaces the faces that a face cancels.
-    A cancelled face is worth nothing and does nothing.
+    A cancelled face is worth nothing and does nothing. Both hold names as `plain_name` spells them,
+    while a label is spelt as it was taught.
     """
 
     advanced: frozenset[str] = frozenset()
@@ -45,7 +47,12 @@ class Rules:
 
     def value(self, label: str) -> int | None:
         """A face's worth in halves, or None if these rules give it none."""
-        return self.values.get(label, _PRINTED_VALUES.get(label))
+        return self.values.get(plain_name(label), _PRINTED_VALUES.get(label))
+
+    def faces(self, taught: Iterable[str] = ()) -> list[str]:
+        """Every face that has a value, spelt as in `taught` if it is there."""
+        spellings = {plain_name(label): label for label in taught}
+        return [*FACES, *(spellings.get(name, name) for name in self.values if name not in FACES)]
 
     def cancellers(self) -> dict[str, list[str]]:
         """For each face that can be cancelled, the faces that do it."""
@@ -90,13 +97,13 @@ def score(labels: Iterable[str], rules: Rules | None = None) -> Score:
     """Count a roll, given the label of every piece of the set."""
     rules = rules or Rules()
     counts = Counter(labels)
-    cancellers = rules.cancellers()
+    cancellers, up = rules.cancellers(), set(map(plain_name, counts))
 
     def cancelled_by(label: str) -> str | None:
-        return next((face for face in cancellers.get(label, ()) if acts(face)), None)
+        return next((face for face in cancellers.get(plain_name(label), ()) if acts(face)), None)
 
     def acts(label: str) -> bool:
-        return label in counts and cancelled_by(label) is None
+        return label in up and cancelled_by(label) is None
 
     steps: list[Step] = []
     running = 0

@@ -17,7 +17,6 @@ from granny_cv.web.first_run import ENTRIES, FirstRun
 from granny_cv.web.refusal import Refusal, refused_as
 from granny_cv.web.roll import Roll, Version, laid_out
 from granny_cv.web.table import Table
-from granny_cv.web.view import known_faces
 
 T = TypeVar("T")
 Handler = Callable[["Order"], None]
@@ -54,7 +53,7 @@ class Order:
         return self.get("piece", int, lambda index: 0 <= index < len(roll.now.reading.pieces))
 
     def is_face(self, label: object) -> bool:
-        return label in known_faces(self.table)
+        return label in self.table.known_faces
 
     def first_run(self, *steps: str) -> FirstRun:
         if not self.table.first_run or self.table.first_run.step not in steps:

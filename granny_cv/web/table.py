@@ -49,6 +49,11 @@ class Table:
     def in_demo(self) -> bool:
         return self._demo_learner is not None
 
+    @property
+    def known_faces(self) -> list[str]:
+        """What a player can call a piece."""
+        return self.preferences.rules.faces(self.learner.reader.profile.labels)
+
     def open(self) -> None:
         is_ready = self.preferences.is_set_up or (
             self.preferences.settings.camera and self.learner.knows_the_set

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from granny_cv.game.faces import FACES, surplus
+from granny_cv.game.faces import surplus
 from granny_cv.game.match import Match
 from granny_cv.game.scoring import Rules, Step
 from granny_cv.reading import Piece
@@ -31,7 +31,7 @@ def view(table: Table) -> Json:
         "version": changes.version,
         "language": language,
         "settings": settings | house,
-        "faces": [_face(table, label) for label in known_faces(table)],
+        "faces": [_face(table, label) for label in table.known_faces],
         "pieceCount": table.learner.reader.profile.piece_count,
         "camera": _camera(table),
         "firstRun": table.first_run and _first_run(table, table.first_run),
@@ -41,11 +41,6 @@ def view(table: Table) -> Json:
         "spoken": {"text": table.voice.text, "count": table.voice.count},
         "warnings": _warnings(table),
     }
-
-
-def known_faces(table: Table) -> list[str]:
-    """What a piece can be called: the faces that the rules give a value."""
-    return list(dict.fromkeys([*FACES, *table.preferences.rules.values]))
 
 
 def _face(table: Table, label: str) -> Json:
