@@ -11,7 +11,7 @@ from granny_cv.bundled import calibration_dir
 from granny_cv.errors import GrannyError
 from granny_cv.profile_format import MOST_BYTES, decode_profile, encode_profile
 from granny_cv.settings import load_settings, update_settings
-from granny_cv.storage import data_dir, file_error, read_bytes, write_atomic
+from granny_cv.storage import data_dir, delete_file, read_bytes, write_atomic
 from granny_cv.vision.profile import Profile
 
 BUILTIN = "builtin"
@@ -98,11 +98,8 @@ def delete_profile(name: str) -> None:
     path = _existing_path(name)
     if load_settings().profile == name:
         update_settings({"profile": None})
-    try:
-        path.unlink()
-        sheet_path(path).unlink(missing_ok=True)
-    except OSError as error:
-        raise file_error("delete", path, error) from None
+    delete_file(path)
+    delete_file(sheet_path(path))
 
 
 def _folder() -> Path:

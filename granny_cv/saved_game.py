@@ -9,7 +9,7 @@ from pathlib import Path
 from granny_cv.errors import GrannyError
 from granny_cv.game.match import Match
 from granny_cv.game.match_record import from_record, to_record
-from granny_cv.storage import data_dir, file_error, read_bytes, write_atomic
+from granny_cv.storage import data_dir, delete_file, file_error, read_bytes, write_atomic
 
 _MOST_BYTES = 5_000_000
 
@@ -22,11 +22,8 @@ def save_game(match: Match | None) -> None:
     """All or nothing: after a kill or a full disk the file holds this step or the one before."""
     if match:
         write_atomic(game_path(), json.dumps(to_record(match)).encode())
-        return
-    try:
-        game_path().unlink(missing_ok=True)
-    except OSError as error:
-        raise file_error("delete", game_path(), error) from None
+    else:
+        delete_file(game_path())
 
 
 def load_game() -> Match | None:

@@ -87,7 +87,7 @@ def rules_in_force(
     if house_file is None and house_rules_path().exists():
         house_file = house_rules_path()
     house = load_house_rules(house_file) if house_file else Rules()
-    return replace(house, advanced=house.advanced.union(settings.rules if advanced is None else advanced))
+    return house.with_advanced(settings.rules if advanced is None else advanced)
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -55,6 +55,14 @@ def write_atomic(path: Path, data: bytes) -> None:
         raise file_error("save", path, error) from None
 
 
+def delete_file(path: Path) -> None:
+    """It is no fault if the file is already gone."""
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise file_error("delete", path, error) from None
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole file, unless it is larger than `limit` bytes."""
     too_large = GrannyError(f"{path} is over {limit // 1_000_000} MB. Check that it is the right file.")

@@ -7,6 +7,7 @@ import json
 import os
 
 import pytest
+from command_line import granny
 from web_site import serving
 
 from granny_cv.game.scoring import Rules
@@ -224,6 +225,13 @@ def test_house_rules_are_checked_before_they_are_saved(site):
     refusal = site.post("house-rules", text="[values]\nworm = lots").json()
     assert refusal["code"] == "house-rules" and "line 2" in refusal["detail"]
     assert "acorn" in house_rules_path().read_text()
+
+
+def test_emptying_the_house_rules_brings_the_printed_ones_back_everywhere(site):
+    site.act("house-rules", text="[values]\nworm = -3")
+    site.act("house-rules", text=" \n")
+    assert [record["total"] for record in granny("score", *FOUR.split(), "--json").records] == [4]
+    assert not house_rules_path().exists()
 
 
 def test_what_is_given_for_one_run_is_not_remembered():

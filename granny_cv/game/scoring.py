@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
@@ -44,6 +44,9 @@ class Rules:
         except CycleError as error:
             ring = " cancels ".join(error.args[1])
             raise GrannyError(f"The rules go round in a circle ({ring}). Take one of these out.") from None
+
+    def with_advanced(self, names: Iterable[str]) -> Rules:
+        return replace(self, advanced=self.advanced.union(names))
 
     def value(self, label: str) -> int | None:
         """A face's worth in halves, or None if these rules give it none."""

@@ -9,17 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.house_rules import parse_house_rules
+from granny_cv.game.house_rules import load_house_rules, parse_house_rules
 from granny_cv.game.scoring import Rules
-from granny_cv.settings import (
-    Settings,
-    house_rules_path,
-    load_settings,
-    rules_in_force,
-    update_settings,
-    with_changes,
-)
-from granny_cv.storage import data_dir, write_atomic
+from granny_cv.settings import house_rules_path, load_settings, update_settings, with_changes
+from granny_cv.storage import data_dir, delete_file, write_atomic
 from granny_cv.text_files import read_text
 from granny_cv.web.changes import Changes
 from granny_cv.web.options import Options
@@ -39,13 +32,13 @@ class Preferences:
         try:
             if house_rules_path().exists():
                 self.house_text = read_text(house_rules_path())
-                self.house = rules_in_force(Settings())
+                self.house = load_house_rules(house_rules_path())
         except GrannyError as error:  # the page's editor is the place to mend it
             changes.warn("house-rules-unread", str(error))
         if options.rules:
             self.house = replace(options.rules, advanced=options.rules.advanced & self.house.advanced)
             self.settings = with_changes(self.settings, {"rules": list(options.rules.advanced)})
-        self.rules = _combined(self.house, self.settings)
+        self.rules = self.house.with_advanced(self.settings.rules)
 
     @property
     def language(self) -> str:
@@ -54,17 +47,20 @@ class Preferences:
     def change(self, changes: Mapping[str, Any]) -> None:
         with refused_as("setting"):
             settings = with_changes(self.settings, changes)
-            self.rules = _combined(self.house, settings)
+            self.rules = self.house.with_advanced(settings.rules)
         self.settings = settings
         self._save(lambda: update_settings(changes))
 
     def set_house_rules(self, text: str) -> None:
         with refused_as("house-rules"):
             house = parse_house_rules(text)
-            self.rules = _combined(house, self.settings)
+            self.rules = house.with_advanced(self.settings.rules)
         self.house, self.house_text = house, text
         self._changes.clear("house-rules-unread")
-        self._save(lambda: write_atomic(house_rules_path(), text.encode(errors="replace")))
+        if text.strip():
+            self._save(lambda: write_atomic(house_rules_path(), text.encode(errors="replace")))
+        else:  # an empty file would be refused as one that was not saved
+            self._save(lambda: delete_file(house_rules_path()))
 
     @property
     def is_set_up(self) -> bool:
@@ -81,10 +77,6 @@ class Preferences:
             self._changes.clear("settings-unsaved")
         except GrannyError as error:
             self._changes.warn("settings-unsaved", str(error))
-
-
-def _combined(house: Rules, settings: Settings) -> Rules:
-    return replace(house, advanced=house.advanced.union(settings.rules))
 
 
 def _set_up_mark() -> Path:
