@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import pytest
 from fake_cameras import FakeSystem
 from mjpeg_camera import MjpegCamera
 from web_site import IMAGES, calibrate, has_total, marked_rolls, picture, serving
@@ -10,9 +11,26 @@ from web_site import IMAGES, calibrate, has_total, marked_rolls, picture, servin
 from granny_cv.game.faces import PICTURES
 from granny_cv.game.scoring import score
 from granny_cv.profiles import default_profile, load_profile
-from granny_cv.settings import load_settings
+from granny_cv.reading import Area
+from granny_cv.settings import load_settings, update_settings
 from granny_cv.vision.calibration import find_laid_out
 from granny_cv.web.photo import to_jpeg
+
+LEFT_HALF = {"left": 0, "top": 0, "right": 0.5, "bottom": 1}
+
+
+@pytest.fixture
+def two_cameras(monkeypatch):
+    """The first is remembered, mirrored and has a play area."""
+    system = FakeSystem(monkeypatch)
+    system.plug(name="Kitchen Cam", path="usb-1")
+    system.plug(name="Other", path="usb-2")
+    update_settings({"camera": "Kitchen Cam <usb-1>", "mirror": True, "area": LEFT_HALF})
+
+
+def mirror_and_area(site):
+    settings = site.state["settings"]
+    return settings["mirror"], settings["area"]
 
 
 def upload(site, name):
@@ -90,6 +108,38 @@ def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
         assert (camera["name"], camera["advice"]) == ("Kitchen Cam", ["It is too dark: turn on a light."])
     assert load_settings().camera == cameras[1]["source"]
     assert [webcam.opens for webcam in system.plugged] == [0, 1]
+
+
+@pytest.mark.parametrize("remembered", ["Kitchen Cam <usb-1>", None])
+@pytest.mark.parametrize(("source", "wanted"), [("0", (True, LEFT_HALF)), ("1", (False, None))])
+def test_mirror_and_area_go_with_the_camera_however_it_is_named(two_cameras, remembered, source, wanted):
+    update_settings({"camera": remembered})
+    with serving(source=source) as site:
+        assert mirror_and_area(site) == wanted
+
+
+def test_a_camera_for_one_run_leaves_the_remembered_ones_area_alone_until_it_is_chosen(two_cameras):
+    with serving(source="1") as site:
+        site.act("settings", changes={"area": LEFT_HALF | {"right": 0.9}, "delay": 5})
+        assert (load_settings().area, load_settings().delay) == (Area(right=0.5), 5)
+        site.act("camera", source="Other <usb-2>")
+        assert (load_settings().area, load_settings().mirror) == (Area(right=0.9), False)
+        site.act("settings", changes={"area": None})
+    assert (load_settings().camera, load_settings().area) == ("Other <usb-2>", None)
+
+
+def test_choosing_another_camera_clears_mirror_and_area(two_cameras):
+    with serving() as site:
+        site.act("camera", source="Other <usb-2>")
+        assert mirror_and_area(site) == (False, None)
+    assert (load_settings().mirror, load_settings().area) == (False, None)
+
+
+def test_a_mistyped_address_does_not_put_its_password_on_the_page(two_cameras):
+    with serving(source="granny:hunter2@127.0.0.1/video") as site:
+        state = site.until(lambda state: state["warnings"])
+    assert "a stream starts with http" in state["warnings"][0]["detail"]
+    assert "hunter2" not in str(state)
 
 
 def test_a_lost_camera_is_reported_without_its_password_and_its_roll_is_not_announced_twice():

@@ -7,7 +7,7 @@ import typer
 from granny_cv.capture.addresses import is_address, public_address
 from granny_cv.cli import options
 from granny_cv.cli.output import show, show_json
-from granny_cv.settings import load_settings, update_settings
+from granny_cv.settings import load_settings, save_settings, update_settings
 
 
 def cameras(
@@ -20,18 +20,16 @@ def cameras(
     json: options.JsonOption = False,
 ) -> None:
     """List the cameras, or choose one."""
+    from granny_cv.camera_settings import is_same_camera, with_camera
     from granny_cv.capture.cameras import find_camera, list_cameras
     from granny_cv.capture.sources import open_source
-    from granny_cv.cli.camera_choice import is_same_camera
 
     if use:
         if is_address(use):
             with open_source(use):  # a mistyped address is caught now, not at the table
                 pass
         chosen = use if is_address(use) else find_camera(use).source
-        if not is_same_camera(chosen, load_settings().camera):
-            update_settings({"mirror": False, "area": None})
-        update_settings({"camera": chosen})
+        save_settings(with_camera(load_settings(), chosen))
     if mirror is not None:
         update_settings({"mirror": mirror})
 

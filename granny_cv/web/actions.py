@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from granny_cv.camera_settings import with_camera
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.cameras import list_cameras
 from granny_cv.game.faces import PICTURES, PIECE_COUNT
@@ -202,9 +203,9 @@ def _camera(order: Order) -> None:
     with refused_as("camera"):
         if source and not is_stream and source not in [camera.source for camera in list_cameras()]:
             raise Refusal("address")
+    chosen = asdict(with_camera(order.table.preferences.settings, source))
     with order.table.changes.making():
-        is_another = source != order.table.preferences.settings.camera
-        order.table.change_settings({"camera": source} | ({"area": None} if is_another else {}))
+        order.table.change_settings({name: chosen[name] for name in ("camera", "mirror", "area")})
 
 
 @_action("demo", slow=True)

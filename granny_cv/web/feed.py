@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from typing import Literal
 
-from granny_cv.capture.addresses import is_address, public_address
+from granny_cv.capture.addresses import hide_passwords, is_address, public_address
 from granny_cv.capture.frames import Frame, Source
 from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError
@@ -27,7 +27,9 @@ class Feed:
         on_frame: Callable[[Feed, Frame], None],
         on_change: Callable[[Feed], None],
     ) -> None:
-        self.name = public_address(source) if is_address(source) else source.partition(" <")[0]
+        self.name = (
+            public_address(source) if is_address(source) else hide_passwords(source.partition(" <")[0])
+        )
         self.image: Image | None = None
         self.trouble: str | None = None
         self._source = source

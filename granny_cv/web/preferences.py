@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from granny_cv.camera_settings import is_same_camera, with_camera
 from granny_cv.errors import GrannyError
 from granny_cv.game.house_rules import load_house_rules, parse_house_rules
 from granny_cv.game.scoring import Rules
@@ -22,11 +23,11 @@ from granny_cv.web.refusal import refused_as
 class Preferences:
     def __init__(self, options: Options, changes: Changes) -> None:
         self._changes = changes
-        given = {"camera": options.source, "language": options.language}
         saved = load_settings()
-        self.settings = with_changes(saved, {name: value for name, value in given.items() if value})
-        if saved.camera and self.settings.camera != saved.camera:  # these belong to the remembered camera
-            self.settings = replace(self.settings, area=None, mirror=False)
+        self._camera_is_remembered = not options.source or is_same_camera(options.source, saved.camera)
+        self.settings = with_camera(saved, options.source) if options.source else saved
+        if options.language:
+            self.settings = replace(self.settings, language=options.language)
         self.house_text = ""
         self.house = Rules()
         try:
@@ -49,6 +50,9 @@ class Preferences:
             settings = with_changes(self.settings, changes)
             self.rules = self.house.with_advanced(settings.rules)
         self.settings = settings
+        self._camera_is_remembered |= "camera" in changes
+        if not self._camera_is_remembered:  # the saved mirror and area are another camera's
+            changes = {name: value for name, value in changes.items() if name not in ("mirror", "area")}
         self._save(lambda: update_settings(changes))
 
     def set_house_rules(self, text: str) -> None:

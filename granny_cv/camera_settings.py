@@ -1,0 +1,23 @@
+"""The mirror setting and the play area belong to one camera, however it is named."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.capture.cameras import find_camera
+from granny_cv.errors import GrannyError
+from granny_cv.settings import Settings
+
+
+def with_camera(settings: Settings, source: str) -> Settings:
+    """`settings` for `source`. Another camera starts with no mirror and no play area."""
+    if is_same_camera(source, settings.camera):
+        return replace(settings, camera=source)
+    return replace(settings, camera=source, mirror=False, area=None)
+
+
+def is_same_camera(one: str | None, other: str | None) -> bool:
+    try:
+        return one == other or find_camera(one) == find_camera(other)
+    except GrannyError:
+        return False
