@@ -186,6 +186,12 @@ def test_naming_the_unclear_piece_teaches_it_and_can_be_undone():
     assert "no correction" in granny("correct", "--undo").refusal()
 
 
+def test_the_advice_on_undoing_names_the_profile_that_learned():
+    save_profile(set_never_shown("worm"), "attic")
+    said = granny("correct", path("roll-01"), "worm", "--profile", "attic").out
+    assert 'granny-cv correct --undo --profile "attic"' in said
+
+
 def test_one_mistaken_correction_gives_no_wrong_total(calibrated):
     listed = next(line for line in granny("correct", path("roll-01")).out.splitlines() if "worm" in line)
     assert granny("correct", path("roll-01"), "pie", *listed.split()[:2]).status == 0

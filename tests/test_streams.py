@@ -72,6 +72,12 @@ def test_a_stream_that_never_answers(camera):
             pass
 
 
+def test_a_recording_that_cannot_be_fetched_is_not_called_cut_off(camera):
+    camera.fault = "refuse"
+    with pytest.raises(GrannyError, match="address and password"), open_source(f"{camera.url}.mp4"):
+        pass
+
+
 def test_no_library_prints_a_refused_password(camera):
     camera.fault = "refuse"
     result = granny_process("cameras", "--use", with_password(camera.url))

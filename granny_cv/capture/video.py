@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import cv2
 
+from granny_cv.capture.addresses import is_address
 from granny_cv.capture.frames import Frame, OnTrouble, as_shown
 from granny_cv.errors import GrannyError
 
@@ -26,6 +27,10 @@ class VideoFile:
 
     def start(self) -> None:
         if not self._capture.open(self._location, cv2.CAP_FFMPEG, _TIME_OUTS):
+            if is_address(self._location):
+                raise GrannyError(
+                    f"{self.name} gives no video. Check the network, and the whole address and password."
+                )
             raise GrannyError(
                 f"{self.name} is not a video, or is cut off. Use a whole MP4, MOV or WebM file."
             )

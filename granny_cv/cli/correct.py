@@ -57,7 +57,8 @@ def correct(
         raise GrannyError("Too little of that piece shows to learn from. Use a photo with it in full view.")
     save_with_sheet(new, profile)
     what = f"{label} from" if label != IGNORE else "to ignore"
-    show(f"Learned {what} the piece at {piece.x:.0f},{piece.y:.0f}. To take it back: correct --undo")
+    undoing = "granny-cv correct --undo" + (f' --profile "{profile}"' if profile else "")
+    show(f"Learned {what} the piece at {piece.x:.0f},{piece.y:.0f}. To take it back: {undoing}")
     show_verdict(judge(Reader(new).read(image), rules), language, before=f"{photo}: ")
 
 
