@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -89,8 +90,12 @@ def _photo(entry: Any, folder: Path) -> MarkedPhoto:
 
 def _piece(mark: Any, number: int) -> Piece:
     label = mark.get("label") if isinstance(mark, dict) else None
-    if not isinstance(label, str) or not is_name(label.strip()):
-        raise GrannyError(f'piece {number} needs a "label": a name of up to 40 letters, in quotes.')
+    if not isinstance(label, str) or not label.strip():
+        raise GrannyError(f'piece {number} needs a "label": a name in quotes.')
+    if not is_name(label.strip()):
+        raise GrannyError(
+            f"piece {number} has the label {label[:60]!r}. Use up to 40 letters, and no hidden characters."
+        )
     x, y, radius = (_pixels(mark, key, number) for key in ("x", "y", "radius"))
     if radius < 2:
         raise GrannyError(f'piece {number} has a "radius" of {radius:g}. Give it in pixels, 2 or more.')
@@ -102,6 +107,6 @@ def _pixels(mark: dict[str, Any], key: str, number: int) -> float:
     if isinstance(value, str) and re.fullmatch(r"\s*-?\d+(\.\d+)?\s*", value):
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < _FARTHEST_PIXEL:
-        found = f"has {value!r} for" if key in mark else "lacks"
+        found = f"has {json.dumps(value, ensure_ascii=False)[:60]} for" if key in mark else "lacks"
         raise GrannyError(f'piece {number} {found} "{key}". Give a number of pixels, such as 412.5.')
     return float(value)

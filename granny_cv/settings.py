@@ -53,7 +53,7 @@ def load_settings() -> Settings:
     try:
         stored = read_json(path)
     except GrannyError as error:
-        raise GrannyError(f"{error} Or delete it, to start from the usual settings.") from None
+        raise GrannyError(f"{error} If you delete the file, the usual settings apply.") from None
     if not isinstance(stored, dict):
         raise GrannyError(f"{path} holds no settings. Delete it to start from the usual ones.")
     check_version(stored.pop("version", VERSION), VERSION, str(path))
@@ -126,7 +126,8 @@ _WANTED = {
     "profile": "a profile's name in quotes, or null",
     "camera": "a camera's number, its name or a stream's address in quotes, or null",
     "mirror": "true or false, without quotes",
-    "area": "null, or left, top, right and bottom from 0 to 1, with left before right and top before bottom",
+    "area": "null, or left, top, right and bottom as numbers from 0 to 1, without quotes, "
+    "with left before right and top before bottom",
     "language": f"one of {json.dumps(LANGUAGES)}, or null to follow the system",
     "rules": f"a list with any of {json.dumps(ADVANCED_RULES)}",
     "mode": f"one of {json.dumps(MODES)}",

@@ -53,14 +53,24 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(read_text(path), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
-        raise GrannyError(
-            f"{path} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "Check the commas, brackets and straight quotes there."
-        ) from None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise GrannyError(f"{path} is not valid JSON at {place}. {_json_remedy(error)}") from None
     except (RecursionError, ValueError):
         raise GrannyError(
             f"{path} holds JSON that is too deep or too long. Check that it is the right file."
         ) from None
+
+
+def _json_remedy(error: json.JSONDecodeError) -> str:
+    """The parser's own words do not name the slips that people make most."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith("```"):
+        return "Remove the ``` lines that were copied with it."
+    if after.startswith(("//", "/*", "#")):
+        return "Remove the comment: JSON allows none."
+    if re.match(r".?,\s*[]}]", before[-1:] + after):  # Python points at the comma or past it, by version
+        return "Remove the comma before the closing bracket."
+    return f"Check the commas, brackets and straight quotes there ({error.msg})."
 
 
 def plain_name(text: str) -> str:

@@ -42,9 +42,14 @@ def test_settings_as_notepad_saves_them(encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "delete it"),
+        ("", "is empty.*usual settings"),
         ("[]", "no settings"),
-        ('{\n"mirror": true,\n}', "line [23]"),
+        ('{\n"mirror": true,\n}', "line [23].*Remove the comma"),
+        ('{"rules": ["worm-half", ]}', "Remove the comma"),
+        ('{"mirror": true "delay": 2}', "column 17. Check the commas"),
+        ('// mine\n{"mirror": true}', "line 1.*Remove the comment"),
+        ('```json\n{"mirror": true}\n```', "Remove the ``` lines"),
+        ('{"area": {"left": "0", "top": 0, "right": 1, "bottom": 1}}', "without quotes"),
         ('{"mirror": "false"}', "true or false"),
         ('{"miror": true}', "Did you mean 'mirror'"),
         ('{"mirror": true, "mirror": false}', "twice"),
