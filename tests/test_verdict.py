@@ -1,3 +1,4 @@
+from dataclasses import replace
 from string import Formatter
 
 import pytest
@@ -83,6 +84,18 @@ def test_every_doubt_has_its_own_remedy(language, words):
     said = {announce(judge(in_a_row("unclear", doubt=doubt)), language) for doubt in Doubt}
     assert len(said) == len(Doubt)
     assert all(words["left"] in sentence for sentence in said)
+
+
+def test_several_new_pictures_point_to_the_profile_even_among_other_doubts():
+    reading = in_a_row(*["unclear"] * 3, doubt=Doubt.SMALL)
+    new = [replace(piece, label="unclear", doubt=Doubt.NEW_PICTURE) for piece in reading.pieces[6:]]
+    verdict = judge(replace(reading, pieces=(*reading.pieces[:6], *new)))
+    assert announce(verdict, "en") == (
+        "I can't make out five pieces. One is on the right. "
+        "Several pictures are new to me: check which profile is in use, or teach me this set."
+    )
+    assert announce(verdict, "es").endswith("revisa qué perfil usas o enséñame este juego.")
+    assert announce(judge(in_a_row("unclear", doubt=Doubt.NEW_PICTURE))).endswith("tell me which it is.")
 
 
 def test_json_holds_the_promised_fields():

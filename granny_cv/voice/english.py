@@ -32,6 +32,7 @@ WORDS = {
     "covered": "Part of it is hidden: bring it into full view.",
     "leaning": "It is leaning.",
     "new-picture": "I don't know that picture yet: tell me which it is.",
+    "new-pictures": "Several pictures are new to me: check which profile is in use, or teach me this set.",
     "lookalike": "It looks like more than one face.",
     # Faces, one and several.
     "face:whole": "whole apple",

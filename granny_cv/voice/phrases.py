@@ -70,8 +70,8 @@ def remedy(doubt: Doubt, language: str = "en") -> str:
 
 
 def piece_in_question(verdict: Verdict) -> Piece | None:
-    """The unclear piece that `announce` asks about: one with the commonest cause."""
-    unclear = [piece for piece in verdict.culprits if piece.label == UNCLEAR]
+    """What `announce` asks about: one of several new pictures, or of the commonest cause."""
+    unclear = _several_new_pictures(verdict) or [p for p in verdict.culprits if p.label == UNCLEAR]
     causes = Counter(piece.doubt for piece in unclear)
     return max(unclear, key=lambda piece: causes[piece.doubt], default=None)
 
@@ -120,7 +120,15 @@ def _announce_doubt(verdict: Verdict, language: str) -> str:
     key = "unclear-several" if count > 1 else "unclear" if doubt in _NO_REROLL else "unclear-reroll"
     where = place(piece, verdict.reading, language)
     call = phrase(key, language, place=where, count=number_words(count, language))
+    if _several_new_pictures(verdict):
+        return f"{call} {phrase('new-pictures', language)}"
     return f"{call} {remedy(doubt, language)}" if doubt else call
+
+
+def _several_new_pictures(verdict: Verdict) -> list[Piece]:
+    """One new picture is worth naming. Two or more suggest that the profile is not of this set."""
+    new = [piece for piece in verdict.culprits if piece.doubt is Doubt.NEW_PICTURE]
+    return new if len(new) > 1 else []
 
 
 def _capital(text: str) -> str:

@@ -32,6 +32,7 @@ WORDS = {
     "covered": "No se ve entera: déjala a la vista.",
     "leaning": "Está inclinada.",
     "new-picture": "Aún no conozco ese dibujo: dime cuál es.",
+    "new-pictures": "Hay varios dibujos que no conozco: revisa qué perfil usas o enséñame este juego.",
     "lookalike": "Se parece a más de una cara.",
     # Faces, one and several.
     "face:whole": "manzana entera",
