@@ -183,6 +183,7 @@ def test_a_frozen_or_stuck_camera_is_reopened(system, fault, shorter, message):
         replace(PATIENT, **shorter),
     )
     assert message in troubles[0]
+    assert "plug it in again" in troubles[0]
     assert webcam.opens >= 2
 
 

@@ -95,6 +95,14 @@ def test_telemetry_is_off_before_any_of_our_modules_runs():
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, cwd=ROOT).strip() == b"1"
 
 
+def test_older_runtimes_are_told_to_send_no_telemetry_too():
+    code = (
+        "import granny_cv.vision.models as models, onnxruntime; "
+        "onnxruntime.disable_telemetry_events = lambda: print('off'); models.check_models()"
+    )
+    assert b"off" in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)
+
+
 def test_an_old_console_still_gets_the_total():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert b"One and a half" in subprocess.check_output(command("score", *EXAMPLE), env=environment, cwd=ROOT)

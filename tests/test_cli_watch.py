@@ -2,13 +2,15 @@
 
 import json
 import os
+import re
 import signal
+import subprocess
 import sys
 
 import cv2
 import numpy as np
 import pytest
-from command_line import granny, granny_process, terminal
+from command_line import ROOT, granny, granny_process, terminal
 from fake_cameras import FakeSystem
 from mjpeg_camera import MjpegCamera
 from pictures import MARKED, known_set, mark, path, photo, set_never_shown, without
@@ -17,7 +19,10 @@ from granny_cv.capture.taken_piece import taken_piece
 from granny_cv.cli.guided import guide
 from granny_cv.game.faces import PICTURES
 from granny_cv.profiles import list_profiles, load_profile, save_profile
-from granny_cv.settings import update_settings
+from granny_cv.settings import house_rules_path, update_settings
+from granny_cv.verdict import judge
+from granny_cv.vision.reader import Reader
+from granny_cv.watcher import Watcher
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs signals and a program with a #! line")
 
@@ -63,6 +68,19 @@ def test_a_video_has_every_roll_printed_and_spoken(clip, tmp_path, monkeypatch):
     assert result.status == 0
     assert [(record["total"], record["time"] // 2) for record in result.records] == [(4, 0), (4, 1), (1.5, 2)]
     assert (tmp_path / "said").read_text().splitlines() == [record["message"] for record in result.records]
+
+
+def test_a_roll_settles_once_through_flicker_noise_drifting_exposure_and_a_bump():
+    rng, watcher, rows = np.random.default_rng(0), Watcher(Reader(known_set())), np.arange(720)[:, None, None]
+    still = photo("roll-01")
+    said = []
+    for step in range(20):
+        image = np.roll(still, 25, axis=1) if step >= 10 else still
+        gain = 1 - 0.015 * step + 0.06 * np.sin(rows / 40 + 2 * step)
+        frame = (image * gain + rng.integers(-8, 9, image.shape)).clip(0, 255).astype(np.uint8)
+        if settled := watcher.feed(frame, step / 10):
+            said.append((judge(settled.reading).score.total, step < 10))
+    assert said == [(4, True)]
 
 
 def test_a_missing_voice_stops_nothing(clip, tmp_path, monkeypatch):
@@ -251,3 +269,18 @@ def test_doctor_passes_a_good_table_and_names_each_fault_of_a_bad_one(camera, tm
     )
     assert (result.status, list(faults)) == (1, ["Profile", "Picture", "Voice"])
     assert "turn on a light" in faults["Picture"]
+
+
+def test_doctor_names_broken_rules_missing_models_and_a_bad_source(tmp_path):
+    house_rules_path().write_text("[values]\npie = lots")
+    code = (
+        "import pathlib, granny_cv.bundled as bundled, granny_cv.cli as cli; "
+        f"bundled.models_dir = lambda: pathlib.Path({str(tmp_path)!r}); cli.main()"
+    )
+    arguments = ["doctor", "--mute", "--source", str(tmp_path)]
+    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, cwd=ROOT)
+    settings, models, profile, camera = done.stdout.splitlines()[:4]
+    assert (done.returncode, profile) == (1, "ok  Profile: default, a set of 8 pieces.")
+    assert re.match(r"FIX Settings: .*line 2.*Write lines such as", settings)
+    assert re.match(r"FIX Models: .*missing or damaged. Install granny-cv again", models)
+    assert re.match(r"FIX Camera: .*is a folder. Name a video", camera)

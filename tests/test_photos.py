@@ -84,8 +84,15 @@ def test_fifty_megapixels_keep_their_size():
 def test_too_large_is_refused_from_the_header_alone(side):
     header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
     start = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header))
-    with pytest.raises(GrannyError, match="over 110 megapixels"):
+    with pytest.raises(GrannyError, match=r"over 110 megapixels\. Take it"):
         decode_photo(start + b"\0\0\0\0IDAT")
+
+
+def test_a_file_past_the_stated_size_is_refused(tmp_path):
+    with open(tmp_path / "film.jpg", "wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(GrannyError, match=r"over 200 MB\. Check"):
+        load_photo(tmp_path / "film.jpg")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +107,7 @@ def test_a_cut_off_file_is_refused_not_half_read(kind, options):
     noise = np.random.default_rng(0).integers(0, 255, (128, 128, 3), np.uint8)
     data = saved(Image.fromarray(noise), kind, **options)
     for share in (0.01, 0.5, 0.9):
-        with pytest.raises(GrannyError, match="cut off"):
+        with pytest.raises(GrannyError, match=r"cut off.*Copy"):
             decode_photo(data[: int(len(data) * share)])
 
 

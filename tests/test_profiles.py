@@ -1,16 +1,21 @@
+import errno
 import io
 import json
+import os
 import pickle
 import random
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
 import pytest
+from command_line import ROOT
 from PIL import Image
 
 from granny_cv import profiles
 from granny_cv.errors import GrannyError
-from granny_cv.profile_format import decode_profile, encode_profile
+from granny_cv.profile_format import MOST_BYTES, MOST_SAMPLES, decode_profile, encode_profile
 from granny_cv.vision.profile import CORRECTIONS_PER_LABEL, Profile, Sample
 
 
@@ -80,6 +85,20 @@ def test_a_slip_of_the_path_does_not_overwrite_a_photo(tmp_path):
     assert photo.read_bytes() == b"precious"
 
 
+def test_a_full_disk_or_a_kill_while_saving_leaves_the_old_profile_whole(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "")
+
+    path = profiles.save_profile(SET)
+    killed = "import os; from granny_cv.profiles import *; "
+    killed += "os.fsync = lambda _: os._exit(9); save_profile(Profile())"
+    assert subprocess.run([sys.executable, "-c", killed], cwd=ROOT).returncode == 9
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(GrannyError, match=r"disk is full\. Free some space"):
+        profiles.save_profile(Profile())
+    assert (path.read_bytes(), profiles.list_profiles()) == (encode_profile(SET), ["default"])
+
+
 def test_old_corrections_make_way_and_the_last_can_be_undone():
     profile = SET.with_samples(sample("worm", "correction", shade) for shade in range(30))
     shades = [int(s.image[64, 64, 0]) for s in profile.corrections if s.label == "worm"]
@@ -90,17 +109,20 @@ def test_old_corrections_make_way_and_the_last_can_be_undone():
 
 
 ENTRY = {"label": "worm", "radius": 0.03, "origin": "calibration"}
+# Each is sound but for its size, so that only the limit can refuse it.
+NO_SAMPLES = {"version": 1, "inventory": None, "samples": []}
+TOO_MANY = dict.fromkeys((f"samples/{number:04}.png" for number in range(MOST_SAMPLES + 1)), png(128))
 BROKEN = {
     "empty": b"",
     "a pickle": pickle.dumps({"version": 1}),
     "cut off": encode_profile(SET)[:-40],
     "index is a list": altered({"profile.json": "[]"}),
     "index is too deep": altered({"profile.json": "[" * 100_000}),
-    "index unpacks large": altered({"profile.json": " " * 5_000_000 + "{}"}),
+    "index unpacks large": altered({"profile.json": json.dumps(NO_SAMPLES) + " " * 5_000_000}),
     "sample unpacks large": altered({FIRST_PNG: png(128) + bytes(5_000_000)}),
     "sample of another size": altered({FIRST_PNG: png(4000)}),
     "sample is absent": altered(samples=[ENTRY] * 3),
-    "too many samples": altered(samples=[ENTRY] * 5000),
+    "too many samples": altered(TOO_MANY, samples=[ENTRY] * len(TOO_MANY)),
     "label moves the cursor": altered(samples=[ENTRY | {"label": "\x1b[2J"}]),
     "radius is no number": altered(samples=[ENTRY | {"radius": float("nan")}]),
     "endless set": altered(inventory={"half": 10**9}),
@@ -123,6 +145,13 @@ def test_random_damage_is_refused_or_harmless():
         except GrannyError:
             continue
         assert encode_profile(survivor) == whole
+
+
+def test_an_outsize_file_is_refused(tmp_path):
+    with open(tmp_path / "theirs", "wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    with pytest.raises(GrannyError, match=r"over 110 MB\. Check"):
+        profiles.load_profile(tmp_path / "theirs")
 
 
 def test_a_newer_profile_is_refused_clearly():

@@ -83,7 +83,7 @@ def test_a_hung_voice_is_stopped_and_reported_once(voice):
             speaker.say(text)
             speaker.wait()
     assert len(troubles) == 1
-    assert "hung" in troubles[0]
+    assert troubles[0] == "The voice hung and was stopped. Check the computer's sound output."
 
 
 def test_a_missing_voice_is_reported_with_its_remedy(monkeypatch, tmp_path):
