@@ -10,7 +10,8 @@ import socket
 import pytest
 from command_line import PATIENCE, terminal
 from mjpeg_camera import MjpegCamera
-from web_site import calibrate, has_total, marked_rolls, picture, serving
+from pictures import photo
+from web_site import calibrate, has_total, marked_rolls, serving
 
 from granny_cv.game.scoring import score
 from granny_cv.labels import MarkedPhoto
@@ -122,7 +123,7 @@ def test_first_run_to_first_total(visit, camera):
     roll = marked_rolls(has_total)[0]
     with serving(set_up=False) as site:
         page = visit(site.link)
-        camera.show(picture("faces.jpg"))
+        camera.show(photo("faces"))
         page.get_by_text("Use a camera app").click()
         page.get_by_label("The camera’s address").fill(camera.url)
         button(page, "Connect").click()
@@ -136,7 +137,7 @@ def test_first_run_to_first_total(visit, camera):
 
         button(page, "They’re ready").click()  # but nobody has turned them over
         expect(page.get_by_text("Some pieces are the wrong way up.")).to_be_visible()
-        camera.show(picture("domes.jpg"))
+        camera.show(photo("domes"))
         camera.wait_for_frames(10)
         button(page, "They’re ready").click()
 
@@ -197,7 +198,7 @@ def test_a_piece_on_edge_is_called_at_once_and_its_reroll_is_the_same_round(visi
     throw(page, camera, marked_rolls(lambda labels: "edge" in labels)[0])
     expect(page.get_by_role("heading", name="Reroll the piece on its edge.")).to_be_visible()
     assert site.spoken() == ["Reroll the piece on its edge."]
-    camera.show(picture("roll-edge-mended.jpg"))
+    camera.show(photo("roll-edge-mended"))
     expect(button(page, "Show the total")).to_be_visible()
     expect(page.locator(".ribbon")).to_have_text("Roll 1 · on the table")
 

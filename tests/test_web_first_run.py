@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from fake_cameras import FakeSystem
 from mjpeg_camera import MjpegCamera
-from web_site import IMAGES, calibrate, has_total, marked_rolls, picture, serving
+from pictures import IMAGES, photo
+from web_site import calibrate, has_total, marked_rolls, serving
 
 from granny_cv.game.faces import PICTURES
 from granny_cv.game.scoring import score
@@ -72,10 +73,10 @@ def test_domes_in_place_of_the_flat_sides_are_refused():
 
 def test_a_set_that_has_lost_its_granny():
     def without_fourth_piece(side):
-        image = picture(f"{side}.jpg")
+        image = photo(side)
         gone = find_laid_out(image, side)[3]
         corner = np.s_[: round(gone.y + 1.8 * gone.radius), round(gone.x - 1.4 * gone.radius) :]
-        image[corner] = picture("roll-empty.jpg")[corner]
+        image[corner] = photo("roll-empty")[corner]
         return to_jpeg(image, quality=95)
 
     faces, domes = map(without_fourth_piece, ("faces", "domes"))
@@ -99,7 +100,7 @@ def test_a_set_that_has_lost_its_granny():
 def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
     system = FakeSystem(monkeypatch)
     system.plug(name="Front Door", path="usb-1")
-    system.plug(name="Kitchen Cam", path="usb-2", picture=picture("faces.jpg") // 8)
+    system.plug(name="Kitchen Cam", path="usb-2", picture=photo("faces") // 8)
     with serving(set_up=False) as site:
         cameras = site.client.get("/api/cameras").json()
         assert [camera["name"] for camera in cameras] == ["Front Door", "Kitchen Cam"]

@@ -5,21 +5,19 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import httpx
 import numpy as np
 import pytest
 from command_line import PATIENCE
+from pictures import MARKED, known_set
 
-from granny_cv.capture.photos import load_photo
-from granny_cv.labels import MarkedPhoto, load_labels
+from granny_cv.labels import MarkedPhoto
 from granny_cv.profiles import save_profile
 from granny_cv.reading import Piece, Reading
 from granny_cv.storage import data_dir
-from granny_cv.vision.calibration import from_photos
-from granny_cv.vision.profile import Profile
 from granny_cv.voice.speaker import Speaker
 from granny_cv.web import listeners, voice
 from granny_cv.web.options import Options
@@ -27,17 +25,12 @@ from granny_cv.web.photo import Photo
 from granny_cv.web.roll import Version
 from granny_cv.web.server import running
 
-IMAGES = Path(__file__).parent / "fixtures" / "images"
 _WRITE_DOWN = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read() + b'\\n')"
-
-
-def picture(name: str) -> np.ndarray:
-    return load_photo(IMAGES / name)
 
 
 def marked_rolls(wanted: Callable[[list[str]], bool]) -> list[MarkedPhoto]:
     """The fixture rolls whose true labels are `wanted`."""
-    rolls = [photo for photo in load_labels(IMAGES) if photo.path.name not in ("faces.jpg", "domes.jpg")]
+    rolls = [photo for name, photo in MARKED.items() if name.startswith("roll")]
     return [photo for photo in rolls if wanted([piece.label for piece in photo.pieces])]
 
 
@@ -45,13 +38,8 @@ def has_total(labels: list[str]) -> bool:
     return len(labels) == 8 and "edge" not in labels and "whole" in labels
 
 
-@cache
-def _fixture_profile() -> Profile:
-    return from_photos(picture("faces.jpg"), picture("domes.jpg"))
-
-
 def calibrate() -> None:
-    save_profile(_fixture_profile())
+    save_profile(known_set())
 
 
 class Site:
