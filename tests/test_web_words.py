@@ -27,7 +27,7 @@ def test_spanish_has_every_english_phrase_with_the_same_blanks():
 
 
 def test_every_phrase_that_the_page_names_exists():
-    named = set(re.findall(r'\b(?:t|title|quiet|say|openDialog)\(\s*"([^"]+)"', sources("*.js")))
+    named = set(re.findall(r'\b(?:t|title|quiet|cameraButton|say|openDialog)\(\s*"([^"]+)"', sources("*.js")))
     assert len(named) > 80
     assert named - set(words("english")) == set()
 

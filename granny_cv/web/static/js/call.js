@@ -1,7 +1,8 @@
 // What the referee says of a roll, and the one big button.
+import { cameraButton, quiet } from "./buttons.js";
 import { addPiece, fixPiece } from "./corrections.js";
 import { $, art, button, h, paint } from "./dom.js";
-import { isOld } from "./evidence.js";
+import { isOld, pickRoll } from "./evidence.js";
 import { act, choosePhoto, page, toast } from "./server.js";
 import { callText, figures, t } from "./words.js";
 
@@ -12,16 +13,15 @@ const takesSpace = (roll) => Boolean(roll) && !roll.repeated && !(roll.revealed 
 
 export const pressSpace = (roll) => (takesSpace(roll) ? reveal(roll) : toast(t("no-roll-yet")));
 
+function moodOf(roll) {
+  if (!roll || roll.repeated) return "waiting";
+  if (roll.status !== "total") return "trouble";
+  return roll.revealed ? "told" : "ready";
+}
+
 export function showCall(roll) {
   const { camera, settings } = page.state;
-  const mood =
-    !roll || roll.repeated
-      ? "waiting"
-      : roll.status !== "total"
-        ? "trouble"
-        : roll.revealed
-          ? "told"
-          : "ready";
+  const mood = moodOf(roll);
   $("call").dataset.mood = mood;
   $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
   $("call").ariaLabel = t("referee");
@@ -43,16 +43,9 @@ function waiting(roll) {
       h("h2", {}, t(roll ? "repeat" : demo ? "demo-title" : "roll-now")),
       h("p", {}, t(roll ? "repeat-hint" : watching ? "watching" : "no-camera-hint")),
     ),
-    !watching && photoButton(),
+    !watching && cameraButton("take-photo", () => choosePhoto()),
   ];
 }
-
-const photoButton = () =>
-  button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), {
-    kind: "big",
-    icon: "camera",
-    disabled: page.busy,
-  });
 
 function ready(roll) {
   const announcing = page.state.settings.mode === "announce";
@@ -162,24 +155,18 @@ function nudge(roll) {
     h("p", {}, t("nudged"), " ", t("which-counts")),
     option("before", roll),
     option("after", roll.nudge),
-    button(t("nudge.both"), choose("both"), { kind: "quiet" }),
+    quiet("nudge.both", choose("both")),
   );
 }
 
 function smallButtons(roll) {
-  const quiet = (key, icon, onclick) => button(t(key), onclick, { kind: "quiet", icon });
   return h(
     "div.small-buttons",
     {},
-    roll.place === "earlier" &&
-      page.picked &&
-      quiet("back-to-latest", "play", () => {
-        page.picked = null;
-        page.render();
-      }),
-    !roll.repeated && quiet("repeat", "repeat", () => act("repeat", { roll: roll.id })),
-    roll.status !== "total" && !roll.repeated && quiet("say-it", "sound", () => reveal(roll)),
-    roll.changed && quiet("undo-change", "undo", () => act("undo-change", { roll: roll.id })),
+    roll.place === "earlier" && page.picked && quiet("back-to-latest", () => pickRoll(null), "play"),
+    !roll.repeated && quiet("repeat", () => act("repeat", { roll: roll.id }), "repeat"),
+    roll.status !== "total" && !roll.repeated && quiet("say-it", () => reveal(roll), "sound"),
+    roll.changed && quiet("undo-change", () => act("undo-change", { roll: roll.id }), "undo"),
     roll.revealed &&
       roll.status === "total" &&
       !roll.changed &&

@@ -10,8 +10,14 @@ let wholePictureOf = null;
 
 export const isOld = (roll) => roll.place === "gone" || roll.place === "earlier";
 
+/** Show this roll until the next one comes. With null, the newest. */
+export function pickRoll(id) {
+  page.picked = id;
+  page.render();
+}
+
 export function showEvidence(roll) {
-  const { camera, rolls, game } = page.state;
+  const { rolls } = page.state;
   showRoll($("stage"), roll);
   const chips = rolls.map(({ id, number, call, repeated, unscored }) => ({
     id,
@@ -20,7 +26,7 @@ export function showEvidence(roll) {
     repeated,
     unscored,
   }));
-  paint($("history"), [chips, roll?.id, Boolean(game), camera.demo, page.busy], () => [
+  paint($("history"), [chips, roll?.id, page.busy], () => [
     h(
       "div.chips",
       { role: "group", "aria-label": t("last-rolls") },
@@ -84,14 +90,10 @@ function zoomButton(roll, closeUp) {
 }
 
 function chip({ id, number, call, repeated, unscored }, shown) {
-  const pick = () => {
-    page.picked = id;
-    page.render();
-  };
   const value = repeated ? t("repeat") : call == null ? "?" : callText(call);
   return h(
     "button.chip",
-    { type: "button", "data-key": id, "aria-pressed": id === shown.id, onclick: pick },
+    { type: "button", "data-key": id, "aria-pressed": id === shown.id, onclick: () => pickRoll(id) },
     h("small", {}, t("roll", { number }), unscored && ` · ${t("unscored")}`),
     h("strong", {}, value),
   );

@@ -1,5 +1,6 @@
 // Setting up: camera, the two pictures of the pieces, play area, test roll. The server keeps the place.
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
+import { cameraButton, quiet } from "./buttons.js";
 import { total } from "./call.js";
 import { $, art, button, choice, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
@@ -27,7 +28,6 @@ export function showFirstRun() {
     if (step === "camera") findCameras();
   }
   const roll = step === "test" ? rolls[0] : null;
-  $("first-run").dataset.step = step;
   paint($("progress"), step, () => STEPS.map((name, index) => progress(name, index, STEPS.indexOf(step))));
   paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, page.busy], () =>
     ({ camera: chooseCamera, faces: layOut, names, domes: layOut, area, test })[step](firstRun, roll),
@@ -61,7 +61,6 @@ async function findCameras() {
 }
 
 const title = (key, blanks) => h("h2", {}, t(key, blanks));
-const quiet = (key, onclick, icon) => button(t(key), onclick, { kind: "quiet", icon });
 const footer = (...buttons) => h("div.small-buttons", {}, buttons);
 
 function advice() {
@@ -165,12 +164,7 @@ function layOut({ step, count, known }) {
     step === "faces" &&
       h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
     h("div.grow"),
-    button(t(page.busy ? "looking" : isLive() ? "snap" : "take-photo"), isLive() ? snap : upload, {
-      kind: "big",
-      icon: "camera",
-      disabled: page.busy,
-      "data-key": "snap",
-    }),
+    isLive() ? cameraButton("snap", snap) : cameraButton("take-photo", upload),
     footer(
       quiet("back", go(step === "faces" ? "camera" : "faces"), "undo"),
       quiet(known ? "cancel" : "skip", finish),
@@ -227,12 +221,7 @@ function test(_, roll) {
       : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
   return [
     saying,
-    byPhoto &&
-      button(t(page.busy ? "looking" : "take-photo"), () => choosePhoto(), {
-        kind: !roll && "big",
-        icon: "camera",
-        disabled: page.busy,
-      }),
+    byPhoto && cameraButton("take-photo", () => choosePhoto(), roll ? null : "big"),
     roll && button(t("lets-play"), finish, { kind: "big" }),
     footer(quiet("teach-again", go("faces"), "undo"), !roll && quiet("skip", finish)),
   ];

@@ -1,4 +1,5 @@
 // The score of the whole game, and who shouted.
+import { quiet } from "./buttons.js";
 import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { $, art, button, h, icon, paint } from "./dom.js";
 import { newGame } from "./new-game.js";
@@ -63,7 +64,7 @@ function gameButtons(game) {
       icon: "undo",
       disabled: !game.steps,
     }),
-    button(t("end-game"), game.winners.length ? end : confirmEnd, { kind: "quiet" }),
+    quiet("end-game", game.winners.length ? end : confirmEnd),
   );
 }
 

@@ -1,3 +1,4 @@
+import { quiet } from "./buttons.js";
 import { pressSpace, showCall } from "./call.js";
 import { closeDialog, refreshDialog } from "./dialog.js";
 import { $, art, button, h, paint } from "./dom.js";
@@ -60,7 +61,7 @@ function showWarnings() {
       "div.note",
       {},
       h("p", {}, explain(warning)),
-      !warning.lasting && button(t("close"), () => act("dismiss", { code: warning.code }), { kind: "quiet" }),
+      !warning.lasting && quiet("close", () => act("dismiss", { code: warning.code })),
     );
   paint($("warnings"), warnings, () => warnings.map(line));
 }

@@ -1,4 +1,4 @@
-import { closeDialog, closeUnlessRefused, openDialog } from "./dialog.js";
+import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
 import { act, page } from "./server.js";
 import { t } from "./words.js";
@@ -90,7 +90,7 @@ function voice() {
 }
 
 function table() {
-  const open = (step) => () => act("set-up", { step }).then((refusal) => refusal || closeDialog());
+  const open = (step) => () => act("set-up", { step }).then(closeUnlessRefused);
   return group(
     t("camera-and-pieces"),
     h(
