@@ -49,7 +49,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:
         for group in self.param_groups:
-            for weight in group["params"]:
+            for weight in (each for each in group["params"] if each.grad is not None):
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.lerp_(weight.grad, 0.08)
                 update = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
@@ -82,6 +82,8 @@ def main(
     if start:
         rng = np.random.default_rng(0)
         restore(network, start / file, prefix, lambda: loss(network, rng, library, pictures))
+        # The first layer is the slowest to train, and has nothing left to learn.
+        next(each for each in network.modules() if isinstance(each, torch.nn.Conv2d)).requires_grad_(False)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
     movers = optimisers(network)
     parts = {"network": network, "average": average, "muon": movers[0], "adam": movers[1]}

@@ -61,6 +61,18 @@ def decoded(data: bytes) -> np.ndarray:
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED))
 
 
+def at_dusk(rng: Rng, image: np.ndarray, chance: float = 0.1) -> np.ndarray:
+    """By this chance, as a camera that is short of light would have it: soft, dim and blotchy."""
+    if rng.random() > chance:
+        return image
+    height, width = image.shape[:2]
+    soft = cv2.GaussianBlur(image, (0, 0), width / 19 * rng.uniform(0.02, 0.06))
+    coarseness, strength = rng.uniform(1.3, 3), rng.uniform(2, 8)
+    noise = rng.standard_normal((int(height / coarseness), int(width / coarseness), 3), np.float32)
+    noise = cv2.resize(noise, (width, height))
+    return cv2.addWeighted(soft, rng.uniform(0.6, 1), noise, strength, 0, dtype=cv2.CV_8U)
+
+
 def repainting(rng: Rng, chance: float) -> np.ndarray:
     """A colour matrix that, by this chance, swaps the channels."""
     return np.eye(3)[rng.permutation(3)] if rng.random() < chance else np.eye(3)

@@ -21,7 +21,7 @@ from scripts.scenes.assets import Assets
 from scripts.scenes.lessons import VIEWS
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
-from scripts.training.library import Library, decoded, relighting, repainting
+from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
 
 BATCH, CROPS_A_LESSON = 64, 8
 # Extra target columns: whether there is a thing, whether its face has a place, whether it is a half apple.
@@ -91,7 +91,7 @@ def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.
     made = []
     while len(made) < BATCH:
         number, lesson = library.any_lesson(rng)
-        image, truth = decoded(lesson.jpeg), lesson.truth
+        image, truth = at_dusk(rng, decoded(lesson.jpeg)), lesson.truth
         things = truth[(truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0.28)]
         margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
         wanted: list[tuple[Hashable, np.void | Spot]] = [

@@ -14,7 +14,7 @@ from scripts.scenes.assets import Assets
 from scripts.scenes.lessons import HAND, PIECE
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
-from scripts.training.library import Library, decoded, relighting, repainting
+from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
 
 WIDTH, HEIGHT, BATCH = 160, 128, 16
 _COLUMNS, _ROWS = np.meshgrid(np.arange(WIDTH // SEGMENTER_STRIDE), np.arange(HEIGHT // SEGMENTER_STRIDE))
@@ -51,7 +51,7 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[int, np.ndarray
     number, lesson = library.any_lesson(rng)
     while not library.hardness.wanted(rng, number):
         number, lesson = library.any_lesson(rng)
-    image = decoded(lesson.jpeg)
+    image = at_dusk(rng, decoded(lesson.jpeg), 0.05)
     radius = np.exp(
         rng.uniform(np.log(7.5), np.log(17)) if rng.random() < 0.86 else rng.uniform(np.log(5), np.log(36))
     )
