@@ -96,6 +96,8 @@ def main(
             part.load_state_dict(saved[name])
     sums: Counter[str] = Counter()
     for step in range(done + 1, steps + 1):
+        # It ends on a fair sample, or it would take every picture for a hard one.
+        library.hardness.least_chance = float(np.interp(step / steps, [0.55, 0.95], [0.15, 0.7]))
         losses = loss(network, np.random.default_rng([zlib.crc32(task.encode()), step]), library, pictures)
         network.zero_grad()
         sum(losses.values()).backward()

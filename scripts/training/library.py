@@ -17,18 +17,17 @@ from scripts.scenes.webcam import white_balance
 class Hardness:
     """Remembers each example's loss. Most are soon learned, and are then shown less often."""
 
-    LEAST_CHANCE = 0.1
-
     def __init__(self) -> None:
+        self.least_chance = 0.0
         self._chances: dict[Hashable, float] = {}
         self._usual_loss = 0.0
 
     def wanted(self, rng: Rng, example: Hashable, unseen: float = 0.7) -> bool:
-        return rng.random() < self._chances.get(example, unseen)
+        return rng.random() < max(self.least_chance, self._chances.get(example, unseen))
 
     def note(self, examples: Sequence[Hashable], losses: np.ndarray) -> None:
         self._usual_loss += (0.02 if self._usual_loss else 1) * (float(losses.mean()) - self._usual_loss)
-        chances = np.clip(losses / (2 * self._usual_loss), self.LEAST_CHANCE, 1).tolist()
+        chances = np.clip(losses / (2 * self._usual_loss), 0, 1).tolist()
         for example, chance in zip(examples, chances, strict=True):
             self._chances[example] = (chance + self._chances.get(example, chance)) / 2
 
