@@ -18,7 +18,8 @@ import typer
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.vision.calibration import from_photos
-from granny_cv.vision.reader import Reader
+from granny_cv.vision.looking import glance
+from granny_cv.vision.reader import PLAIN_SPOT, Reader
 from granny_cv.watcher import Watcher
 
 IMAGES = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "images"
@@ -86,11 +87,12 @@ def main(yolo: Path | None = None, rolls: int = 1000) -> None:
         reader.find(roll),
         cv2.resize(cv2.copyMakeBorder(roll, 120, 120, 0, 0, cv2.BORDER_REFLECT), (4000, 3000)),
     )
-    scene = reader.look(roll, found.spots, found, careful=False)
+    spots = [spot for spot in found.spots if spot.score > PLAIN_SPOT]
+    looks = glance(roll, found, reader.sighted(roll, spots, None))
     stages: dict[str, Callable[[], object]] = {
         "segment": lambda: reader.find(roll),
-        "pose and face": lambda: reader.look(roll, found.spots, found, careful=False),
-        "decide": lambda: reader.name(scene),
+        "pose and face": lambda: glance(roll, found, reader.sighted(roll, spots, None)),
+        "decide": lambda: reader.name(roll, looks),
         "720p": lambda: reader.read(roll),
         "720p, second look": lambda: reader.read(edge),
         "12 MP": lambda: reader.read(phone),

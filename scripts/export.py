@@ -1,4 +1,4 @@
-"""Write the checkpoints as the two ONNX files that the product runs.
+"""Write the checkpoints as the segmenter's and the face model's ONNX files.
 
 python -m scripts.export work/checkpoints models
 """
@@ -42,11 +42,10 @@ def trained(network: nn.Module, checkpoint: Path) -> nn.Module:
     return network.eval()
 
 
-def write(
-    network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: list[int], path: Path
-) -> None:
-    file = io.BytesIO()
-    axes = {name: {axis: f"{name}_{axis}" for axis in free} for name in [*inputs, *outputs]}
+def write(network: nn.Module, inputs: dict[str, Tensor], free: dict[str, list[int]], path: Path) -> None:
+    """`free` names every input and output, in order, with its axes that may have any length."""
+    file, outputs = io.BytesIO(), [name for name in free if name not in inputs]
+    axes = {name: {axis: f"{name}_{axis}" for axis in free[name]} for name in free}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.eval(), tuple(inputs.values()), file, input_names=list(inputs), output_names=outputs,
@@ -60,7 +59,9 @@ def write(
 
 def main(checkpoints: Path, models: Path) -> None:
     segmenter = trained(Segmenter(), checkpoints / "segmenter.pt")
-    write(segmenter, {"image": torch.zeros(1, 3, 64, 64)}, ["maps"], [2, 3], models / SEGMENTER)
+    write(
+        segmenter, {"image": torch.zeros(1, 3, 64, 64)}, {"image": [2, 3], "maps": [2, 3]}, models / SEGMENTER
+    )
     faces = FaceModel(
         trained(PoseNet(), checkpoints / "pose.pt"), trained(FaceNet(), checkpoints / "face.pt")
     )
@@ -68,7 +69,7 @@ def main(checkpoints: Path, models: Path) -> None:
         "crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE),
         "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE),
     }
-    write(faces, inputs, ["pose", "vector", "plain"], [0], models / FACE_MODEL)
+    write(faces, inputs, {name: [0] for name in [*inputs, "pose", "vector", "plain"]}, models / FACE_MODEL)
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ def main(
 ) -> None:
     """SPLIT is "tune", for the judge and thresholds, or "test". Each has drawings that training never saw.
 
-    --first is the first set's number, which seeds it. --drill has more heaps, edges and changes of light,
-    and some stand-ins.
+    --first is the first set's number, which seeds it. --drill has more heaps, edges, clutter, dusk and
+    changes of light, and some stand-ins.
     """
     kinds = DRILL_KINDS if drill else KINDS
     cv2.setNumThreads(1)
@@ -41,7 +41,7 @@ def main(
         table.mkdir(parents=True, exist_ok=True)
         rng = np.random.default_rng([zlib.crc32(split.encode()), number])
         start = game(rng, library)
-        start = now = start.with_stand_in(rng, library) if drill and rng.random() < 0.08 else start
+        start = now = start.made_harder(rng, library) if drill else start
         truth = {"elevation": start.camera.elevation, "rolls": []}
         for name, side in (("faces", "flat"), ("domes", "dome")):
             photo = start.photo(rng, start.laid_out(rng, side))

@@ -1,18 +1,21 @@
 from types import SimpleNamespace
 
-from granny_cv.game.faces import INVENTORY
+import numpy as np
+
+from granny_cv.game.faces import FACES, INVENTORY
 from granny_cv.vision.decoding import decode
-from granny_cv.vision.evidence import Evidence
+from granny_cv.vision.evidence import STRAY, Evidence
 from granny_cv.vision.thresholds import thresholds
 
 
-def thing(stray=1e-5, legible=1.0, **odds):
-    seen = SimpleNamespace(visible=legible, legible=legible, spot=SimpleNamespace(score=0.9))
-    return Evidence(seen, {"unclear": 1e-6} | odds, stray, dict.fromkeys(odds, 0.9), 0.0)
+def thing(stray=0.0, legible=1.0, alike=0.9, tilt=0.0, **chances):
+    seen = SimpleNamespace(visible=legible, legible=legible)
+    shares = {label: chance * (1 - stray) for label, chance in chances.items()}
+    return Evidence(seen, shares | {STRAY: stray}, dict.fromkeys(chances, alike), tilt)
 
 
 def names(*things, domes):
-    everything = [*things, *(thing(whole=1) for _ in range(domes))]
+    everything = [*things, *(thing(whole=1, tilt=180) for _ in range(domes))]
     return sorted(
         naming.label for naming in decode(everything, INVENTORY, thresholds()) if naming.label != "whole"
     )
@@ -32,8 +35,8 @@ def test_a_close_call_that_cannot_change_the_outcome_is_not():
 
 
 def test_a_doubtful_thing_never_becomes_the_eighth_piece():
-    assert names(thing(stray=0.5, half=1), domes=7) == ["unclear"]
-    assert names(thing(stray=2, half=1), domes=7) == []
+    assert names(thing(stray=0.3, half=1), domes=7) == ["unclear"]
+    assert names(thing(stray=0.97, half=1), domes=7) == []
 
 
 def test_eight_sure_pieces_rule_a_doubtful_ninth_out():
@@ -41,10 +44,31 @@ def test_eight_sure_pieces_rule_a_doubtful_ninth_out():
     assert names(thing(half=1), domes=8) == ["half"]
 
 
+def test_a_likely_ninth_piece_stops_the_total():
+    assert names(thing(stray=0.1, half=1), domes=8) == ["unclear"]
+
+
+def test_two_things_that_vie_for_the_eighth_place_give_no_total():
+    assert names(thing(stray=0.02, half=1), thing(stray=0.1, pie=1), domes=7) == ["unclear"]
+
+
 def test_a_hidden_face_is_unclear_however_good_its_odds():
     assert names(thing(legible=0.45, pie=1), domes=7) == ["unclear"]
 
 
+def test_a_face_unlike_its_sample_is_unclear_however_good_its_odds():
+    assert names(thing(alike=0.3, pie=1), domes=7) == ["unclear"]
+
+
 def test_a_piece_that_may_be_on_edge_gives_no_name():
-    assert names(thing(half=0.8, edge=0.2), domes=7) == ["unclear"]
+    assert names(thing(half=0.85, edge=0.15), domes=7) == ["unclear"]
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]
+
+
+def test_no_reading_names_more_of_a_face_than_the_set_has():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        spread = rng.dirichlet(np.full(len(FACES), 0.03), rng.integers(7, 11))
+        things = [thing(rng.random() ** 9, **dict(zip(FACES, each, strict=True))) for each in spread]
+        named = names(*things, domes=0)
+        assert all(named.count(label) <= most for label, most in INVENTORY.items())

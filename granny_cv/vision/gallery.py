@@ -24,6 +24,7 @@ class Known:
     sample: Sample
     sighting: Sighting
     vectors: np.ndarray  # (TURNS, d)
+    plain: float
     colour: np.ndarray
 
 
@@ -37,7 +38,8 @@ def known(sample: Sample) -> Known:
     middle = (SAMPLE_SIZE - 1) / 2
     [seen] = sight(sample.image, [Spot(middle, middle, SAMPLE_RADIUS)], careful=True)
     faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
-    return Known(sample, seen, run_faces(faces)[0], colours(faces[:1])[0])
+    vectors, plain = run_faces(faces)
+    return Known(sample, seen, vectors, float(plain.mean()), colours(faces[:1])[0])
 
 
 def likeness(vectors: np.ndarray, entries: Sequence[Known]) -> np.ndarray:

@@ -10,9 +10,9 @@ import numpy as np
 
 from granny_cv.errors import GrannyError
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.posture import second_opinion
+from granny_cv.vision.paint import rim_colours, tone_and_hue
 from granny_cv.vision.quality import brightness
-from granny_cv.vision.segmenter import USUAL_SIDE, segment_at_best_scale
+from granny_cv.vision.segmenter import BEST_RADIUS, USUAL_SIDE, segment, segment_at_best_scale
 from granny_cv.vision.sighting import Sighting, distinct, sight
 
 Side = Literal["faces", "domes"]
@@ -21,6 +21,7 @@ Reason = Literal["count", "dark", "small", "alike", "swapped", "layout"]
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 12  # pixels of radius
 _MOST_DISORDER = 11.0
+_TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
 _SLANTS = np.radians(np.arange(-30, 31, 3))  # of the rows
 
 
@@ -34,11 +35,9 @@ class CalibrationError(GrannyError):
 
 def round_things(image: np.ndarray, side: float = USUAL_SIDE) -> list[Sighting]:
     rough = sight(image, segment_at_best_scale(image, side).spots)
-    likely = distinct(seen for seen in rough if second_opinion(seen)[Pose.NOTHING] < 0.9)
+    likely = distinct(seen for seen in rough if seen.chances()[Pose.NOTHING] < 0.9)
     closer = sight(image, [seen.recentred() for seen in likely], careful=True)
-    return distinct(
-        seen for seen in closer if second_opinion(seen)[Pose.NOTHING] < 0.7 and seen.visible > 0.5
-    )
+    return distinct(seen for seen in closer if seen.chances()[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
 
 
 def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Sighting]:
@@ -52,6 +51,8 @@ def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Si
         if len(tries[-1]) == count or (len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2):
             break
     pieces = min(tries, key=lambda found: abs(len(found) - count))
+    if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
+        pieces = _by_paint_and_place(image, pieces, count, top or count // 2) or pieces
     if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
         raise CalibrationError(f"The pieces are too small in {photo}. Bring the camera closer.", "small")
     if len(pieces) != count:
@@ -73,7 +74,7 @@ def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Si
 
 def _merit(seen: Sighting) -> float:
     """Log odds of being a piece. A disc may be a stand-in, so it counts for a little."""
-    pose = second_opinion(seen)
+    pose = seen.chances()
     piece = (
         pose[Pose.FLAT] + pose[Pose.DOME] + 0.5 * (pose[Pose.BALL] + pose[Pose.EDGE]) + 0.2 * pose[Pose.DISC]
     )
@@ -91,6 +92,31 @@ def _the_set(things: list[Sighting], count: int, top: int) -> list[Sighting]:
             chosen = [ranked[index] for index in groups[best]]
             return chosen + [seen for seen in ranked if seen not in chosen and _belongs(seen, chosen)]
     return []
+
+
+def _by_paint_and_place(image: np.ndarray, likely: list[Sighting], count: int, top: int) -> list[Sighting]:
+    """In flat light a piece is much like a print. One in the others' paint, and in their rows, will do."""
+    radius = float(np.median([seen.radius for seen in likely]))
+    spots = [
+        spot
+        for zoom in (1.0, 1.5)
+        for spot in segment(image, zoom * BEST_RADIUS * max(image.shape[:2]) / radius).spots
+        if min(math.dist((spot.x, spot.y), seen.centre) for seen in likely) < 7 * radius
+        and abs(math.log(spot.radius / radius)) < 0.3
+    ]
+    spots.sort(key=lambda spot: -spot.score)
+    things = distinct([*likely, *sight(image, spots[: 6 * count], careful=True)])
+    paints = rim_colours([seen.face(image) for seen in things])
+    tone, hue = tone_and_hue(paints[:, None] - paints[: len(likely)])
+    fellows = ((np.abs(tone) < 0.25) & (hue < 0.07) & (np.eye(len(things), len(likely)) == 0)).sum(1)
+    merits = np.array([_merit(seen) for seen in things]) + 1.5 * np.minimum(fellows, 2)
+    ranked = [index for index in np.argsort(-merits)[: count + 6] if merits[index] > -1.5]
+    if len(ranked) < count:
+        return []
+    groups = np.array(list(combinations(ranked, count)))
+    faults = _disorder(things, groups, top)
+    best = (merits[groups].sum(1) - 2 * faults).argmax()
+    return [things[index] for index in groups[best]] if faults[best] < _TIDY else []
 
 
 def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Load and run the two ONNX models."""
+"""Load and run the ONNX models."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE, crop_batch
 
-SEGMENTER, FACE_MODEL = "segmenter-1.onnx", "faces-1.onnx"
+SEGMENTER, FACE_MODEL, JUDGE = "segmenter-2.onnx", "faces-2.onnx", "judge-2.onnx"
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _NO_CROPS = np.zeros((0, 3, POSE_SIZE, POSE_SIZE), np.float32)
 _NO_FACES = np.zeros((0, 3, FACE_SIZE, FACE_SIZE), np.float32)
@@ -41,8 +41,8 @@ def _session(name: str) -> Any:
 
 
 def check_models() -> None:
-    _session(SEGMENTER)
-    _session(FACE_MODEL)
+    for name in (SEGMENTER, FACE_MODEL, JUDGE):
+        _session(name)
 
 
 def run_segmenter(planes: np.ndarray) -> np.ndarray:
@@ -65,6 +65,11 @@ def run_faces(faces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([vectors for vectors, _ in results]), np.concatenate(
         [plain for _, plain in results]
     )
+
+
+def run_judge(things: np.ndarray, labels: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Clues in; out, each thing's chance of each label, and then of each of `evidence.OTHERS`."""
+    return np.asarray(_session(JUDGE).run(None, {"things": things, "labels": labels, "pairs": pairs})[0])
 
 
 def _batches(crops: list[np.ndarray]) -> list[np.ndarray]:

@@ -1,4 +1,4 @@
-"""Compare colours. One crop cannot tell another paint from another light, but the other pieces can."""
+"""Measure a face's colours. They are logarithms, so that a change of light adds to the main one alone."""
 
 from __future__ import annotations
 
@@ -6,38 +6,33 @@ import numpy as np
 
 from granny_cv.vision.crops import FACE_SIZE
 
+MAIN, INK, GLINT = range(3)  # the rows of a face's colours
 _ACROSS = np.linspace(-1, 1, FACE_SIZE)[1::3]
 _MIDDLE = np.hypot(_ACROSS[None], _ACROSS[:, None]) < 0.72
-_MOST_MISMATCH = 5.0
+_RIM = np.abs(np.hypot(_ACROSS[None], _ACROSS[:, None]) - 0.7) < 0.1
 
 
 def colours(faces: list[np.ndarray]) -> np.ndarray:
-    """(n, 2, 3): each straightened face's main colour, and its ink's hue against that.
-
-    They are logarithms, so a change of light adds to the first and leaves the second alone.
-    """
+    """(n, 3, 3): each straightened face's main colour, and its darkest and brightest parts against that."""
     pixels = np.log(np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE] + 30.0)
     by_brightness = np.take_along_axis(pixels, np.argsort(pixels.sum(2), axis=1)[..., None], axis=1)
-    main = np.median(pixels, axis=1)
-    ink = by_brightness[:, : pixels.shape[1] // 8].mean(1) - np.median(
-        by_brightness[:, pixels.shape[1] // 2 :], axis=1
-    )
-    return np.stack([main, ink - ink.mean(1, keepdims=True)], axis=1)
+    main, eighth = np.median(pixels, axis=1), pixels.shape[1] // 8
+    ink = by_brightness[:, :eighth].mean(1) - np.median(by_brightness[:, 4 * eighth :], axis=1)
+    return np.stack([main, ink, by_brightness[:, -eighth:].mean(1) - main], axis=1)
+
+
+def rim_colours(faces: list[np.ndarray]) -> np.ndarray:
+    """(n, 3): the colour round each face's drawing."""
+    return np.asarray(np.log(np.median(np.stack(faces)[:, 1::3, 1::3][:, _RIM], axis=1) + 30.0))
+
+
+def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A difference of colours (..., 3), as how much brighter and how far off in hue."""
+    tone = difference.mean(-1)
+    return tone, np.abs(difference - tone[..., None]).max(-1)
 
 
 def ink_difference(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """(n, k), in units of likeness: the face network makes too little of one drawing in two inks."""
-    apart = np.abs(ours[:, None, 1] - theirs[None, :, 1]).max(2)
+    _, apart = tone_and_hue(ours[:, None, INK] - theirs[None, :, INK])
     return np.asarray(np.clip(0.8 * (apart - 0.1), 0, 0.2))
-
-
-def mismatch(shift: np.ndarray, others: np.ndarray, slack: float) -> float:
-    """Log odds against a thing, given how its colour and the others' have shifted from their samples'."""
-    if not len(others):
-        return 0.0
-    apart = shift - others
-    brightness = np.abs(apart.mean(1)) / slack
-    hue = np.abs(apart - apart.mean(1, keepdims=True)).max(1) / slack
-    # The second closest: shade may lie over some of the pieces, and one other may be a stray too.
-    faults = np.maximum(hue - 0.04, 0) / 0.02 + np.maximum(brightness - 0.18, 0) / 0.05
-    return min(_MOST_MISMATCH, float(np.sort(faults)[:2][-1]))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from granny_cv.reading import Doubt
+from granny_cv.reading import UNCLEAR, Doubt
 from granny_cv.vision.evidence import Evidence
 from granny_cv.vision.segmenter import CONFIDENT, segment_at_best_scale
 from granny_cv.vision.sighting import Sighting, distinct, sight
@@ -54,8 +54,8 @@ def doubt_about(image: np.ndarray, one: Evidence, others: Sequence[Sighting], le
         return Doubt.CROWDED if crowded else Doubt.COVERED
     if 35 < one.tilt < 145:
         return Doubt.LEANING
-    best = max(one.likeness.values(), default=0.0)
-    if best < least_likeness - 0.15:
-        return Doubt.NEW_PICTURE
     faults = _lighting_and_distance(image, seen)
-    return faults[0] if faults else Doubt.NEW_PICTURE if best < least_likeness else Doubt.LOOKALIKE
+    unlike = one.likeness.get(one.likeliest, 1.0) < least_likeness
+    if one.chances[UNCLEAR] > 0.9 or (not faults and (unlike or one.likeliest == UNCLEAR)):
+        return Doubt.NEW_PICTURE
+    return faults[0] if faults else Doubt.LOOKALIKE

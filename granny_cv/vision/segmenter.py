@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,7 @@ USUAL_SIDE = 640
 SIDES = (192, 1408)  # bounds on the scaled picture's longer side
 FAINTEST, CONFIDENT = 0.12, 0.4
 MOST_SPOTS = 96
+_SEARCH_ZOOM = 1.6
 
 
 @dataclass(frozen=True)
@@ -95,3 +97,13 @@ def segment_at_best_scale(image: np.ndarray, side: float = USUAL_SIDE) -> Segmen
     if not radii or GOOD_RADII[0] < (radius := float(np.median(radii))) < GOOD_RADII[1]:
         return found
     return segment(image, side * BEST_RADIUS / radius)
+
+
+def overlooked(image: np.ndarray, found: Segmentation) -> list[Spot]:
+    """Further spots, which show only at a larger scale."""
+    closer = segment(image, found.scale * max(image.shape[:2]) * _SEARCH_ZOOM)
+    return [
+        spot
+        for spot in closer.spots
+        if all(math.hypot(spot.x - old.x, spot.y - old.y) > 0.3 * old.radius for old in found.spots)
+    ]

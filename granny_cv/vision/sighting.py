@@ -17,7 +17,8 @@ from granny_cv.vision.segmenter import Spot, sigmoid
 _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
 _MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
-NEAR_MISSES = [((0.1, 0), 1), ((-0.1, 0), 1), ((0, 0.1), 1), ((0, -0.1), 1), ((0, 0), 0.9), ((0, 0), 1.1)]
+_CAREFUL_VIEWS = [(False, 1.04), (True, 0.96)]  # whether mirrored, and at what scale
+_NEAR_MISSES = [((0.09, 0), 1), ((-0.09, 0), 1), ((0, 0.09), 1.05), ((0, -0.09), 0.95)]
 _SAME_SIDE_UP = 0.75  # as below, for two sightings of one Pose
 _SAME_THING = 0.45  # radii between two sightings of one thing, at most
 
@@ -46,6 +47,13 @@ class Sighting:
         """Of the camera over the table here, in degrees."""
         return math.degrees(math.asin(min(1.0, max(0.0, -float(self.up[2])))))
 
+    def chances(self, under_hand: float = 0.0) -> np.ndarray:
+        """Of each Pose, with the segmenter's say in whether anything is there at all."""
+        pose = self.pose + 1e-5
+        doubt = (1 / min(self.spot.score, 0.95) - 1) ** 2
+        pose[Pose.NOTHING] = (pose[Pose.NOTHING] + 0.04) * doubt * (1 + 100 * under_hand**2)
+        return np.asarray(pose / pose.sum())
+
     def face(self, image: np.ndarray, angle: float = 0.0) -> np.ndarray:
         """The upper side as if seen square on, turned by `angle`."""
         return cut(image, self.face_centre, self.face_axes @ turn(angle), FACE_SIZE, FACE_REACH)
@@ -60,7 +68,7 @@ class Sighting:
                 FACE_SIZE,
                 FACE_REACH,
             )
-            for shift, scale in NEAR_MISSES
+            for shift, scale in _NEAR_MISSES
         ]
 
     def recentred(self, most: float = math.inf) -> Spot:
@@ -72,14 +80,26 @@ class Sighting:
 
 
 def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> list[Sighting]:
-    """One sighting a spot. A careful one is the mean of the crop's and its mirror image's."""
+    """One sighting a spot. A careful one is the mean of several views."""
     if not spots:
         return []
-    crops = [cut(image, np.array([s.x, s.y]), np.eye(2) * s.radius, POSE_SIZE, POSE_REACH) for s in spots]
-    said = run_pose(crops)
-    if careful:
-        said = (said + run_pose([crop[:, ::-1] for crop in crops]) * _MIRROR) / 2
+    said = np.mean(
+        [_viewed(image, spots, *view) for view in (_CAREFUL_VIEWS if careful else [(False, 1)])], 0
+    )
     return [_sighting(spot, row) for spot, row in zip(spots, said.astype(float), strict=True)]
+
+
+def _viewed(image: np.ndarray, spots: Sequence[Spot], mirrored: bool, scale: float) -> np.ndarray:
+    """The pose vectors, as they would be of plain crops."""
+    frame = np.diag([-scale if mirrored else scale, scale])
+    said = run_pose(
+        [cut(image, np.array([s.x, s.y]), frame * s.radius, POSE_SIZE, POSE_REACH) for s in spots]
+    )
+    for lengths in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.FACE_ELLIPSE):
+        said[:, lengths] *= scale
+    said[:, outputs.FACE_ELLIPSE] += np.array([1, 1, 0]) * (scale - 1)
+    said[:, outputs.LOG_RADIUS] += math.log(scale)
+    return said * _MIRROR if mirrored else said
 
 
 def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:

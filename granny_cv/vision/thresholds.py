@@ -9,31 +9,27 @@ from functools import cache
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
 
-THRESHOLDS = "thresholds-1.json"
+THRESHOLDS = "thresholds-2.json"
 
 
 @dataclass(frozen=True)
 class Thresholds:
     """A likeness is the cosine between two faces' vectors, at their best turn."""
 
-    same_face: float  # the likeness that speaks neither for a match nor against it
-    face_slope: float  # log odds for each unit of likeness
-    runner_up_slope: float  # further log odds against a name, for each unit that it trails the best by
-    least_likeness: float  # no face is named on less, whatever the inventory says
-    least_taught_likeness: float  # the same, in a set with no inventory
-    unknown_face: float  # the prior chance of a flat side that is in no sample
-    same_dome: float
-    dome_slope: float
-    usual_spread: float  # how far below the other pieces' likeness a true one may fall
-    edge_prior: float  # how readily a thing that matches nothing is taken for a piece on edge
-    name_slope: float  # as face_slope, in a set with no inventory
-    plain: float  # the logit at which an untaught face is taken for a plain half
-    sure_piece: float  # the chance, from its own look alone, at which a thing counts as a piece
     sure_roll: float  # the chance that a reading needs to be given as a total
     sure_at_a_glance: float  # the chance that each piece needs to spare the second look
-    sure_name: float  # the chance that a name needs in a set with no inventory
+    sure_piece: float  # the chance, before the pieces are counted, that a named thing needs of being one
+    sure_edge: float  # the chance at which it calls for a reroll
+    too_few: float  # the prior odds that a piece is missing or hidden
+    too_many: float  # the prior odds of each piece beyond the set's count
+    most_tilt: float  # degrees; a face that leans more may be on edge
     least_legible: float  # the share of a face that must be in view
     least_visible: float  # the share of a dome that must be in view
+    least_likeness: float  # no face is named on less, whatever the inventory says
+    least_taught_likeness: float  # the same, in a set with no inventory
+    name_slope: float  # log odds for each unit of likeness, in such a set and for ignored things
+    sure_name: float  # the chance that a name needs in such a set
+    same_face: float  # the likeness that speaks neither for a match nor against it
     alike: float  # calibration refuses two faces with a likeness above this
 
 

@@ -40,6 +40,7 @@ class Game:
     camera: Camera
     light: Lighting
     webcam: Webcam
+    mess: int = 0  # further coins and other clutter on the table
 
     def moved(self, rng: Rng, assets: Assets) -> Game:
         """Later in the evening: other light, and the laptop has been shoved."""
@@ -54,13 +55,31 @@ class Game:
         )
         return replace(self, camera=camera, light=lighting(rng, assets), webcam=lens)
 
-    def with_stand_in(self, rng: Rng, assets: Assets) -> Game:
+    def made_harder(self, rng: Rng, assets: Assets) -> Game:
+        """For drills: more mess, and often a table in the pieces' own colour, at dusk, or a changed set."""
+        harder, change = replace(self, mess=int(rng.integers(6))), rng.random()
+        if change < 0.25:
+            piece, lens = self.pieces[0], webcam(rng, 4.0)
+            colour = piece.body.mean((0, 1)) if rng.random() < 0.5 else piece.face[48, 12]
+            return replace(
+                harder, top=surface(rng, assets, colour), webcam=replace(lens, blur=rng.uniform(0.7, 1.7))
+            )
+        if change < 0.35:
+            return harder._with_stand_in(rng, assets) if change < 0.32 else harder._of_counters(rng, assets)
+        return harder
+
+    def _with_stand_in(self, rng: Rng, assets: Assets) -> Game:
         """One piece is lost, and a counter, cap or coin plays its part."""
         family = things.counters(rng, assets) if rng.random() < 0.5 else things.caps_and_coins(rng, assets)
         pieces, lost = list(self.pieces), rng.integers(len(self.pieces))
         size, part = rng.uniform(0.8, 1.15), pieces[lost].face_id
         pieces[lost] = replace(family[rng.integers(len(family))], size=size, face_id=part)
         return replace(self, pieces=pieces)
+
+    def _of_counters(self, rng: Rng, assets: Assets) -> Game:
+        """A home-made set of flat discs."""
+        family = things.counters(rng, assets)
+        return replace(self, pieces=[replace(family[p.face_id], face_id=p.face_id) for p in self.pieces])
 
     def laid_out(self, rng: Rng, side: str) -> list[Placed]:
         table = Table(rng)
@@ -93,7 +112,8 @@ class Game:
                 if done:
                     break
         extras = [self.tokens[rng.integers(len(self.tokens))] for _ in range(rng.choice([0, 3, 9]))]
-        for extra in extras + [things.clutter(rng, assets) for _ in range(rng.integers(3))]:
+        extras += [things.coin(rng, assets, int(rng.integers(3))) for _ in range(self.mess // 2)]
+        for extra in extras + [things.clutter(rng, assets) for _ in range(rng.integers(3) + self.mess)]:
             table.put(extra, self.camera.table_spot(rng.uniform(0.1, 0.9), rng.uniform(0.2, 0.9)))
         if kind == "hand":
             return table.placed + hand(

@@ -1,0 +1,63 @@
+"""Run the face model on the segmenter's spots, at a glance or with care."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from granny_cv.vision.models import run_faces
+from granny_cv.vision.paint import colours
+from granny_cv.vision.segmenter import Segmentation
+from granny_cv.vision.sighting import Sighting, sight
+
+_MOST_DRIFT = 0.35  # radii; a spot that is moved farther may slide onto the piece in front
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """All that the networks said of one thing."""
+
+    seen: Sighting
+    vectors: np.ndarray  # (tries at straightening its face, d)
+    plain: float  # the logit of being a plain half
+    colour: np.ndarray
+    under_hand: float
+
+    @property
+    def careful(self) -> bool:
+        return len(self.vectors) > 1
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    looks: Sequence[Look]
+    width: int
+    height: int
+
+
+def glance(image: np.ndarray, found: Segmentation, seen: Sequence[Sighting]) -> list[Look]:
+    return _looks(found, seen, [[one.face(image)] for one in seen])
+
+
+def scrutinise(image: np.ndarray, found: Segmentation, rough: Sequence[Sighting]) -> list[Look]:
+    """Centred better, seen several ways, and with several tries at straightening each face."""
+    seen = sight(image, [one.recentred(_MOST_DRIFT) for one in rough], careful=True)
+    return _looks(found, seen, [[one.face(image), *one.near_misses(image)] for one in seen])
+
+
+def _looks(found: Segmentation, seen: Sequence[Sighting], tries: list[list[np.ndarray]]) -> list[Look]:
+    if not seen:
+        return []
+    vectors, plain = run_faces([face for faces in tries for face in faces])
+    return [
+        Look(one, its_vectors, plainness, colour, found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius))
+        for one, its_vectors, plainness, colour in zip(
+            seen,
+            vectors.reshape(len(seen), -1, vectors.shape[1]),
+            plain.reshape(len(seen), -1).mean(1).tolist(),
+            colours([faces[0] for faces in tries]),
+            strict=True,
+        )
+    ]
