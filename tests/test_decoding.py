@@ -60,6 +60,15 @@ def test_a_face_unlike_its_sample_is_unclear_however_good_its_odds():
     assert names(thing(alike=0.3, pie=1), domes=7) == ["unclear"]
 
 
+def test_a_face_that_leans_far_is_unclear_however_good_its_odds():
+    assert names(thing(tilt=70, pie=1), domes=7) == ["unclear"]
+
+
+def test_with_no_inventory_a_doubtful_thing_is_not_named_either():
+    namings = decode([thing(stray=0.3, cap=1), thing(coin=1), thing(stray=0.7, cap=1)], None, thresholds())
+    assert [naming.label for naming in namings] == ["unclear", "coin"]
+
+
 def test_a_piece_that_may_be_on_edge_gives_no_name():
     assert names(thing(half=0.85, edge=0.15), domes=7) == ["unclear"]
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]

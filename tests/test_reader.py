@@ -62,6 +62,13 @@ def test_a_ninth_piece_gives_no_total():
     assert judge(reader().read(image)).status == "incomplete"
 
 
+def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
+    dome = mark("roll-01", "whole")
+    large = replace(dome, x=2 * dome.x, y=2 * dome.y, radius=2 * dome.radius)
+    image = pasted(photo("roll-01"), cv2.resize(photo("roll-01"), None, fx=2, fy=2), large, at=(1000, 480))
+    assert judge(reader().read(image)).score.total == 4
+
+
 def test_two_worms_give_no_total():
     half = mark("roll-01", "half")
     image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "worm"), at=(half.x, half.y))

@@ -104,5 +104,5 @@ def _matched(one: Evidence, limits: Thresholds) -> Naming:
     label = max((name for name in one.chances if name != STRAY), key=one.chances.__getitem__)
     confidence = one.chances[label] / one.piece_chance
     named = confidence > limits.sure_name and one.seen.visible > limits.least_visible
-    alike = one.likeness.get(label, 0) > limits.least_taught_likeness
+    alike = one.likeness.get(label, 0) > limits.least_taught_likeness and one.piece_chance > limits.sure_piece
     return Naming(one, label if named and alike else UNCLEAR, confidence if label != UNCLEAR else 0.0)

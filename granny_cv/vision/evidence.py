@@ -23,6 +23,7 @@ from granny_cv.vision.thresholds import Thresholds
 STRAY = IGNORE  # the label of a thing that is no piece
 OTHERS = (EDGE, UNCLEAR, STRAY)  # the judge's outputs after those of the profile's labels
 _ODD_SIZE = 0.4  # logarithm: half as large again as the pieces, like a cup in their paint
+_SAME_DOME = 0.87  # a likeness that about one piece on edge in 200 reaches
 _SHAPE_MAY_ERR = 0.005  # the networks have only seen renders, so a close likeness can overrule a shape
 
 
@@ -70,6 +71,9 @@ class Judge:
         lead = to_ignored.max(1, initial=0) - np.maximum(found.likeness.max(1), self._limits.least_likeness)
         chances[:, -1] += np.where(lead > 0, np.expm1(self._limits.name_slope * lead), 0)
         chances[:, -1] += np.expm1(20 * np.clip(np.abs(found.lie.sizes) - _ODD_SIZE, 0, 1))
+        # The face model learned to tell a dome from the back of a piece on edge.
+        dome_alike = found.likeness[:, samples.labels.index(WHOLE)]
+        chances[:, len(known) + OTHERS.index(EDGE)] *= np.exp(-30 * np.maximum(dome_alike - _SAME_DOME, 0))
         chances /= chances.sum(1, keepdims=True)
         compared = [label for label in samples.labels if label != HALF or HALF in samples.calibrated]
         return [
