@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.verdict import judge
+from granny_cv.vision import laying_out
 from granny_cv.vision.calibration import (
     CalibrationError,
     find_laid_out,
@@ -60,6 +62,18 @@ def test_refusals(faces, domes, reasons):
     with pytest.raises(CalibrationError) as refusal:
         from_photos(faces(), photo(domes))
     assert refusal.value.reason in reasons
+
+
+@pytest.mark.parametrize("label", ["pie", "half"])
+def test_a_piece_that_looks_like_a_print_is_found_by_its_paint_and_place(label, monkeypatch):
+    lost, round_things = mark("faces", label), laying_out.round_things
+
+    def all_but_one(*arguments):
+        return [s for s in round_things(*arguments) if math.dist(s.centre, (lost.x, lost.y)) > lost.radius]
+
+    monkeypatch.setattr(laying_out, "round_things", all_but_one)
+    found = [(piece.x, piece.y) for piece in find_laid_out(photo("faces"), "faces")]
+    assert np.abs(np.array(found) - [(true.x, true.y) for true in MARKED["faces"].pieces]).max() < 10
 
 
 def test_the_order_names_the_top_row():

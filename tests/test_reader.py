@@ -8,6 +8,8 @@ import pytest
 from granny_cv.profiles import load_profile
 from granny_cv.reading import Area, Doubt
 from granny_cv.verdict import judge
+from granny_cv.vision import evidence
+from granny_cv.vision.models import run_judge
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
@@ -67,6 +69,16 @@ def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
     large = replace(dome, x=2 * dome.x, y=2 * dome.y, radius=2 * dome.radius)
     image = pasted(photo("roll-01"), cv2.resize(photo("roll-01"), None, fx=2, fy=2), large, at=(1000, 480))
     assert judge(reader().read(image)).score.total == 4
+
+
+def test_a_dome_that_matches_its_sample_is_not_taken_for_a_piece_on_edge(monkeypatch):
+    def wary(*clues):
+        chances = run_judge(*clues)
+        chances[:, -len(evidence.OTHERS)] += 0.25 * chances[:, 0]
+        return chances
+
+    monkeypatch.setattr(evidence, "run_judge", wary)
+    assert judge(reader().read(photo("domes"))).status != "reroll"
 
 
 def test_two_worms_give_no_total():
