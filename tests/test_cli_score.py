@@ -127,3 +127,10 @@ def test_profiles_are_listed_chosen_and_deleted(data_home):
     assert "damaged" in second
     granny("profiles", "--delete", "torn")
     assert "torn" not in granny("profiles").out
+
+
+def test_a_console_without_fractions_still_shows_the_half():
+    roll = ["whole"] * 7 + ["half"]
+    command = [sys.executable, "-m", "granny_cv", "score", *roll, "--language", "en"]
+    shown = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, text=True)
+    assert "Total: 7.5" in shown

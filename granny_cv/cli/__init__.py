@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import signal
 import sys
 import threading
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -66,10 +68,19 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
+def _spelled_plainly(error: UnicodeError) -> tuple[str, int]:
+    """Old consoles lack ½, ¡ and accents, and a total must not read "2?"."""
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    unaccented = unicodedata.normalize("NFD", letter).encode("ascii", "ignore").decode()
+    return {"½": ".5", "¡": "", "¿": ""}.get(letter, unaccented or "?"), error.start + 1
+
+
 def main() -> NoReturn:
+    codecs.register_error("plainly", _spelled_plainly)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # old consoles lack ½ and ¡
-            stream.reconfigure(errors="replace", line_buffering=True)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plainly", line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
     status = run()
     if any(thread.daemon for thread in threading.enumerate()):
