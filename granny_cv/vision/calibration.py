@@ -9,11 +9,11 @@ import numpy as np
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
-from granny_cv.reading import EDGE, UNCLEAR, Piece
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
 from granny_cv.vision.gallery import known, likeness, mutual_likeness, sample_of
 from granny_cv.vision.laying_out import CalibrationError, Side, in_rows, laid_out, round_things
 from granny_cv.vision.models import run_faces
-from granny_cv.vision.profile import CALIBRATION, IGNORE, Profile, Sample
+from granny_cv.vision.profile import CALIBRATION, Profile, Sample
 from granny_cv.vision.segmenter import segment_at_best_scale
 from granny_cv.vision.sighting import Sighting, sight
 from granny_cv.vision.teaching import sight_marks

@@ -87,6 +87,8 @@ def _vetted(
     one: Evidence, label: str, confidence: float, sure: bool, reroll: bool, limits: Thresholds
 ) -> Naming:
     """However the odds stand, a name needs a piece that is in view and that looks the part."""
+    if label in (UNCLEAR, STRAY):
+        return Naming(one, UNCLEAR, 0.0)
     if label == EDGE:
         named = reroll or sure
     elif label == WHOLE:
@@ -95,8 +97,6 @@ def _vetted(
         alike = one.likeness.get(label, 1.0) > limits.least_likeness
         in_view = one.seen.legible > limits.least_legible and one.tilt < limits.most_tilt
         named = sure and one.piece_chance > limits.sure_piece and in_view and alike
-    if label in (UNCLEAR, STRAY):
-        return Naming(one, UNCLEAR, 0.0)
     return Naming(one, label if named else UNCLEAR, confidence)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from granny_cv.vision.models import run_faces
 from granny_cv.vision.paint import colours
 from granny_cv.vision.segmenter import Segmentation
-from granny_cv.vision.sighting import Sighting, sight
+from granny_cv.vision.sighting import Sighting, distinct, sight
 
 _MOST_DRIFT = 0.35  # radii; a spot that is moved farther may slide onto the piece in front
 
@@ -45,6 +45,11 @@ def scrutinise(image: np.ndarray, found: Segmentation, rough: Sequence[Sighting]
     """Centred better, seen several ways, and with several tries at straightening each face."""
     seen = sight(image, [one.recentred(_MOST_DRIFT) for one in rough], careful=True)
     return _looks(found, seen, [[one.face(image), *one.near_misses(image)] for one in seen])
+
+
+def distinct_looks(looks: Sequence[Look]) -> list[Look]:
+    kept = distinct(look.seen for look in looks)
+    return [look for look in looks if look.seen in kept]
 
 
 def _looks(found: Segmentation, seen: Sequence[Sighting], tries: list[list[np.ndarray]]) -> list[Look]:

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from granny_cv.game.faces import INVENTORY, PIECE_COUNT
+from granny_cv.reading import IGNORE
 
 SAMPLE_SIZE = 128
 SAMPLE_RADIUS = 32
 
 CALIBRATION = "calibration"
 CORRECTION = "correction"
-IGNORE = "ignore"  # both an origin and the label of things that are no piece
-ORIGINS = (CALIBRATION, CORRECTION, IGNORE)
+ORIGINS = (CALIBRATION, CORRECTION, IGNORE)  # IGNORE is also such a sample's label
 
 CORRECTIONS_PER_LABEL = 12
 MOST_IGNORED = 96

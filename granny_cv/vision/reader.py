@@ -11,11 +11,18 @@ from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
 from granny_cv.vision.decoding import Naming, decode
 from granny_cv.vision.evidence import Judge, Matcher
 from granny_cv.vision.gallery import trusted
-from granny_cv.vision.looking import Look, Scene, glance, scrutinise
+from granny_cv.vision.looking import Look, Scene, distinct_looks, glance, scrutinise
 from granny_cv.vision.models import check_models
 from granny_cv.vision.profile import CALIBRATION, Profile
 from granny_cv.vision.quality import doubt_about
-from granny_cv.vision.segmenter import Segmentation, Spot, overlooked, segment_at_best_scale, side_for
+from granny_cv.vision.segmenter import (
+    Segmentation,
+    Spot,
+    most_promising,
+    overlooked,
+    segment_at_best_scale,
+    side_for,
+)
 from granny_cv.vision.sighting import Sighting, distinct, sight
 from granny_cv.vision.thresholds import thresholds
 
@@ -45,15 +52,18 @@ class Reader:
     ) -> Reading:
         """A glance settles most rolls. Unless hurried, the rest get a second look, and then a search."""
         plain = [spot for spot in found.spots if spot.score > PLAIN_SPOT]
-        looks = glance(image, found, self.sighted(image, plain, area))
+        rough = self.sighted(image, plain, area)
+        # With no inventory, no glance is beyond doubt.
+        looks = glance(image, found, rough) if hurried or self.profile.inventory else []
         namings = self.name(image, looks)
         if not hurried and not self.beyond_doubt(namings):
             faint = self.sighted(image, found.spots[len(plain) :], area)
-            looks = self._second_look(image, found, looks, namings, faint)
+            looks = self._second_look(image, found, looks, namings, [*rough, *faint])
             namings = self.name(image, looks)
         if not hurried and not self._all_found(namings):
             more = self.sighted(image, overlooked(image, found), area)
-            namings = self.name(image, _distinct([*looks, *scrutinise(image, found, more)]))
+            if more:
+                namings = self.name(image, distinct_looks([*looks, *scrutinise(image, found, more)]))
         height, width = image.shape[:2]
         pieces = sorted((self._piece(image, naming, namings) for naming in namings), key=lambda p: (p.x, p.y))
         return Reading(tuple(pieces), self.profile.piece_count, width, height)
@@ -72,7 +82,7 @@ class Reader:
             if area.left <= s.x / width <= area.right and area.top <= s.y / height <= area.bottom
         ]
         if self.profile.inventory:
-            inside = sorted(inside, key=lambda spot: -spot.score * (0.1 + spot.half_apple))[:_MOST_THINGS]
+            inside = most_promising(inside, _MOST_THINGS)
         return distinct(filter(self.judge.piece_shaped, sight(image, inside)))
 
     def name(self, image: np.ndarray, looks: Sequence[Look]) -> list[Naming]:
@@ -85,18 +95,17 @@ class Reader:
         found: Segmentation,
         looks: Sequence[Look],
         namings: Sequence[Naming],
-        faint: Sequence[Sighting],
+        rough: Sequence[Sighting],
     ) -> list[Look]:
         sure = [
             naming.evidence.seen
             for naming in namings
-            if self.profile.inventory
-            and naming.label != UNCLEAR
+            if naming.label != UNCLEAR
             and naming.evidence.chances[naming.label] > self.limits.sure_at_a_glance
         ]
         kept = [look for look in looks if look.seen in sure]
-        doubtful = [seen for seen in distinct([*(look.seen for look in looks), *faint]) if seen not in sure]
-        return _distinct([*kept, *scrutinise(image, found, doubtful)])
+        doubtful = [seen for seen in distinct(rough) if seen not in sure]
+        return distinct_looks([*kept, *scrutinise(image, found, doubtful)])
 
     def _all_found(self, namings: Sequence[Naming]) -> bool:
         sure = sum(naming.evidence.piece_chance > self.limits.sure_roll for naming in namings)
@@ -111,8 +120,3 @@ class Reader:
             seen.centre if naming.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
         ).tolist()
         return Piece(x, y, seen.radius, naming.label, naming.confidence, doubt)
-
-
-def _distinct(looks: Sequence[Look]) -> list[Look]:
-    kept = distinct(look.seen for look in looks)
-    return [look for look in looks if look.seen in kept]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -97,6 +98,10 @@ def segment_at_best_scale(image: np.ndarray, side: float = USUAL_SIDE) -> Segmen
     if not radii or GOOD_RADII[0] < (radius := float(np.median(radii))) < GOOD_RADII[1]:
         return found
     return segment(image, side * BEST_RADIUS / radius)
+
+
+def most_promising(spots: Sequence[Spot], most: int) -> list[Spot]:
+    return sorted(spots, key=lambda spot: -spot.score * (0.1 + spot.half_apple))[:most]
 
 
 def overlooked(image: np.ndarray, found: Segmentation) -> list[Spot]:

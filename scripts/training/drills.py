@@ -17,10 +17,17 @@ from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.clues import Clues, Samples, clues
 from granny_cv.vision.evidence import OTHERS, STRAY
 from granny_cv.vision.gallery import Known, known, sample_of
-from granny_cv.vision.looking import Look, Scene, glance, scrutinise
+from granny_cv.vision.looking import Look, Scene, distinct_looks, glance, scrutinise
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.profile import CALIBRATION, CORRECTION
-from granny_cv.vision.segmenter import Spot, overlooked, segment_at_best_scale, side_for, sigmoid
+from granny_cv.vision.segmenter import (
+    Spot,
+    most_promising,
+    overlooked,
+    segment_at_best_scale,
+    side_for,
+    sigmoid,
+)
 from granny_cv.vision.sighting import distinct, sight
 from scripts.scenes.paint import Rng
 
@@ -59,7 +66,7 @@ def studied(table: Path) -> Study:
 def studied_roll(table: Path, truth: dict, side: float) -> Roll:
     image = load_photo(table / truth["file"])
     found = segment_at_best_scale(image, side)
-    spots = sorted(found.spots, key=lambda spot: -spot.score * (0.1 + spot.half_apple))[:48]
+    spots = most_promising(found.spots, 48)
     further = overlooked(image, found)[:12]
     seen = distinct(one for one in sight(image, spots + further) if one.chances()[Pose.NOTHING] < 0.995)
     searched = sum(one.spot in further for one in seen)
@@ -133,8 +140,9 @@ def _any_looks(rng: Rng, roll: Roll) -> list[Look]:
     looks = [pair[int(rng.random() < careful)] for pair in zip(roll.glances, roll.scrutinies, strict=True)]
     looks = looks if careful else looks[: len(looks) - roll.searched]
     discs = rng.random() < 0.3 or sum(look.seen.half_apple > 0.5 for look in looks) < 8
-    kept = distinct(look.seen for look in looks if discs or look.seen.pose[Pose.DISC] < 0.995)
-    return [look for look in looks if look.seen in kept][:MOST_THINGS]
+    return distinct_looks([look for look in looks if discs or look.seen.pose[Pose.DISC] < 0.995])[
+        :MOST_THINGS
+    ]
 
 
 def cases(rng: Rng, study: Study, other: Study) -> Iterator[tuple[Clues, np.ndarray]]:

@@ -85,10 +85,10 @@ def _blurred(clues: Tensor) -> Tensor:
     return clues + 0.07 * torch.randn(shape) + 0.11 * torch.randn(shape[0], 1, *shape[2:])
 
 
-def fitted(example: Clues, groups: list[list[Tensor]], steps: int, seed: int, decay: float = 0.2) -> JudgeNet:
+def fitted(example: Clues, groups: list[list[Tensor]], steps: int, seed: int) -> JudgeNet:
     torch.manual_seed(seed)
     judge, rate = JudgeNet(example), 6e-3
-    mover = torch.optim.AdamW(judge.parameters(), rate, betas=(0.9, 0.98), weight_decay=decay, fused=True)
+    mover = torch.optim.AdamW(judge.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.2, fused=True)
     sizes = torch.tensor([float(len(group[0])) for group in groups])
     for step, chosen in enumerate(torch.multinomial(sizes, steps, replacement=True).tolist()):
         rows = torch.randint(len(groups[chosen][0]), (BATCH,))
