@@ -16,18 +16,19 @@ from torch import Tensor, nn
 
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
 from granny_cv.vision.models import FACE_MODEL, SEGMENTER
+from granny_cv.vision.outputs import GIST_LENGTH
 from scripts.training.networks import FaceNet, PoseNet, Segmenter
 
 
 class FaceModel(nn.Module):
-    """Two branches with nothing shared: the face is straightened between them, from the full-size picture."""
+    """Three branches, run apart: between them the face is straightened and the table's slope worked out."""
 
     def __init__(self, pose: nn.Module, face: nn.Module) -> None:
         super().__init__()
         self.pose, self.face = pose, face
 
-    def forward(self, crops: Tensor, faces: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        return self.pose(crops), *self.face(faces)
+    def forward(self, crops: Tensor, faces: Tensor, gists: Tensor, ups: Tensor) -> tuple[Tensor, ...]:
+        return *self.pose(crops), *self.face(faces), self.pose.stance(gists, ups)
 
 
 def trained(network: nn.Module, checkpoint: Path) -> nn.Module:
@@ -68,8 +69,11 @@ def main(checkpoints: Path, models: Path) -> None:
     inputs = {
         "crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE),
         "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE),
+        "gists": torch.zeros(2, GIST_LENGTH),
+        "ups": torch.zeros(2, 3),
     }
-    write(faces, inputs, {name: [0] for name in [*inputs, "pose", "vector", "plain"]}, models / FACE_MODEL)
+    outputs = ["pose", "gist", "vector", "plain", "shift"]
+    write(faces, inputs, {name: [0] for name in [*inputs, *outputs]}, models / FACE_MODEL)
 
 
 if __name__ == "__main__":

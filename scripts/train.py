@@ -63,6 +63,14 @@ class Muon(torch.optim.Optimizer):
                 weight.add_(update.view(weight.shape), alpha=-0.2 * group["lr"] * max(update.shape) ** 0.5)
 
 
+def in_bfloat16(network: torch.nn.Module) -> None:
+    """Its weights and outputs stay float32."""
+    network.forward = torch.autocast("cpu", torch.bfloat16)(network.forward)
+    network.register_forward_hook(
+        lambda _, __, said: tuple(each.float() for each in said) if isinstance(said, tuple) else said.float()
+    )
+
+
 def main(
     task: str,
     assets: Path,
@@ -71,7 +79,9 @@ def main(
     steps: int = 20000,
     rate: float = 3e-3,
     start: Path | None = None,
+    bfloat16: bool = False,
 ) -> None:
+    """--bfloat16 is about 1.5 times as fast on a processor with AVX-512 BF16, and far slower on others."""
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -85,6 +95,8 @@ def main(
         # The first layer is the slowest to train, and has nothing left to learn.
         next(each for each in network.modules() if isinstance(each, torch.nn.Conv2d)).requires_grad_(False)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
+    if bfloat16:
+        in_bfloat16(network)
     movers = optimisers(network)
     parts = {"network": network, "average": average, "muon": movers[0], "adam": movers[1]}
     checkpoints.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Train the judge on what the other models in `models/` make of rendered rolls, and write it there.
 
-python -m scripts.train_judge work/drills work/studies models
+python -m scripts.train_judge work/drills work/studies models --workers 2
 
 Studies are kept, so a stopped run goes on. Delete them when the other models change.
 """
@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Sequence
+from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
 
 import cv2
@@ -20,7 +22,9 @@ from granny_cv.vision.clues import Clues
 from granny_cv.vision.models import JUDGE
 from scripts.export import write
 from scripts.training.drills import Study, cases, studied
-from scripts.training.judging import Bench, Case, fitted, stacked
+from scripts.training.judging import Bench, Case, JudgeNet, fitted, stacked
+
+_FOLDS = 8  # each judge leaves out another eighth of the sets, so that thresholds can be tried on them
 
 
 def kept_study(table: Path, studies: Path) -> Study:
@@ -33,14 +37,19 @@ def kept_study(table: Path, studies: Path) -> Study:
     return study
 
 
-def drilled(studies: Sequence[Study], passes: int) -> list[Case]:
-    rng = np.random.default_rng(0)
+def drilled(tables: Sequence[Path], studies: Path, passes: int) -> list[Case]:
+    rng, kept = np.random.default_rng(0), [kept_study(table, studies) for table in tables]
     return [
         case
-        for index, study in enumerate(studies)
+        for index, study in enumerate(kept)
         for _ in range(passes)
-        for case in cases(rng, study, studies[index - rng.integers(1, len(studies))])
+        for case in cases(rng, study, kept[index - rng.integers(1, len(kept))])
     ]
+
+
+def one_judge(folds: Sequence[list[Case]], steps: int, number: int) -> JudgeNet:
+    made = [case for index, fold in enumerate(folds) if index != number % len(folds) for case in fold]
+    return fitted(made[0][0], stacked(made), steps, number)
 
 
 def write_judge(bench: Bench, example: Clues, models: Path) -> None:
@@ -50,13 +59,22 @@ def write_judge(bench: Bench, example: Clues, models: Path) -> None:
 
 
 def main(
-    drills: Path, studies: Path, models: Path, judges: int = 4, steps: int = 5500, passes: int = 4
+    drills: Path,
+    studies: Path,
+    models: Path,
+    judges: int = 4,
+    steps: int = 7000,
+    passes: int = 3,
+    workers: int = 1,
 ) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
-    made = drilled([kept_study(path.parent, studies) for path in sorted(drills.glob("*/truth.json"))], passes)
-    example, groups = made[0][0], stacked(made)
-    write_judge(Bench([fitted(example, groups, steps, seed) for seed in range(judges)]), example, models)
+    tables = sorted(path.parent for path in drills.glob("*/truth.json"))
+    with Pool(workers) as pool:
+        shares = [tables[index::_FOLDS] for index in range(_FOLDS)]
+        folds = pool.map(partial(drilled, studies=studies, passes=passes), shares, 1)
+        bench = Bench(pool.map(partial(one_judge, folds, steps), range(judges), 1))
+    write_judge(bench, folds[0][0][0], models)
 
 
 if __name__ == "__main__":

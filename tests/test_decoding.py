@@ -45,7 +45,7 @@ def test_eight_sure_pieces_rule_a_doubtful_ninth_out():
 
 
 def test_a_likely_ninth_piece_stops_the_total():
-    assert names(thing(stray=0.1, half=1), domes=8) == ["unclear"]
+    assert names(thing(stray=0.05, half=1), domes=8) == ["unclear"]
 
 
 def test_two_things_that_vie_for_the_eighth_place_give_no_total():

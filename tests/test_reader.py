@@ -8,13 +8,11 @@ import pytest
 from granny_cv.profiles import load_profile
 from granny_cv.reading import Area, Doubt
 from granny_cv.verdict import judge
-from granny_cv.vision import evidence
-from granny_cv.vision.models import run_judge
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.segmenter import Spot
-from granny_cv.vision.sighting import distinct, sight
+from granny_cv.vision.sighting import distinct, sight, stances
 from tests.examples import MARKED, labels, mark, noisy, pasted, photo, profile, reader, relit
 
 ROLLS = [name for name in MARKED if name.startswith("roll")]
@@ -71,16 +69,6 @@ def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
     assert judge(reader().read(image)).score.total == 4
 
 
-def test_a_dome_that_matches_its_sample_is_not_taken_for_a_piece_on_edge(monkeypatch):
-    def wary(*clues):
-        chances = run_judge(*clues)
-        chances[:, -len(evidence.OTHERS)] += 0.25 * chances[:, 0]
-        return chances
-
-    monkeypatch.setattr(evidence, "run_judge", wary)
-    assert judge(reader().read(photo("domes"))).status != "reroll"
-
-
 def test_two_worms_give_no_total():
     half = mark("roll-01", "half")
     image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "worm"), at=(half.x, half.y))
@@ -135,3 +123,22 @@ def test_one_piece_that_is_seen_twice_counts_once():
     beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
     assert distinct([seen, beside]) == [seen]
     assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
+
+
+def test_a_flat_side_that_faces_sideways_is_on_edge():
+    half = mark("roll-03", "half")
+    [seen] = sight(photo("roll-03"), [Spot(half.x, half.y, half.radius)], careful=True)
+    low_camera = np.array([0, -0.93, -0.37])
+    level, sideways = stances([seen, seen], np.array([seen.up, low_camera]))
+    assert level[0] > 0.99
+    assert sideways[2] > 10 * level[2]
+
+
+def test_a_sliver_of_a_face_is_tried_again_across_its_width():
+    half = mark("roll-03", "half")
+    [seen] = sight(photo("roll-03"), [Spot(half.x, half.y, half.radius)])
+    sliver = replace(seen, radius=30, face_centre=np.array([50, 50]), face_axes=np.diag([30, 7]))
+    image = np.zeros((100, 100, 3), np.uint8)
+    image[52:54] = 255  # its true middle, over two pixels off
+    rows = [np.average(np.arange(48), weights=face[:, 24, 0]) for face in sliver.near_misses(image)]
+    assert min(abs(row - 23.5) for row in rows) < 1

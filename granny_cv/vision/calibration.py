@@ -10,8 +10,9 @@ import numpy as np
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
-from granny_cv.vision.gallery import known, likeness, mutual_likeness, sample_of
+from granny_cv.vision.gallery import Known, known, likeness, mutual_likeness, sample_of
 from granny_cv.vision.laying_out import CalibrationError, Side, in_rows, laid_out, round_things
+from granny_cv.vision.lookalikes import differ
 from granny_cv.vision.models import run_faces
 from granny_cv.vision.profile import CALIBRATION, Profile, Sample
 from granny_cv.vision.segmenter import segment_at_best_scale
@@ -22,6 +23,7 @@ from granny_cv.vision.thresholds import thresholds
 __all__ = ["CalibrationError", "find_laid_out", "from_marked", "from_named", "from_photos", "with_ignored"]
 
 _MOST_A_LABEL = 12  # marked samples; more would slow every start for little gain
+_WHITE = 240  # grey levels
 
 
 def find_laid_out(image: np.ndarray, side: Side, count: int = PIECE_COUNT) -> tuple[Piece, ...]:
@@ -120,7 +122,6 @@ def _check_told_apart(samples: Sequence[Sample]) -> None:
     halves = labels == HALF
     among_halves = alike[halves][:, halves] - np.eye(halves.sum())
     rivals = alike * (labels[:, None] != labels)
-    first, second = np.unravel_index(rivals.argmax(), rivals.shape)
     odd_half = halves.sum() > 1 and among_halves.max(1).min() < thresholds().same_face - 0.15
     if odd_half and rivals.max() > thresholds().same_face + 0.15:
         raise CalibrationError(
@@ -128,9 +129,22 @@ def _check_told_apart(samples: Sequence[Sample]) -> None:
             "at the top of the photo, and the plain halves in the row below.",
             "layout",
         )
-    if rivals.max() > thresholds().alike:
+    blank = list(dict.fromkeys(entry.sample.label for entry in entries if _washed_out(entry)))
+    if len(blank) > 1:
         raise CalibrationError(
-            f"The {labels[first]} and the {labels[second]} look alike to me. Check that the pictures are in "
-            "the top row, then bring the camera closer or higher, or add light.",
-            "alike",
+            f"The {blank[0]} and the {blank[1]} are both washed out to white. Dim the lamp, or lay the "
+            "pieces on something paler so that the camera lets in less light.",
+            "glare",
         )
+    plain = [entry for entry in entries if entry.sample.label == HALF]
+    for first, second in np.argwhere(np.triu(np.maximum(rivals, rivals.T) > thresholds().alike)):
+        if not differ(entries[first], entries[second], plain):
+            raise CalibrationError(
+                f"The {labels[first]} and the {labels[second]} look alike to me. Check that the pictures "
+                "are in the top row, then bring the camera closer or higher, or add light.",
+                "alike",
+            )
+
+
+def _washed_out(entry: Known) -> bool:
+    return bool(entry.face.pixels[12:-12, 12:-12].min() > _WHITE)

@@ -18,6 +18,7 @@ from granny_cv.vision.looking import Look, Scene
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.paint import GLINT, INK, MAIN, tone_and_hue
 from granny_cv.vision.profile import CALIBRATION
+from granny_cv.vision.sighting import stances
 
 
 class Samples:
@@ -101,6 +102,11 @@ def _differences(difference: np.ndarray) -> list[np.ndarray]:
     return [np.tanh(2.5 * tone), np.tanh(7 * hue)]
 
 
+def _face_offsets(looks: Sequence[Look]) -> np.ndarray:
+    """From the middle of each outline to its face, in radii. Flat pieces on one table agree in it."""
+    return np.array([(look.seen.face_centre - look.seen.centre) / look.seen.radius for look in looks])
+
+
 def _of_things(scene: Scene, colours: np.ndarray, lie: Lie) -> np.ndarray:
     seen = [look.seen for look in scene.looks]
     centres, radii = np.array([one.centre for one in seen]), np.array([one.radius for one in seen])
@@ -113,7 +119,9 @@ def _of_things(scene: Scene, colours: np.ndarray, lie: Lie) -> np.ndarray:
         [[np.tanh(look.plain / 5), look.under_hand, look.careful] for look in scene.looks],
         [[one.axis[2], one.up[2], one.axis @ one.up] for one in seen],
         np.tanh((lie.tilts[:, None] - [45, 68, 112, 140]) / 20),
-        lie.elevations,
+        -lie.ups[:, 2],
+        _logits(stances(seen, lie.ups)),
+        4 * (_face_offsets(scene.looks) * lie.ups[:, :2]).sum(1),
         np.tanh(5 * lie.sizes),
         np.tanh(5 * np.log(radii / spots[:, 2])),
         np.tanh(3 * np.linalg.norm(centres - spots[:, :2], axis=1) / radii),
@@ -133,6 +141,8 @@ def _of_pairs(
     centres = np.array([look.seen.centre for look in looks])
     offsets = (centres - centres[:, None]) / np.array([look.seen.radius for look in looks])[:, None, None]
     apart = np.linalg.norm(offsets, axis=2)
+    faces = _face_offsets(looks)
+    ellipses = np.array([look.seen.face_axes.ravel() / look.seen.radius for look in looks])
     figures = [
         np.eye(len(looks)),
         *(np.exp(-((apart / reach) ** 2)) for reach in (1, 2, 8)),
@@ -140,6 +150,8 @@ def _of_pairs(
         np.tanh(5 * (lie.sizes - lie.sizes[:, None])),
         2 * np.einsum("nd,kd->nk", vectors, vectors) - 1,
         likeliest == likeliest[:, None],
+        np.tanh(6 * np.linalg.norm(faces - faces[:, None], axis=2)),
+        np.tanh(4 * np.linalg.norm(ellipses - ellipses[:, None], axis=2)),
         *_differences(colours[:, MAIN] - colours[:, None, MAIN]),
         *_differences(shifts - shifts[:, None]),
     ]

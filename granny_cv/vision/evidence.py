@@ -13,6 +13,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.clues import Samples, clues
 from granny_cv.vision.gallery import Known, likeness
 from granny_cv.vision.geometry import lie_of
+from granny_cv.vision.lookalikes import tie_broken
 from granny_cv.vision.looking import Scene
 from granny_cv.vision.models import run_judge
 from granny_cv.vision.outputs import Pose
@@ -23,7 +24,6 @@ from granny_cv.vision.thresholds import Thresholds
 STRAY = IGNORE  # the label of a thing that is no piece
 OTHERS = (EDGE, UNCLEAR, STRAY)  # the judge's outputs after those of the profile's labels
 _ODD_SIZE = 0.4  # logarithm: half as large again as the pieces, like a cup in their paint
-_SAME_DOME = 0.87  # a likeness that about one piece on edge in 200 reaches
 _SHAPE_MAY_ERR = 0.005  # the networks have only seen renders, so a close likeness can overrule a shape
 
 
@@ -71,15 +71,13 @@ class Judge:
         lead = to_ignored.max(1, initial=0) - np.maximum(found.likeness.max(1), self._limits.least_likeness)
         chances[:, -1] += np.where(lead > 0, np.expm1(self._limits.name_slope * lead), 0)
         chances[:, -1] += np.expm1(20 * np.clip(np.abs(found.lie.sizes) - _ODD_SIZE, 0, 1))
-        # The face model learned to tell a dome from the back of a piece on edge.
-        dome_alike = found.likeness[:, samples.labels.index(WHOLE)]
-        chances[:, len(known) + OTHERS.index(EDGE)] *= np.exp(-30 * np.maximum(dome_alike - _SAME_DOME, 0))
         chances /= chances.sum(1, keepdims=True)
         compared = [label for label in samples.labels if label != HALF or HALF in samples.calibrated]
+        outcomes = [*samples.labels, *OTHERS]
         return [
             Evidence(
                 look.seen,
-                dict(zip([*samples.labels, *OTHERS], its_chances, strict=True)),
+                tie_broken(look, dict(zip(outcomes, its_chances, strict=True)), samples.entries),
                 {label: each for label, each in zip(samples.labels, alike, strict=True) if label in compared},
                 tilt,
             )
@@ -118,7 +116,6 @@ class Matcher:
             }
             odds |= {UNCLEAR: 0.1 * (1 - nothing), STRAY: nothing + odds.get(IGNORE, 0.0)}
             total = sum(odds.values())
-            weighed.append(
-                Evidence(look.seen, {name: each / total for name, each in odds.items()}, alike, tilt)
-            )
+            chances = {name: each / total for name, each in odds.items()}
+            weighed.append(Evidence(look.seen, tie_broken(look, chances, self._entries), alike, tilt))
         return weighed

@@ -10,6 +10,7 @@ import numpy as np
 
 from granny_cv.vision.crops import cut
 from granny_cv.vision.models import run_faces
+from granny_cv.vision.overlay import Face
 from granny_cv.vision.paint import colours
 from granny_cv.vision.profile import CORRECTION, SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 from granny_cv.vision.segmenter import Spot
@@ -23,6 +24,7 @@ _CONTRADICTION = 0.7  # the likeness at which two samples are taken to show one 
 class Known:
     sample: Sample
     sighting: Sighting
+    face: Face
     vectors: np.ndarray  # (TURNS, d)
     plain: float
     colour: np.ndarray
@@ -39,7 +41,9 @@ def known(sample: Sample) -> Known:
     [seen] = sight(sample.image, [Spot(middle, middle, SAMPLE_RADIUS)], careful=True)
     faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
     vectors, plain = run_faces(faces)
-    return Known(sample, seen, vectors, float(plain.mean()), colours(faces[:1])[0])
+    return Known(
+        sample, seen, Face(faces[0], seen.face_axes), vectors, float(plain.mean()), colours(faces[:1])[0]
+    )
 
 
 def likeness(vectors: np.ndarray, entries: Sequence[Known]) -> np.ndarray:

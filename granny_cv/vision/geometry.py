@@ -17,7 +17,7 @@ class Lie:
     """How each thing lies on the one table."""
 
     tilts: np.ndarray  # degrees from flat side up
-    elevations: np.ndarray  # the sine of the camera's angle over the table there
+    ups: np.ndarray  # (n, 3) out of the table, as `Sighting.up` has it
     sizes: np.ndarray  # the logarithm of its size over a piece's, allowing for distance
 
 
@@ -40,6 +40,5 @@ def lie_of(seen: Sequence[Sighting], weights: np.ndarray, width: int, height: in
     up /= np.linalg.norm(up) + 1e-9
     axes = np.einsum("ni,nij->nj", np.array([one.axis for one in seen]), frames)
     sizes = np.log(np.array([one.radius for one in seen]) / np.maximum(-rays @ up, 0.1))
-    return Lie(
-        np.degrees(np.arccos(np.clip(axes @ up, -1, 1))), -away @ up, sizes - weighted_median(sizes, weights)
-    )
+    tilts = np.degrees(np.arccos(np.clip(axes @ up, -1, 1)))
+    return Lie(tilts, frames @ up, sizes - weighted_median(sizes, weights))

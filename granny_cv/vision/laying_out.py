@@ -16,7 +16,7 @@ from granny_cv.vision.segmenter import BEST_RADIUS, USUAL_SIDE, segment, segment
 from granny_cv.vision.sighting import Sighting, distinct, sight
 
 Side = Literal["faces", "domes"]
-Reason = Literal["count", "dark", "small", "alike", "swapped", "layout"]
+Reason = Literal["count", "dark", "glare", "small", "alike", "swapped", "layout"]
 
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 12  # pixels of radius

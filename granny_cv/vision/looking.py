@@ -20,6 +20,7 @@ class Look:
     """All that the networks said of one thing."""
 
     seen: Sighting
+    face: np.ndarray  # straightened
     vectors: np.ndarray  # (tries at straightening its face, d)
     plain: float  # the logit of being a plain half
     colour: np.ndarray
@@ -56,12 +57,21 @@ def _looks(found: Segmentation, seen: Sequence[Sighting], tries: list[list[np.nd
     if not seen:
         return []
     vectors, plain = run_faces([face for faces in tries for face in faces])
+    ends = np.cumsum([len(faces) for faces in tries])[:-1]
     return [
-        Look(one, its_vectors, plainness, colour, found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius))
-        for one, its_vectors, plainness, colour in zip(
+        Look(
+            one,
+            faces[0],
+            its_vectors,
+            float(plainness.mean()),
+            colour,
+            found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius),
+        )
+        for one, faces, its_vectors, plainness, colour in zip(
             seen,
-            vectors.reshape(len(seen), -1, vectors.shape[1]),
-            plain.reshape(len(seen), -1).mean(1).tolist(),
+            tries,
+            np.split(vectors, ends),
+            np.split(plain, ends),
             colours([faces[0] for faces in tries]),
             strict=True,
         )

@@ -10,11 +10,16 @@ import numpy as np
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE, crop_batch
+from granny_cv.vision.outputs import GIST_LENGTH
 
-SEGMENTER, FACE_MODEL, JUDGE = "segmenter-2.onnx", "faces-2.onnx", "judge-2.onnx"
+SEGMENTER, FACE_MODEL, JUDGE = "segmenter-2.onnx", "faces-3.onnx", "judge-3.onnx"
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
-_NO_CROPS = np.zeros((0, 3, POSE_SIZE, POSE_SIZE), np.float32)
-_NO_FACES = np.zeros((0, 3, FACE_SIZE, FACE_SIZE), np.float32)
+_IDLE = {  # the face model's inputs, for the branches that are not wanted
+    "crops": np.zeros((0, 3, POSE_SIZE, POSE_SIZE), np.float32),
+    "faces": np.zeros((0, 3, FACE_SIZE, FACE_SIZE), np.float32),
+    "gists": np.zeros((0, GIST_LENGTH), np.float32),
+    "ups": np.zeros((0, 3), np.float32),
+}
 
 
 @cache
@@ -50,21 +55,20 @@ def run_segmenter(planes: np.ndarray) -> np.ndarray:
     return np.asarray(_session(SEGMENTER).run(None, {"image": planes[None]})[0][0])
 
 
-def run_pose(crops: list[np.ndarray]) -> np.ndarray:
-    """(n, POSE_LENGTH), for one crop or more."""
-    run = _session(FACE_MODEL).run
-    return np.concatenate(
-        [run(["pose"], {"crops": batch, "faces": _NO_FACES})[0] for batch in _batches(crops)]
-    )
+def run_pose(crops: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Pose vectors (n, POSE_LENGTH) and gists (n, GIST_LENGTH), for one crop or more."""
+    return _in_batches("crops", crops, ["pose", "gist"])
 
 
 def run_faces(faces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Unit vectors (n, d) and the logits (n,) of being a plain half, for one straightened face or more."""
-    run = _session(FACE_MODEL).run
-    results = [run(["vector", "plain"], {"crops": _NO_CROPS, "faces": batch}) for batch in _batches(faces)]
-    return np.concatenate([vectors for vectors, _ in results]), np.concatenate(
-        [plain for _, plain in results]
-    )
+    return _in_batches("faces", faces, ["vector", "plain"])
+
+
+def run_stance(gists: np.ndarray, ups: np.ndarray) -> np.ndarray:
+    """(n, len(Pose)): what to add to each crop's pose logits, now that the table's up (n, 3) is known."""
+    inputs = _IDLE | {"gists": gists, "ups": ups.astype(np.float32)}
+    return np.asarray(_session(FACE_MODEL).run(["shift"], inputs)[0])
 
 
 def run_judge(things: np.ndarray, labels: np.ndarray, pairs: np.ndarray) -> np.ndarray:
@@ -72,5 +76,8 @@ def run_judge(things: np.ndarray, labels: np.ndarray, pairs: np.ndarray) -> np.n
     return np.asarray(_session(JUDGE).run(None, {"things": things, "labels": labels, "pairs": pairs})[0])
 
 
-def _batches(crops: list[np.ndarray]) -> list[np.ndarray]:
-    return [crop_batch(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
+def _in_batches(branch: str, crops: list[np.ndarray], wanted: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    batches = (crop_batch(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
+    results = [_session(FACE_MODEL).run(wanted, _IDLE | {branch: batch}) for batch in batches]
+    first, second = map(np.concatenate, zip(*results, strict=True))
+    return first, second

@@ -10,7 +10,7 @@ import numpy as np
 
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, POSE_REACH, POSE_SIZE, cut, turn
-from granny_cv.vision.models import run_pose
+from granny_cv.vision.models import run_pose, run_stance
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.segmenter import Spot, sigmoid
 
@@ -18,7 +18,9 @@ _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
 _MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
 _CAREFUL_VIEWS = [(False, 1.04), (True, 0.96)]  # whether mirrored, and at what scale
-_NEAR_MISSES = [((0.09, 0), 1), ((-0.09, 0), 1), ((0, 0.09), 1.05), ((0, -0.09), 0.95)]
+_NEAR_MISSES = [((0.09, 0), 0), ((-0.09, 0), 0), ((0, 0.09), 0.05), ((0, -0.09), -0.05)]
+_GRAZED = 0.5  # a face's width over its length
+_GRAZED_MISSES = [(0.04, 0), (-0.04, 0), (0.08, 0), (-0.08, 0), (0, 0.05), (0, -0.04)]  # radii
 _SAME_SIDE_UP = 0.75  # as below, for two sightings of one Pose
 _SAME_THING = 0.45  # radii between two sightings of one thing, at most
 
@@ -37,6 +39,7 @@ class Sighting:
     up: np.ndarray
     visible: float
     legible: float
+    gists: np.ndarray  # one for each view; a second view is mirrored
 
     @property
     def half_apple(self) -> float:
@@ -60,15 +63,18 @@ class Sighting:
 
     def near_misses(self, image: np.ndarray) -> list[np.ndarray]:
         """The face again, a little off each way, in case its outline was."""
+        lengths, ways = np.linalg.eigh(self.face_axes)
+        if lengths[0] < _GRAZED * lengths[1]:
+            # A sliver of a face is spoilt by a pixel's error across it.
+            across = ways[:, 0] * self.radius
+            tries = [
+                (across * shift, np.outer(ways[:, 0], across) * wider) for shift, wider in _GRAZED_MISSES
+            ]
+        else:
+            tries = [(self.face_axes @ shift, self.face_axes * larger) for shift, larger in _NEAR_MISSES]
         return [
-            cut(
-                image,
-                self.face_centre + self.face_axes @ shift,
-                self.face_axes * scale,
-                FACE_SIZE,
-                FACE_REACH,
-            )
-            for shift, scale in _NEAR_MISSES
+            cut(image, self.face_centre + shift, self.face_axes + change, FACE_SIZE, FACE_REACH)
+            for shift, change in tries
         ]
 
     def recentred(self, most: float = math.inf) -> Spot:
@@ -83,23 +89,36 @@ def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> li
     """One sighting a spot. A careful one is the mean of several views."""
     if not spots:
         return []
-    said = np.mean(
-        [_viewed(image, spots, *view) for view in (_CAREFUL_VIEWS if careful else [(False, 1)])], 0
-    )
-    return [_sighting(spot, row) for spot, row in zip(spots, said.astype(float), strict=True)]
+    views = [_viewed(image, spots, *view) for view in (_CAREFUL_VIEWS if careful else [(False, 1)])]
+    said, gists = (np.stack(part, 1) for part in zip(*views, strict=True))
+    return [_sighting(*each) for each in zip(spots, said.mean(1, dtype=float), gists, strict=True)]
 
 
-def _viewed(image: np.ndarray, spots: Sequence[Spot], mirrored: bool, scale: float) -> np.ndarray:
-    """The pose vectors, as they would be of plain crops."""
+def stances(seen: Sequence[Sighting], ups: np.ndarray) -> np.ndarray:
+    """(n, 3): the chances of flat, dome and edge, for half apples on a table that faces `ups`."""
+    counts = np.array([len(one.gists) for one in seen])
+    turned = np.concatenate([[up, up * [-1, 1, 1]][:count] for up, count in zip(ups, counts, strict=True)])
+    shifts = run_stance(np.concatenate([one.gists for one in seen]), turned)
+    shifts = np.add.reduceat(shifts, counts.cumsum() - counts) / counts[:, None]
+    odds = (np.array([one.pose + 1e-9 for one in seen]) * np.exp(shifts))[
+        :, [Pose.FLAT, Pose.DOME, Pose.EDGE]
+    ]
+    return np.asarray(odds / odds.sum(1, keepdims=True))
+
+
+def _viewed(
+    image: np.ndarray, spots: Sequence[Spot], mirrored: bool, scale: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pose vectors, as they would be of plain crops, and the gists."""
     frame = np.diag([-scale if mirrored else scale, scale])
-    said = run_pose(
+    said, gists = run_pose(
         [cut(image, np.array([s.x, s.y]), frame * s.radius, POSE_SIZE, POSE_REACH) for s in spots]
     )
     for lengths in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.FACE_ELLIPSE):
         said[:, lengths] *= scale
     said[:, outputs.FACE_ELLIPSE] += np.array([1, 1, 0]) * (scale - 1)
     said[:, outputs.LOG_RADIUS] += math.log(scale)
-    return said * _MIRROR if mirrored else said
+    return said * _MIRROR if mirrored else said, gists
 
 
 def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
@@ -117,7 +136,7 @@ def _one_thing(one: Sighting, other: Sighting) -> bool:
     return apart < _SAME_THING or (apart < _SAME_SIDE_UP and one.pose.argmax() == other.pose.argmax())
 
 
-def _sighting(spot: Spot, said: np.ndarray) -> Sighting:
+def _sighting(spot: Spot, said: np.ndarray, gists: np.ndarray) -> Sighting:
     odds = np.exp(said[outputs.POSE_LOGITS] - said[outputs.POSE_LOGITS].max())
     xx, yy, xy = np.clip(said[outputs.FACE_ELLIPSE], -0.9, 0.9)
     origin = np.array([spot.x, spot.y])
@@ -134,4 +153,5 @@ def _sighting(spot: Spot, said: np.ndarray) -> Sighting:
         up=up,
         visible=visible,
         legible=legible,
+        gists=gists,
     )

@@ -9,7 +9,7 @@ from functools import cache
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
 
-THRESHOLDS = "thresholds-2.json"
+THRESHOLDS = "thresholds-3.json"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Thresholds:
     name_slope: float  # log odds for each unit of likeness, in such a set and for ignored things
     sure_name: float  # the chance that a name needs in such a set
     same_face: float  # the likeness that speaks neither for a match nor against it
-    alike: float  # calibration refuses two faces with a likeness above this
+    alike: float  # calibration refuses two faces with a likeness above this, unless their pixels differ
 
 
 @cache

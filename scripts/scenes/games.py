@@ -56,8 +56,10 @@ class Game:
         return replace(self, camera=camera, light=lighting(rng, assets), webcam=lens)
 
     def made_harder(self, rng: Rng, assets: Assets) -> Game:
-        """For drills: more mess, and often a table in the pieces' own colour, at dusk, or a changed set."""
+        """For drills: more mess, and often tokens or a table in the pieces' own colour, or a changed set."""
         harder, change = replace(self, mess=int(rng.integers(6))), rng.random()
+        if rng.random() < 0.15:
+            harder = replace(harder, tokens=things.lookalike_tokens(rng, assets, self.pieces[0]))
         if change < 0.25:
             piece, lens = self.pieces[0], webcam(rng, 4.0)
             colour = piece.body.mean((0, 1)) if rng.random() < 0.5 else piece.face[48, 12]

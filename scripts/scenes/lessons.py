@@ -48,7 +48,7 @@ def _lay(rng: Rng, camera: Camera, pieces: list[Thing], extras: list[Thing]) -> 
     for thing in extras + chosen:
         tilt = 0.0
         if thing.kind == Kind.HALF_APPLE:
-            tilt = resting_tilt(rng, str(rng.choice(["flat", "dome", "edge"], p=[0.53, 0.35, 0.12])))
+            tilt = resting_tilt(rng, str(rng.choice(["flat", "dome", "edge"], p=[0.45, 0.35, 0.2])))
         for _ in range(8):
             if (
                 table.placed
@@ -79,7 +79,7 @@ def lessons(seed: int, assets: Assets) -> list[Lesson]:
         pieces = things.counters(rng, assets)
     else:
         pieces = things.caps_and_coins(rng, assets) if family < 0.935 else things.sweets(rng)
-    tokens = things.tokens(rng, assets, pieces[0])
+    tokens = (things.lookalike_tokens if rng.random() < 0.3 else things.tokens)(rng, assets, pieces[0])
     made = []
     for _ in range(VIEWS):
         camera = _camera(rng)

@@ -191,6 +191,13 @@ def tokens(rng: Rng, assets: Assets, like: Thing) -> list[Thing]:
     return [whole, whole, whole, stack, half, half]
 
 
+def lookalike_tokens(rng: Rng, assets: Assets, like: Thing) -> list[Thing]:
+    """Of several sets of tokens, the one that is most like this piece's dome, or else its flat side."""
+    side = like.body if rng.random() < 0.6 else like.face
+    tries = [tokens(rng, assets, like) for _ in range(8)]
+    return min(tries, key=lambda made: float(np.abs(made[0].face - side).mean()))
+
+
 def clutter(rng: Rng, assets: Assets) -> Thing:
     """Something that is not small and round."""
     face = body = paint.coat(

@@ -115,7 +115,7 @@ def _unfamiliar(rng: Rng, looks: Sequence[Look]) -> list[Look]:
     strength = rng.random() ** 2
     bias, sharpness = rng.normal(0, 1.3 * strength, len(Pose)), 1 - 0.5 * strength * rng.random()
     fainter, blur = rng.uniform(0, 1.2) * strength, rng.uniform(0, 0.045) * strength
-    changed = []
+    slope, changed = rng.normal(0, 0.1 * strength, 3), []
     for look in looks:
         seen, spot = look.seen, look.seen.spot
         pose = (seen.pose + 1e-6) ** sharpness * np.exp(rng.normal(bias, 0.9 * strength))
@@ -123,7 +123,8 @@ def _unfamiliar(rng: Rng, looks: Sequence[Look]) -> list[Look]:
         score, half_apple = sigmoid(
             logits * [1, sharpness] - rng.normal([fainter, 0], strength * np.array([0.4, 1]))
         )
-        seen = replace(seen, pose=pose / pose.sum(), spot=replace(spot, score=score, half_apple=half_apple))
+        spot, up = replace(spot, score=score, half_apple=half_apple), seen.up + slope
+        seen = replace(seen, pose=pose / pose.sum(), spot=spot, up=up / np.linalg.norm(up))
         vectors = look.vectors + rng.normal(0, blur * rng.uniform(0.5, 1.5), look.vectors.shape[1])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         colour = look.colour + rng.normal(0, 0.04 * strength, (3, 1)) + rng.normal(0, 0.01 * strength, (3, 3))

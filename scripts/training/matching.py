@@ -12,7 +12,7 @@ from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, crop_batch, cut, turn
 from scripts.scenes.assets import Assets
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
-from scripts.training.library import Library, decoded, relighting, repainting
+from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
 
 BATCH = 160
 SHARPNESS, SAME = 16.0, 0.55  # the softmax's scale, and the likeness that parts same from different
@@ -29,14 +29,14 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
         # Drawings that stand the same way up are the hardest to tell apart.
         angles = rng.uniform(0, 2 * np.pi, 64 if rng.random() < 0.5 else 1) * np.ones(64)
         for view, lesson in enumerate(views):
-            image, truth = decoded(lesson.jpeg), lesson.truth
+            image, truth = at_dusk(rng, decoded(lesson.jpeg), 0.05), lesson.truth
             colours = relighting(rng, 0.6) @ paint
             squash = np.abs(np.linalg.det(truth["face_axes"])) / np.maximum(truth["radius"], 1) ** 2
             usable = (
                 (truth["identity"] >= 0)
                 & (truth["kind"] < Kind.CLUTTER)
                 & (truth["legible"] > 0.7)
-                & (squash > 0.22)
+                & (squash > 0.13)
             )
             on_edge = truth[(abs(truth["tilt"] - 90) < 20) & (truth["kind"] == Kind.HALF_APPLE)]
             for thing in on_edge[(on_edge["axis"][:, 2] > 0.15) & (on_edge["visible"] > 0.8)][:1]:
@@ -46,7 +46,8 @@ def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:
                 labels.append((group, 100 + view, view, -1))
             taken = set()
             for thing in rng.permutation(truth[usable]):
-                if thing["identity"] in taken and rng.random() < 0.85:
+                grazed = abs(thing["axis"][2]) < 0.4 and thing["tilt"] < 90  # rare, and hard
+                if thing["identity"] in taken and not grazed and rng.random() < 0.85:
                     continue
                 taken.add(thing["identity"])
                 slip = thing["radius"] * rng.choice([0.015, 0.03, 0.05])

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from granny_cv.vision.crops import FACE_SIZE
-from granny_cv.vision.outputs import POSE_LENGTH, Map
+from granny_cv.vision.outputs import GIST_LENGTH, POSE_LENGTH, Map, Pose
 
 
 def conv(before: int, after: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -58,7 +58,27 @@ class Segmenter(nn.Module):
         return self.head(self.finish(fine + functional.interpolate(middle, scale_factor=2)))
 
 
+class Stance(nn.Module):
+    """What knowing which way is up adds to the pose logits.
+
+    From a low camera, a piece on edge looks as a flat one does from a high camera.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, GIST_LENGTH))
+        self.shift = nn.Linear(GIST_LENGTH // 2, len(Pose))
+        self.shift.weight.data *= 0.1
+
+    def forward(self, gists: Tensor, ups: Tensor) -> Tensor:
+        first, second = gists.chunk(2, 1)
+        gain, offset = self.view(3 * (ups - torch.tensor([0, -0.5, -0.75]))).chunk(2, 1)
+        return self.shift(functional.silu(first + offset) * (1 + gain) + functional.silu(second) * gain)
+
+
 class PoseNet(nn.Module):
+    """From a crop: the pose vector, and a gist of the crop for `stance`."""
+
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
@@ -76,9 +96,14 @@ class PoseNet(nn.Module):
             nn.Linear(256, POSE_LENGTH),
         )
         self.layers[-1].weight.data *= 0.1
+        self.gist, self.stance = nn.Linear(256, GIST_LENGTH), Stance()
 
-    def forward(self, crops: Tensor) -> Tensor:
-        return self.layers(standardised(crops))
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        *trunk, head = self.layers
+        features = standardised(crops)
+        for layer in trunk:
+            features = layer(features)
+        return head(features), self.gist(features)
 
 
 class FaceNet(nn.Module):

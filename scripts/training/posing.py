@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from granny_cv.bundled import models_dir
@@ -22,6 +22,7 @@ from scripts.scenes.lessons import VIEWS
 from scripts.scenes.paint import Rng
 from scripts.scenes.things import Kind
 from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
+from scripts.training.networks import PoseNet
 
 BATCH, CROPS_A_LESSON = 64, 8
 # Extra target columns: whether there is a thing, whether its face has a place, whether it is a half apple.
@@ -86,6 +87,13 @@ def _false_alarms(library: Library, number: int) -> list[Spot]:
     ][:4]
 
 
+def _likely_hardness(thing: np.void) -> float:
+    """Before any loss is known. Pieces on edge, and those seen face on or edge on, are often mistaken."""
+    if thing["kind"] != Kind.HALF_APPLE:
+        return 0.25
+    return 0.7 if 20 < thing["tilt"] < 160 or not 0.35 < abs(thing["axis"][2]) < 0.93 else 0.3
+
+
 def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.ndarray]]:
     """Each has a key for `library.hardness`, a crop and a target."""
     made = []
@@ -97,7 +105,8 @@ def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.
         wanted: list[tuple[Hashable, np.void | Spot]] = [
             ((number, index), thing)
             for index, thing in enumerate(things)
-            if (margin[index] > 1 or rng.random() < 0.08) and library.hardness.wanted(rng, (number, index))
+            if (margin[index] > 1 or rng.random() < 0.08)
+            and library.hardness.wanted(rng, (number, index), _likely_hardness(thing))
         ]
         wanted += [
             (spot, spot) for spot in _false_alarms(library, number) if library.hardness.wanted(rng, spot)
@@ -118,20 +127,25 @@ def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.
     return made[:BATCH]
 
 
-def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str, Tensor]:
+def loss(network: PoseNet, rng: Rng, library: Library, _: Assets) -> dict[str, Tensor]:
     keys, crops, targets = zip(*examples(rng, library), strict=True)
-    said = network(torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last))
+    said, gists = network(torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last))
     true = torch.from_numpy(np.stack(targets))
     off = functional.smooth_l1_loss(said, true[:, : outputs.POSE_LENGTH], beta=0.02, reduction="none")
     shares = [outputs.VISIBLE, outputs.LEGIBLE]
     hidden = functional.binary_cross_entropy_with_logits(said[:, shares], true[:, shares], reduction="none")
-    poses = said[:, outputs.POSE_LOGITS].log_softmax(1)
+    logits = said[:, outputs.POSE_LOGITS]
+    shifts = network.stance(gists, true[:, outputs.UP] + 0.05 * torch.randn(BATCH, 3))
+
+    def mistaken(logits: Tensor) -> Tensor:
+        return functional.kl_div(logits.log_softmax(1), true[:, outputs.POSE_LOGITS], reduction="none").sum(1)
 
     def summed(errors: Tensor, rows: int) -> Tensor:
         return errors.reshape(BATCH, -1).sum(1) * true[:, rows]
 
     losses = {
-        "pose": 2 * functional.kl_div(poses, true[:, outputs.POSE_LOGITS], reduction="none").sum(1),
+        "pose": 1.3 * mistaken(logits),
+        "stance": 1.3 * summed(mistaken(logits + shifts), THING),
         "place": summed(off[:, outputs.CENTRE], THING) + summed(off[:, outputs.LOG_RADIUS], THING),
         "face": 3
         * (summed(off[:, outputs.FACE_CENTRE], FACED) + summed(off[:, outputs.FACE_ELLIPSE], FACED)),
@@ -139,5 +153,6 @@ def loss(network: nn.Module, rng: Rng, library: Library, _: Assets) -> dict[str,
         "up": 0.3 * summed(off[:, outputs.UP], THING),
         "hidden": summed(hidden, THING),
     }
-    library.hardness.note(keys, (losses["pose"] + losses["face"] + losses["axis"]).detach().numpy())
+    hardness = sum(losses[name] for name in ("pose", "stance", "face", "axis"))
+    library.hardness.note(keys, hardness.detach().numpy())
     return {name: each.mean() for name, each in losses.items()}

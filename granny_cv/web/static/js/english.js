@@ -255,6 +255,7 @@ export default {
   "error.calibration-count": "I can see {found}, and I need {count}. Spread the pieces out and clear everything else away.",
   "error.calibration-dark": "It’s too dark. Turn on a light.",
   "error.calibration-small": "The pieces look too small. Bring the camera closer.",
+  "error.calibration-glare": "The light washes the pictures out. Dim the lamp or use a paler cloth, and start again from the flat sides.",
   "error.calibration-alike": "Two of the pictures look the same to me. Bring the camera closer, add light, and start again from the flat sides.",
   "error.calibration-swapped": "Some pieces are the wrong way up. Match the drawing.",
   "error.calibration-layout": "That doesn’t match the drawing. Check the two rows, and which side is up.",

@@ -255,6 +255,7 @@ export default {
   "error.calibration-count": "Veo {found} y necesito {count}. Separa las piezas y aparta todo lo demás.",
   "error.calibration-dark": "Está muy oscuro. Enciende una luz.",
   "error.calibration-small": "Las piezas se ven muy pequeñas. Acerca la cámara.",
+  "error.calibration-glare": "Hay tanta luz que los dibujos no se ven. Baja la luz o usa un mantel más claro, y empieza otra vez por las caras planas.",
   "error.calibration-alike": "Dos dibujos me parecen iguales. Acerca la cámara, pon más luz y empieza otra vez por las caras planas.",
   "error.calibration-swapped": "Hay piezas del revés. Ponlas como en el dibujo.",
   "error.calibration-layout": "No está como en el dibujo. Revisa las dos filas y qué cara queda arriba.",

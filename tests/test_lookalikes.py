@@ -1,0 +1,88 @@
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.verdict import judge
+from granny_cv.vision.calibration import CalibrationError, from_photos
+from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, cut, turn
+from granny_cv.vision.gallery import known, mutual_likeness
+from granny_cv.vision.overlay import Face, leftover
+from granny_cv.vision.reader import Reader
+from granny_cv.vision.thresholds import thresholds
+from tests.examples import MARKED, mark, noisy, pasted, photo, relit
+
+
+def cat(eyes):
+    """Two of these differ in their eyes alone."""
+    image = np.full((200, 200, 3), (190, 215, 230), np.uint8)
+    cv2.fillPoly(
+        image,
+        [np.array([[50, 50], [80, 75], [120, 75], [150, 50], [150, 120], [100, 155], [50, 120]])],
+        (30, 110, 220),
+    )
+    for x in (78, 122):
+        cv2.circle(image, (x, 104), 10, eyes, -1)
+    return image
+
+
+def seen(drawing, rng, squash=1.0):
+    """Through a small, noisy camera at any turn, and straightened a little wrongly."""
+    axes = np.diag([30, 30 * squash])
+    place = axes @ turn(rng.uniform(0, 2 * np.pi)) / 100
+    large = cv2.warpAffine(
+        drawing,
+        4 * np.column_stack([place, 50 - place @ [100, 100]]),
+        (400, 400),
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    image = cv2.resize(large, (100, 100), interpolation=cv2.INTER_AREA)
+    image = noisy(relit(image, *rng.uniform(0.7, 1.05, 3)), rng, 2)
+    return Face(
+        cut(image, rng.normal(49.6, 0.6, 2), axes * rng.uniform(0.96, 1.04), FACE_SIZE, FACE_REACH), axes
+    )
+
+
+@pytest.mark.parametrize("squash", [1.0, 0.45])
+def test_a_drawing_lies_better_over_itself_than_over_its_twin(squash):
+    rng, black, white = np.random.default_rng(0), cat((20, 20, 20)), cat((250, 250, 250))
+    for _ in range(10):
+        face = seen(black, rng, squash)
+        assert leftover(face, seen(white, rng)) > 3 * leftover(face, seen(black, rng))
+
+
+def test_a_blank_face_has_a_leftover_to_divide_by():
+    blank = Face(np.full((FACE_SIZE, FACE_SIZE, 3), 255, np.uint8), np.zeros((2, 2)))
+    assert 0 < leftover(blank, blank) < 1e-4
+
+
+def spotted(image, piece):
+    cv2.circle(image, (round(piece.x), round(piece.y)), 4, (40, 40, 220), -1, cv2.LINE_AA)
+    return image
+
+
+def with_twin(name):
+    """The pie is now the bird with a spot on it."""
+    pie = mark(name, "pie")
+    return spotted(pasted(photo(name), photo(name), mark(name, "bird"), at=(pie.x, pie.y)), pie)
+
+
+def test_a_set_with_two_pictures_that_differ_by_a_spot_is_learned_and_read():
+    twins = from_photos(with_twin("faces"), photo("domes"))
+    pictures = [known(sample) for sample in twins.samples if sample.label in ("bird", "pie")]
+    assert mutual_likeness(pictures)[0, 1] > thresholds().alike
+    reading = Reader(twins).read(with_twin("roll-all-up"))
+    assert judge(reading).status == "total"
+    for label in ("bird", "pie"):
+        [piece] = [piece for piece in reading.pieces if piece.label == label]
+        true = mark("roll-all-up", label)
+        assert (piece.x, piece.y) == pytest.approx((true.x, true.y), abs=8)
+
+
+def test_pictures_that_the_light_washes_out_are_refused():
+    image = photo("faces")
+    for piece in (each for each in MARKED["faces"].pieces if each.label in ("pie", "half")):
+        axes = round(0.85 * piece.radius), round(0.72 * piece.radius)
+        cv2.ellipse(image, (round(piece.x), round(piece.y)), axes, 0, 0, 360, (255, 255, 255), -1)
+    with pytest.raises(CalibrationError, match="pie and the half are both washed out") as refusal:
+        from_photos(image, photo("domes"))
+    assert refusal.value.reason == "glare"
