@@ -62,6 +62,12 @@ def test_a_face_unlike_its_sample_is_unclear_however_good_its_odds():
 
 def test_a_face_that_leans_far_is_unclear_however_good_its_odds():
     assert names(thing(tilt=70, pie=1), domes=7) == ["unclear"]
+    assert names(thing(tilt=110, pie=1), domes=7) == ["unclear"]
+
+
+def test_a_face_that_seems_upside_down_needs_a_close_match():
+    assert names(thing(tilt=170, alike=0.95, half=1), domes=7) == ["half"]
+    assert names(thing(tilt=170, alike=0.75, half=1), domes=7) == ["unclear"]
 
 
 def test_with_no_inventory_a_doubtful_thing_is_not_named_either():

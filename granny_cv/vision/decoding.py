@@ -95,7 +95,10 @@ def _vetted(
         named = sure and one.piece_chance > limits.sure_piece and one.seen.visible > limits.least_visible
     else:
         alike = one.likeness.get(label, 1.0) > limits.least_likeness
-        in_view = one.seen.legible > limits.least_legible and one.tilt < limits.most_tilt
+        # A face in its dome's paint can seem to lie upside down. A close match shows that it does not.
+        matched = one.likeness.get(label, 0.0) > limits.alike
+        lean = min(one.tilt, 180 - one.tilt) if matched else one.tilt
+        in_view = one.seen.legible > limits.least_legible and lean < limits.most_tilt
         named = sure and one.piece_chance > limits.sure_piece and in_view and alike
     return Naming(one, label if named else UNCLEAR, confidence)
 
