@@ -63,7 +63,7 @@ def main(
     studies: Path,
     models: Path,
     judges: int = 4,
-    steps: int = 7000,
+    steps: int = 12000,
     passes: int = 3,
     workers: int = 1,
 ) -> None:
