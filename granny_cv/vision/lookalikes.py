@@ -11,7 +11,7 @@ from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE
 from granny_cv.vision.gallery import Known, likeness
 from granny_cv.vision.looking import Look
-from granny_cv.vision.overlay import Face, leftover
+from granny_cv.vision.overlay import leftover
 
 _WEIGHT = 2.5  # a face's odds fall as this power of its leftover; fitted on close calls in the drills
 _CLOSE, _MOST_RIVALS = 0.005, 3  # a rival's least odds against the favourite
@@ -26,11 +26,11 @@ def tie_broken(look: Look, chances: dict[str, float], entries: Sequence[Known]) 
     rivals = [label for label in ranked if chances[label] > _CLOSE * chances[ranked[0]]]
     if len(rivals) < 2 or chances[rivals[0]] < _LEAST_CHANCE:
         return chances
-    face, odds = Face(look.face, look.seen.face_axes), {}
+    odds = {}
     for label in rivals:
         samples = [entry for entry in entries if entry.sample.label == label]
         nearest = samples[int(likeness(look.vectors, samples).max(0).argmax())]
-        odds[label] = chances[label] * leftover(face, nearest.face) ** -_WEIGHT
+        odds[label] = chances[label] * leftover(look.face, nearest.face) ** -_WEIGHT
     scale = sum(chances[label] for label in rivals) / sum(odds.values())
     return chances | {label: each * scale for label, each in odds.items()}
 

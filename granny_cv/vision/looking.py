@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from granny_cv.vision.models import run_faces
+from granny_cv.vision.overlay import Face
 from granny_cv.vision.paint import colours
 from granny_cv.vision.segmenter import Segmentation
 from granny_cv.vision.sighting import Sighting, distinct, sight
@@ -20,7 +21,7 @@ class Look:
     """All that the networks said of one thing."""
 
     seen: Sighting
-    face: np.ndarray  # straightened
+    face: Face
     vectors: np.ndarray  # (tries at straightening its face, d)
     plain: float  # the logit of being a plain half
     colour: np.ndarray
@@ -61,7 +62,7 @@ def _looks(found: Segmentation, seen: Sequence[Sighting], tries: list[list[np.nd
     return [
         Look(
             one,
-            faces[0],
+            Face(faces[0], one.face_axes),
             its_vectors,
             float(plainness.mean()),
             colour,

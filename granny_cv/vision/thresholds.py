@@ -30,7 +30,7 @@ class Thresholds:
     name_slope: float  # log odds for each unit of likeness, in such a set and for ignored things
     sure_name: float  # the chance that a name needs in such a set
     same_face: float  # the likeness that speaks neither for a match nor against it
-    alike: float  # calibration refuses two faces with a likeness above this, unless their pixels differ
+    alike: float  # a close match: enough for a face that seems upside down; calibration then checks pixels
 
 
 @cache
