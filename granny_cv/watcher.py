@@ -10,8 +10,8 @@ import numpy as np
 from granny_cv.capture.motion import changes, stirred, thumbnail
 from granny_cv.layouts import displaced, faces, strays
 from granny_cv.reading import EDGE, UNCLEAR, Area, Reading
+from granny_cv.vision.detector import Segmentation
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.segmenter import Segmentation
 
 # Seconds. The worse the news, the longer it waits, in case it goes away by itself.
 _BETWEEN_LOOKS = 0.095

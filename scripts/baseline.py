@@ -21,7 +21,7 @@ from granny_cv.game.faces import WHOLE
 from granny_cv.labels import TEST, load_labels
 from granny_cv.reading import EDGE, Piece
 from granny_cv.vision.calibration import from_marked, from_photos
-from granny_cv.vision.gallery import TURNS, known, likeness
+from granny_cv.vision.gallery import TURNS, known, similarity
 from granny_cv.vision.models import run_faces
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.teaching import sight_marks
@@ -66,7 +66,7 @@ def main(folders: list[Path]) -> None:
             if flat := [piece for piece in pieces if piece.label not in (WHOLE, EDGE)]:
                 image, true = load_photo(path), np.array([piece.label for piece in flat])
                 faces = [seen.face(image) for seen in sight_marks(image, flat)]
-                by_model = names[likeness(run_faces(faces)[0], entries).argmax(1)] == true
+                by_model = names[similarity(run_faces(faces)[0], entries).argmax(1)] == true
                 by_template = names[[(templates @ template(face)).max(1).argmax() for face in faces]] == true
                 here.update(faces=len(flat), model=int(by_model.sum()), template=int(by_template.sum()))
                 here.update(

@@ -18,7 +18,7 @@ import typer
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.vision.calibration import from_photos
-from granny_cv.vision.looking import glance
+from granny_cv.vision.candidates import glance
 from granny_cv.vision.reader import PLAIN_SPOT, Reader
 from granny_cv.watcher import Watcher
 
@@ -90,7 +90,7 @@ def main(yolo: Path | None = None, rolls: int = 1000) -> None:
     spots = [spot for spot in found.spots if spot.score > PLAIN_SPOT]
     looks = glance(roll, found, reader.sighted(roll, spots, None))
     stages: dict[str, Callable[[], object]] = {
-        "segment": lambda: reader.find(roll),
+        "detect": lambda: reader.find(roll),
         "pose and face": lambda: glance(roll, found, reader.sighted(roll, spots, None)),
         "decide": lambda: reader.name(roll, looks),
         "720p": lambda: reader.read(roll),

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
 from granny_cv.vision.models import FACE_MODEL, SEGMENTER
-from granny_cv.vision.outputs import GIST_LENGTH
+from granny_cv.vision.outputs import POSE_FEATURES
 from scripts.training.networks import FaceNet, PoseNet, Segmenter
 
 
@@ -69,7 +69,7 @@ def main(checkpoints: Path, models: Path) -> None:
     inputs = {
         "crops": torch.zeros(2, 3, POSE_SIZE, POSE_SIZE),
         "faces": torch.zeros(2, 3, FACE_SIZE, FACE_SIZE),
-        "gists": torch.zeros(2, GIST_LENGTH),
+        "gists": torch.zeros(2, POSE_FEATURES),
         "ups": torch.zeros(2, 3),
     }
     outputs = ["pose", "gist", "vector", "plain", "shift"]

@@ -18,7 +18,7 @@ import numpy as np
 import torch
 import typer
 
-from granny_cv.vision.clues import Clues
+from granny_cv.vision.features import Features
 from granny_cv.vision.models import JUDGE
 from scripts.export import write
 from scripts.training.drills import Study, cases, studied
@@ -52,7 +52,7 @@ def one_judge(folds: Sequence[list[Case]], steps: int, number: int) -> JudgeNet:
     return fitted(made[0][0], stacked(made), steps, number)
 
 
-def write_judge(bench: Bench, example: Clues, models: Path) -> None:
+def write_judge(bench: Bench, example: Features, models: Path) -> None:
     inputs = {name: torch.from_numpy(getattr(example, name)) for name in ("things", "labels", "pairs")}
     free = {"things": [0], "labels": [0, 1], "pairs": [0, 1], "chances": [0, 1]}
     write(bench, inputs, free, models / JUDGE)

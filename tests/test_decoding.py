@@ -3,15 +3,15 @@ from types import SimpleNamespace
 import numpy as np
 
 from granny_cv.game.faces import FACES, INVENTORY
+from granny_cv.vision.classifier import STRAY, Prediction
 from granny_cv.vision.decoding import decode
-from granny_cv.vision.evidence import STRAY, Evidence
 from granny_cv.vision.thresholds import thresholds
 
 
 def thing(stray=0.0, legible=1.0, alike=0.9, tilt=0.0, **chances):
     seen = SimpleNamespace(visible=legible, legible=legible)
     shares = {label: chance * (1 - stray) for label, chance in chances.items()}
-    return Evidence(seen, shares | {STRAY: stray}, dict.fromkeys(chances, alike), tilt)
+    return Prediction(seen, shares | {STRAY: stray}, dict.fromkeys(chances, alike), tilt)
 
 
 def names(*things, domes):

@@ -5,8 +5,8 @@ import pytest
 from granny_cv.verdict import judge
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, cut, turn
-from granny_cv.vision.gallery import known, mutual_likeness
-from granny_cv.vision.overlay import Face, leftover
+from granny_cv.vision.gallery import known, mutual_similarity
+from granny_cv.vision.overlay import Face, residual
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.thresholds import thresholds
 from tests.examples import MARKED, mark, noisy, pasted, photo, relit
@@ -47,12 +47,12 @@ def test_a_drawing_lies_better_over_itself_than_over_its_twin(squash):
     rng, black, white = np.random.default_rng(0), cat((20, 20, 20)), cat((250, 250, 250))
     for _ in range(10):
         face = seen(black, rng, squash)
-        assert leftover(face, seen(white, rng)) > 3 * leftover(face, seen(black, rng))
+        assert residual(face, seen(white, rng)) > 3 * residual(face, seen(black, rng))
 
 
 def test_a_blank_face_has_a_leftover_to_divide_by():
     blank = Face(np.full((FACE_SIZE, FACE_SIZE, 3), 255, np.uint8), np.zeros((2, 2)))
-    assert 0 < leftover(blank, blank) < 1e-4
+    assert 0 < residual(blank, blank) < 1e-4
 
 
 def spotted(image, piece):
@@ -69,7 +69,7 @@ def with_twin(name):
 def test_a_set_with_two_pictures_that_differ_by_a_spot_is_learned_and_read():
     twins = from_photos(with_twin("faces"), photo("domes"))
     pictures = [known(sample) for sample in twins.samples if sample.label in ("bird", "pie")]
-    assert mutual_likeness(pictures)[0, 1] > thresholds().alike
+    assert mutual_similarity(pictures)[0, 1] > thresholds().alike
     reading = Reader(twins).read(with_twin("roll-all-up"))
     assert judge(reading).status == "total"
     for label in ("bird", "pie"):

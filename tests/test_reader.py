@@ -8,11 +8,11 @@ import pytest
 from granny_cv.profiles import load_profile
 from granny_cv.reading import Area, Doubt
 from granny_cv.verdict import judge
+from granny_cv.vision.detector import Detection
+from granny_cv.vision.pose import distinct, estimate_poses, stances
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.segmenter import Spot
-from granny_cv.vision.sighting import distinct, sight, stances
 from tests.examples import MARKED, labels, mark, noisy, pasted, photo, profile, reader, relit
 
 ROLLS = [name for name in MARKED if name.startswith("roll")]
@@ -119,7 +119,7 @@ def test_advice_names_what_is_wrong_with_the_view():
 
 def test_one_piece_that_is_seen_twice_counts_once():
     dome = mark("roll-03", "whole")
-    [seen] = sight(photo("roll-03"), [Spot(dome.x, dome.y, dome.radius)])
+    [seen] = estimate_poses(photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
     beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
     assert distinct([seen, beside]) == [seen]
     assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
@@ -127,7 +127,7 @@ def test_one_piece_that_is_seen_twice_counts_once():
 
 def test_a_flat_side_that_faces_sideways_is_on_edge():
     half = mark("roll-03", "half")
-    [seen] = sight(photo("roll-03"), [Spot(half.x, half.y, half.radius)], careful=True)
+    [seen] = estimate_poses(photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True)
     low_camera = np.array([0, -0.93, -0.37])
     level, sideways = stances([seen, seen], np.array([seen.up, low_camera]))
     assert level[0] > 0.99
@@ -136,7 +136,7 @@ def test_a_flat_side_that_faces_sideways_is_on_edge():
 
 def test_a_sliver_of_a_face_is_tried_again_across_its_width():
     half = mark("roll-03", "half")
-    [seen] = sight(photo("roll-03"), [Spot(half.x, half.y, half.radius)])
+    [seen] = estimate_poses(photo("roll-03"), [Detection(half.x, half.y, half.radius)])
     sliver = replace(seen, radius=30, face_centre=np.array([50, 50]), face_axes=np.diag([30, 7]))
     image = np.zeros((100, 100, 3), np.uint8)
     image[52:54] = 255  # its true middle, over two pixels off

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from granny_cv.verdict import judge
-from granny_cv.vision import segmenter
+from granny_cv.vision import detector
 from granny_cv.watcher import Watcher
 from tests.examples import mark, noisy, pasted, photo, reader, relit, without
 
@@ -108,5 +108,5 @@ def test_no_model_runs_on_a_still_table_despite_noise_and_flicker(rolled, monkey
     rng = np.random.default_rng(0)
     bands = [1 + 0.06 * np.sin(np.arange(720) / 40 + step)[:, None, None] + 0.02 * step for step in range(4)]
     frames = [noisy(np.clip(photo("roll-01") * gain, 0, 255).astype(np.uint8), rng, 10) for gain in bands]
-    monkeypatch.setattr(segmenter, "run_segmenter", lambda planes: pytest.fail("a model ran"))
+    monkeypatch.setattr(detector, "run_detector", lambda planes: pytest.fail("a model ran"))
     assert rolled.show(*frames, seconds=3) == []

@@ -10,13 +10,13 @@ import numpy as np
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
-from granny_cv.vision.gallery import Known, known, likeness, mutual_likeness, sample_of
+from granny_cv.vision.detector import detect_at_best_scale
+from granny_cv.vision.gallery import Reference, known, mutual_similarity, sample_of, similarity
 from granny_cv.vision.laying_out import CalibrationError, Side, in_rows, laid_out, round_things
 from granny_cv.vision.lookalikes import differ
 from granny_cv.vision.models import run_faces
+from granny_cv.vision.pose import PoseEstimate, estimate_poses
 from granny_cv.vision.profile import CALIBRATION, Profile, Sample
-from granny_cv.vision.segmenter import segment_at_best_scale
-from granny_cv.vision.sighting import Sighting, sight
 from granny_cv.vision.teaching import sight_marks
 from granny_cv.vision.thresholds import thresholds
 
@@ -79,19 +79,19 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     kept = [known(sample) for sample in profile.samples if sample.label == IGNORE]
     fresh = []
     for entry in map(known, samples):
-        if entry.sighting.half_apple > 0.9 and likeness(entry.vectors[:1], pieces).max(initial=0) > 0.7:
+        if entry.sighting.half_apple > 0.9 and similarity(entry.vectors[:1], pieces).max(initial=0) > 0.7:
             raise CalibrationError(
                 "A piece is in the photo of things to ignore. Take the pieces away and try again.",
                 "layout",
             )
-        if likeness(entry.vectors[:1], kept).max(initial=0) < 0.9:
+        if similarity(entry.vectors[:1], kept).max(initial=0) < 0.9:
             kept.append(entry)
             fresh.append(entry.sample)
     return profile.with_samples(fresh)
 
 
 def _profile(
-    faces: np.ndarray, pieces: Sequence[Sighting], labels: Sequence[str], domes: np.ndarray
+    faces: np.ndarray, pieces: Sequence[PoseEstimate], labels: Sequence[str], domes: np.ndarray
 ) -> Profile:
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in laid_out(domes, "domes", len(labels))]
@@ -103,10 +103,10 @@ def _profile(
 def _check_not_printed(flat: Sequence[Sample], domes: np.ndarray) -> None:
     """With every piece turned over, a picture that is still to be seen belongs to the table."""
     pictures = [known(sample) for sample in flat if sample.label != HALF]
-    others = sight(domes, segment_at_best_scale(domes).spots)
+    others = estimate_poses(domes, detect_at_best_scale(domes).spots)
     if not pictures or not others:
         return
-    alike = likeness(run_faces([seen.face(domes) for seen in others])[0], pictures).max(0)
+    alike = similarity(run_faces([seen.face(domes) for seen in others])[0], pictures).max(0)
     if alike.max() > thresholds().alike:
         raise CalibrationError(
             f"What I took for the {pictures[alike.argmax()].sample.label} is also in the photo of the domes, "
@@ -118,7 +118,7 @@ def _check_not_printed(flat: Sequence[Sample], domes: np.ndarray) -> None:
 def _check_told_apart(samples: Sequence[Sample]) -> None:
     entries = [known(sample) for sample in samples]
     labels = np.array([sample.label for sample in samples])
-    alike = mutual_likeness(entries)
+    alike = mutual_similarity(entries)
     halves = labels == HALF
     among_halves = alike[halves][:, halves] - np.eye(halves.sum())
     rivals = alike * (labels[:, None] != labels)
@@ -146,5 +146,5 @@ def _check_told_apart(samples: Sequence[Sample]) -> None:
             )
 
 
-def _washed_out(entry: Known) -> bool:
+def _washed_out(entry: Reference) -> bool:
     return bool(entry.face.pixels[12:-12, 12:-12].min() > _WHITE)

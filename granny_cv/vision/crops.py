@@ -10,7 +10,7 @@ import numpy as np
 # Sizes are in pixels; a reach is half the crop's width, in piece radii.
 POSE_SIZE, POSE_REACH = 56, 1.6
 FACE_SIZE, FACE_REACH = 48, 1.08
-SEGMENTER_STRIDE = 4
+DETECTOR_STRIDE = 4
 
 # A logarithm turns a change of exposure into a plain offset.
 _LEVELS = ((np.log(np.arange(256) + 16) - 4.7) * 2).astype(np.float32)
@@ -44,7 +44,7 @@ def crop_batch(crops: list[np.ndarray]) -> np.ndarray:
     return np.stack(crops).transpose(0, 3, 1, 2).astype(np.float32, order="C") * np.float32(1 / 255)
 
 
-def segmenter_input(image: np.ndarray) -> np.ndarray:
+def detector_input(image: np.ndarray) -> np.ndarray:
     """(3, height, width) floats."""
     planes = np.empty((3, *image.shape[:2]), np.float32)
     for plane, channel in zip(planes, cv2.split(image), strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR
-from granny_cv.vision.evidence import STRAY, Evidence
+from granny_cv.vision.classifier import STRAY, Prediction
 from granny_cv.vision.thresholds import Thresholds
 
 _BEAM = 64
@@ -18,19 +18,19 @@ Account = tuple[float, tuple[str, ...]]  # a chance, and a label for every thing
 
 @dataclass(frozen=True)
 class Naming:
-    evidence: Evidence
+    evidence: Prediction
     label: str
     confidence: float
 
 
 def decode(
-    things: Sequence[Evidence], inventory: Mapping[str, int] | None, limits: Thresholds
+    things: Sequence[Prediction], inventory: Mapping[str, int] | None, limits: Thresholds
 ) -> list[Naming]:
     if inventory is None:
         return [_matched(one, limits) for one in things if one.piece_chance > 0.5]
     count = sum(inventory.values())
     things = sorted(things, key=lambda one: -max(one.chances.values()))
-    accounts = _accounts(things, inventory, limits)
+    accounts = _beam_search(things, inventory, limits)
     rerolls = [(chance, labels) for chance, labels in accounts if EDGE in labels and _count(labels) == count]
     reroll = sum(chance for chance, _ in rerolls) > limits.sure_edge
     best = (rerolls if reroll else accounts)[0][1]
@@ -54,7 +54,9 @@ def _count(labels: tuple[str, ...]) -> int:
     return len(labels) - labels.count(STRAY)
 
 
-def _accounts(things: Sequence[Evidence], inventory: Mapping[str, int], limits: Thresholds) -> list[Account]:
+def _beam_search(
+    things: Sequence[Prediction], inventory: Mapping[str, int], limits: Thresholds
+) -> list[Account]:
     """The likeliest ways to label every thing, the best first."""
     count = sum(inventory.values())
 
@@ -84,7 +86,7 @@ def _accounts(things: Sequence[Evidence], inventory: Mapping[str, int], limits: 
 
 
 def _vetted(
-    one: Evidence, label: str, confidence: float, sure: bool, reroll: bool, limits: Thresholds
+    one: Prediction, label: str, confidence: float, sure: bool, reroll: bool, limits: Thresholds
 ) -> Naming:
     """However the odds stand, a name needs a piece that is in view and that looks the part."""
     if label in (UNCLEAR, STRAY):
@@ -94,18 +96,20 @@ def _vetted(
     elif label == WHOLE:
         named = sure and one.piece_chance > limits.sure_piece and one.seen.visible > limits.least_visible
     else:
-        alike = one.likeness.get(label, 1.0) > limits.least_likeness
+        alike = one.similarity.get(label, 1.0) > limits.least_similarity
         # A face in its dome's paint can seem to lie upside down. A close match shows that it does not.
-        matched = one.likeness.get(label, 0.0) > limits.alike
+        matched = one.similarity.get(label, 0.0) > limits.alike
         lean = min(one.tilt, 180 - one.tilt) if matched else one.tilt
         in_view = one.seen.legible > limits.least_legible and lean < limits.most_tilt
         named = sure and one.piece_chance > limits.sure_piece and in_view and alike
     return Naming(one, label if named else UNCLEAR, confidence)
 
 
-def _matched(one: Evidence, limits: Thresholds) -> Naming:
+def _matched(one: Prediction, limits: Thresholds) -> Naming:
     label = max((name for name in one.chances if name != STRAY), key=one.chances.__getitem__)
     confidence = one.chances[label] / one.piece_chance
     named = confidence > limits.sure_name and one.seen.visible > limits.least_visible
-    alike = one.likeness.get(label, 0) > limits.least_taught_likeness and one.piece_chance > limits.sure_piece
+    alike = (
+        one.similarity.get(label, 0) > limits.least_taught_similarity and one.piece_chance > limits.sure_piece
+    )
     return Naming(one, label if named and alike else UNCLEAR, confidence if label != UNCLEAR else 0.0)

@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 
 from granny_cv.errors import GrannyError
+from granny_cv.vision.colour import rim_colours, tone_and_hue
+from granny_cv.vision.detector import BEST_RADIUS, USUAL_SIDE, detect, detect_at_best_scale
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.paint import rim_colours, tone_and_hue
+from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 from granny_cv.vision.quality import brightness
-from granny_cv.vision.segmenter import BEST_RADIUS, USUAL_SIDE, segment, segment_at_best_scale
-from granny_cv.vision.sighting import Sighting, distinct, sight
 
 Side = Literal["faces", "domes"]
 Reason = Literal["count", "dark", "glare", "small", "alike", "swapped", "layout"]
@@ -33,14 +33,14 @@ class CalibrationError(GrannyError):
         self.reason, self.found = reason, found
 
 
-def round_things(image: np.ndarray, side: float = USUAL_SIDE) -> list[Sighting]:
-    rough = sight(image, segment_at_best_scale(image, side).spots)
+def round_things(image: np.ndarray, side: float = USUAL_SIDE) -> list[PoseEstimate]:
+    rough = estimate_poses(image, detect_at_best_scale(image, side).spots)
     likely = distinct(seen for seen in rough if seen.chances()[Pose.NOTHING] < 0.9)
-    closer = sight(image, [seen.recentred() for seen in likely], careful=True)
+    closer = estimate_poses(image, [seen.recentred() for seen in likely], careful=True)
     return distinct(seen for seen in closer if seen.chances()[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
 
 
-def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Sighting]:
+def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
     """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     photo = f"the photo of the {'flat sides' if side == 'faces' else 'domes'}"
     if brightness(image) < _TOO_DARK:
@@ -72,7 +72,7 @@ def laid_out(image: np.ndarray, side: Side, count: int, top: int = 0) -> list[Si
     return pieces
 
 
-def _merit(seen: Sighting) -> float:
+def _merit(seen: PoseEstimate) -> float:
     """Log odds of being a piece. A disc may be a stand-in, so it counts for a little."""
     pose = seen.chances()
     piece = (
@@ -81,7 +81,7 @@ def _merit(seen: Sighting) -> float:
     return min(4.0, math.log((piece + 0.02) / (pose[Pose.NOTHING] + 0.05 * pose[Pose.DISC])))
 
 
-def _the_set(things: list[Sighting], count: int, top: int) -> list[Sighting]:
+def _the_set(things: list[PoseEstimate], count: int, top: int) -> list[PoseEstimate]:
     """The likeliest `count` things of one size that lie together; fewer or more if the photo says so."""
     ranked = sorted((seen for seen in things if _merit(seen) > 0), key=_merit, reverse=True)[: count + 6]
     for size in range(min(count, len(ranked)), 0, -1):
@@ -94,18 +94,20 @@ def _the_set(things: list[Sighting], count: int, top: int) -> list[Sighting]:
     return []
 
 
-def _by_paint_and_place(image: np.ndarray, likely: list[Sighting], count: int, top: int) -> list[Sighting]:
+def _by_paint_and_place(
+    image: np.ndarray, likely: list[PoseEstimate], count: int, top: int
+) -> list[PoseEstimate]:
     """In flat light a piece is much like a print. One in the others' paint, and in their rows, will do."""
     radius = float(np.median([seen.radius for seen in likely]))
     spots = [
         spot
         for zoom in (1.0, 1.5)
-        for spot in segment(image, zoom * BEST_RADIUS * max(image.shape[:2]) / radius).spots
+        for spot in detect(image, zoom * BEST_RADIUS * max(image.shape[:2]) / radius).spots
         if min(math.dist((spot.x, spot.y), seen.centre) for seen in likely) < 7 * radius
         and abs(math.log(spot.radius / radius)) < 0.3
     ]
     spots.sort(key=lambda spot: -spot.score)
-    things = distinct([*likely, *sight(image, spots[: 6 * count], careful=True)])
+    things = distinct([*likely, *estimate_poses(image, spots[: 6 * count], careful=True)])
     paints = rim_colours([seen.face(image) for seen in things])
     tone, hue = tone_and_hue(paints[:, None] - paints[: len(likely)])
     fellows = ((np.abs(tone) < 0.25) & (hue < 0.07) & (np.eye(len(things), len(likely)) == 0)).sum(1)
@@ -119,7 +121,7 @@ def _by_paint_and_place(image: np.ndarray, likely: list[Sighting], count: int, t
     return [things[index] for index in groups[best]] if faults[best] < _TIDY else []
 
 
-def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarray:
+def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.ndarray:
     """For each group of indices, how unlike a laid-out set it is, in log odds."""
     places = np.array([seen.centre for seen in things])[groups]
     radii = np.array([seen.radius for seen in things])[groups]
@@ -141,14 +143,14 @@ def _disorder(things: list[Sighting], groups: np.ndarray, top: int) -> np.ndarra
     return np.asarray(faults)
 
 
-def _belongs(seen: Sighting, chosen: list[Sighting]) -> bool:
+def _belongs(seen: PoseEstimate, chosen: list[PoseEstimate]) -> bool:
     """Whether this is plainly one more of the same."""
     near = min(math.dist(seen.centre, other.centre) for other in chosen) / seen.radius
     size = abs(math.log(seen.radius / float(np.median([other.radius for other in chosen]))))
     return 1.8 < near < 6 and size < 0.12 and seen.spot.score > 0.75 and _merit(seen) > 3.9
 
 
-def in_rows(pieces: list[Sighting], top: int) -> list[Sighting] | None:
+def in_rows(pieces: list[PoseEstimate], top: int) -> list[PoseEstimate] | None:
     """The `top` pieces of the upper row from left to right, then the rest. None if there are no rows."""
     places = np.array([seen.centre for seen in pieces])
     best: tuple[float, np.ndarray] | None = None

@@ -10,14 +10,14 @@ import numpy as np
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE, crop_batch
-from granny_cv.vision.outputs import GIST_LENGTH
+from granny_cv.vision.outputs import POSE_FEATURES
 
 SEGMENTER, FACE_MODEL, JUDGE = "segmenter-2.onnx", "faces-3.onnx", "judge-3.onnx"
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _IDLE = {  # the face model's inputs, for the branches that are not wanted
     "crops": np.zeros((0, 3, POSE_SIZE, POSE_SIZE), np.float32),
     "faces": np.zeros((0, 3, FACE_SIZE, FACE_SIZE), np.float32),
-    "gists": np.zeros((0, GIST_LENGTH), np.float32),
+    "gists": np.zeros((0, POSE_FEATURES), np.float32),
     "ups": np.zeros((0, 3), np.float32),
 }
 
@@ -50,13 +50,13 @@ def check_models() -> None:
         _session(name)
 
 
-def run_segmenter(planes: np.ndarray) -> np.ndarray:
+def run_detector(planes: np.ndarray) -> np.ndarray:
     """(3, height, width) in, with sides a multiple of 16; (len(Map), height / 4, width / 4) out."""
     return np.asarray(_session(SEGMENTER).run(None, {"image": planes[None]})[0][0])
 
 
 def run_pose(crops: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Pose vectors (n, POSE_LENGTH) and gists (n, GIST_LENGTH), for one crop or more."""
+    """Pose vectors (n, POSE_LENGTH) and gists (n, POSE_FEATURES), for one crop or more."""
     return _in_batches("crops", crops, ["pose", "gist"])
 
 
@@ -72,7 +72,7 @@ def run_stance(gists: np.ndarray, ups: np.ndarray) -> np.ndarray:
 
 
 def run_judge(things: np.ndarray, labels: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Clues in; out, each thing's chance of each label, and then of each of `evidence.OTHERS`."""
+    """Features in; out, each thing's chance of each label, and then of each of `evidence.OTHERS`."""
     return np.asarray(_session(JUDGE).run(None, {"things": things, "labels": labels, "pairs": pairs})[0])
 
 

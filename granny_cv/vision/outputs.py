@@ -36,4 +36,4 @@ VISIBLE = 20  # logit of the share of the piece in view
 LEGIBLE = 21  # logit of the share of its face in view
 POSE_LENGTH = 22
 
-GIST_LENGTH = 192  # what the pose branch keeps of a crop, to judge it again once "up" is known
+POSE_FEATURES = 192  # what the pose branch keeps of a crop, to judge it again once "up" is known

@@ -96,7 +96,7 @@ def _ways(image: np.ndarray) -> np.ndarray:
     return _unlit(ways.reshape(len(_INSIDE), -1)).reshape(-1, ways.shape[2])
 
 
-def leftover(face: Face, sample: Face) -> float:
+def residual(face: Face, sample: Face) -> float:
     """The variance of `face` that `sample` does not explain, at its best turn, place and contrast."""
     ours = _warped(face.levels, _turned(0))
     place = _turned(int((sample.turns @ _drawing(ours).ravel()).argmax()))

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from granny_cv.reading import UNCLEAR, Doubt
-from granny_cv.vision.evidence import Evidence
-from granny_cv.vision.segmenter import CONFIDENT, segment_at_best_scale
-from granny_cv.vision.sighting import Sighting, distinct, sight
+from granny_cv.vision.classifier import Prediction
+from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale
+from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
 DARK_LEVEL = 60  # grey levels, for the brightest part of a face
 SMALL_RADIUS = 16  # pixels
@@ -23,7 +23,7 @@ def brightness(image: np.ndarray) -> float:
     return float(np.percentile(image[::step, ::step].max(2), 99.8))
 
 
-def _lighting_and_distance(image: np.ndarray, seen: Sighting) -> list[Doubt]:
+def _lighting_and_distance(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
     middle = seen.face(image)[10:-10, 10:-10]
     faults = {
         Doubt.DARK: np.percentile(middle.max(2), 90) < DARK_LEVEL,
@@ -38,13 +38,15 @@ def advise(image: np.ndarray) -> list[Doubt]:
     """What is wrong with this view. Size, angle and glare are judged on the pieces, if any lie there."""
     if brightness(image) < DARK_LEVEL:
         return [Doubt.DARK]
-    spots = [spot for spot in segment_at_best_scale(image).spots if spot.score > CONFIDENT]
-    pieces = [seen for seen in distinct(sight(image, spots[:16])) if seen.half_apple > 0.5]
+    spots = [spot for spot in detect_at_best_scale(image).spots if spot.score > CONFIDENT]
+    pieces = [seen for seen in distinct(estimate_poses(image, spots[:16])) if seen.half_apple > 0.5]
     faults = [doubt for seen in pieces for doubt in _lighting_and_distance(image, seen)]
     return [doubt for doubt in dict.fromkeys(faults) if faults.count(doubt) > 0.6 * len(pieces)]
 
 
-def doubt_about(image: np.ndarray, one: Evidence, others: Sequence[Sighting], least_likeness: float) -> Doubt:
+def doubt_about(
+    image: np.ndarray, one: Prediction, others: Sequence[PoseEstimate], least_similarity: float
+) -> Doubt:
     """The likeliest reason that this piece could not be named."""
     seen = one.seen
     if min(seen.visible, seen.legible) < 0.75 and not 50 < one.tilt < 130:
@@ -55,7 +57,7 @@ def doubt_about(image: np.ndarray, one: Evidence, others: Sequence[Sighting], le
     if 35 < one.tilt < 145:
         return Doubt.LEANING
     faults = _lighting_and_distance(image, seen)
-    unlike = one.likeness.get(one.likeliest, 1.0) < least_likeness
+    unlike = one.similarity.get(one.likeliest, 1.0) < least_similarity
     if one.chances[UNCLEAR] > 0.9 or (not faults and (unlike or one.likeliest == UNCLEAR)):
         return Doubt.NEW_PICTURE
     return faults[0] if faults else Doubt.LOOKALIKE

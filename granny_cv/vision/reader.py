@@ -8,22 +8,22 @@ import numpy as np
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
+from granny_cv.vision.candidates import Candidate, Scene, distinct_looks, glance, scrutinise
+from granny_cv.vision.classifier import ContextClassifier, Matcher
 from granny_cv.vision.decoding import Naming, decode
-from granny_cv.vision.evidence import Judge, Matcher
-from granny_cv.vision.gallery import trusted
-from granny_cv.vision.looking import Look, Scene, distinct_looks, glance, scrutinise
-from granny_cv.vision.models import check_models
-from granny_cv.vision.profile import CALIBRATION, Profile
-from granny_cv.vision.quality import doubt_about
-from granny_cv.vision.segmenter import (
+from granny_cv.vision.detector import (
+    Detection,
     Segmentation,
-    Spot,
+    detect_at_best_scale,
     most_promising,
     overlooked,
-    segment_at_best_scale,
     side_for,
 )
-from granny_cv.vision.sighting import Sighting, distinct, sight
+from granny_cv.vision.gallery import trusted
+from granny_cv.vision.models import check_models
+from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
+from granny_cv.vision.profile import CALIBRATION, Profile
+from granny_cv.vision.quality import doubt_about
 from granny_cv.vision.thresholds import thresholds
 
 PLAIN_SPOT = 0.25  # fainter spots wait for the second look
@@ -37,7 +37,9 @@ class Reader:
         check_models()
         self.profile, self.limits = profile, thresholds()
         entries, inventory = trusted(profile.samples), profile.inventory
-        self.judge = Judge(entries, inventory, self.limits) if inventory else Matcher(entries, self.limits)
+        self.judge = (
+            ContextClassifier(entries, inventory, self.limits) if inventory else Matcher(entries, self.limits)
+        )
         radii = [sample.radius for sample in profile.samples if sample.origin == CALIBRATION]
         self.side = side_for(float(np.median(radii)) if radii else None)
 
@@ -45,7 +47,7 @@ class Reader:
         return self.read_found(image, self.find(image), area)
 
     def find(self, image: np.ndarray) -> Segmentation:
-        return segment_at_best_scale(image, self.side)
+        return detect_at_best_scale(image, self.side)
 
     def read_found(
         self, image: np.ndarray, found: Segmentation, area: Area | None, hurried: bool = False
@@ -73,7 +75,7 @@ class Reader:
         sure = [piece.label not in (UNCLEAR, EDGE) and piece.confidence > least for piece in pieces]
         return self.profile.inventory is not None and len(sure) == self.profile.piece_count and all(sure)
 
-    def sighted(self, image: np.ndarray, spots: Sequence[Spot], area: Area | None) -> list[Sighting]:
+    def sighted(self, image: np.ndarray, spots: Sequence[Detection], area: Area | None) -> list[PoseEstimate]:
         """The things at these spots that are in the play area and may be pieces."""
         area, (height, width) = area or Area(), image.shape[:2]
         inside = [
@@ -83,9 +85,9 @@ class Reader:
         ]
         if self.profile.inventory:
             inside = most_promising(inside, _MOST_THINGS)
-        return distinct(filter(self.judge.piece_shaped, sight(image, inside)))
+        return distinct(filter(self.judge.piece_shaped, estimate_poses(image, inside)))
 
-    def name(self, image: np.ndarray, looks: Sequence[Look]) -> list[Naming]:
+    def name(self, image: np.ndarray, looks: Sequence[Candidate]) -> list[Naming]:
         things = self.judge.weigh(Scene(looks, image.shape[1], image.shape[0]))
         return decode(things, self.profile.inventory, self.limits)
 
@@ -93,10 +95,10 @@ class Reader:
         self,
         image: np.ndarray,
         found: Segmentation,
-        looks: Sequence[Look],
+        looks: Sequence[Candidate],
         namings: Sequence[Naming],
-        rough: Sequence[Sighting],
-    ) -> list[Look]:
+        rough: Sequence[PoseEstimate],
+    ) -> list[Candidate]:
         sure = [
             naming.evidence.seen
             for naming in namings
@@ -115,7 +117,7 @@ class Reader:
         seen, doubt = naming.evidence.seen, None
         if naming.label == UNCLEAR:
             others = [other.evidence.seen for other in everyone]
-            doubt = doubt_about(image, naming.evidence, others, self.limits.least_likeness)
+            doubt = doubt_about(image, naming.evidence, others, self.limits.least_similarity)
         x, y = (
             seen.centre if naming.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
         ).tolist()

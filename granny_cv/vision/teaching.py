@@ -7,16 +7,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from granny_cv.reading import EDGE, UNCLEAR, Piece
+from granny_cv.vision.detector import Detection
 from granny_cv.vision.gallery import sample_of
+from granny_cv.vision.pose import PoseEstimate, estimate_poses
 from granny_cv.vision.profile import CORRECTION, Profile
-from granny_cv.vision.segmenter import Spot
-from granny_cv.vision.sighting import Sighting, sight
 
 
-def sight_marks(image: np.ndarray, marks: Sequence[Piece]) -> list[Sighting]:
+def sight_marks(image: np.ndarray, marks: Sequence[Piece]) -> list[PoseEstimate]:
     """People's circles and taps are rough, so each is moved onto its piece first."""
-    rough = sight(image, [Spot(mark.x, mark.y, mark.radius) for mark in marks], careful=True)
-    return sight(image, [seen.recentred() for seen in rough], careful=True)
+    rough = estimate_poses(image, [Detection(mark.x, mark.y, mark.radius) for mark in marks], careful=True)
+    return estimate_poses(image, [seen.recentred() for seen in rough], careful=True)
 
 
 def correct(profile: Profile, image: np.ndarray, piece: Piece, label: str) -> Profile:

@@ -14,7 +14,7 @@ THRESHOLDS = "thresholds-3.json"
 
 @dataclass(frozen=True)
 class Thresholds:
-    """A likeness is the cosine between two faces' vectors, at their best turn."""
+    """A similarity is the cosine between two faces' vectors, at their best turn."""
 
     sure_roll: float  # the chance that a reading needs to be given as a total
     sure_at_a_glance: float  # the chance that each piece needs to spare the second look
@@ -25,11 +25,11 @@ class Thresholds:
     most_tilt: float  # degrees; a face that leans more may be on edge
     least_legible: float  # the share of a face that must be in view
     least_visible: float  # the share of a dome that must be in view
-    least_likeness: float  # no face is named on less, whatever the inventory says
-    least_taught_likeness: float  # the same, in a set with no inventory
-    name_slope: float  # log odds for each unit of likeness, in such a set and for ignored things
+    least_similarity: float  # no face is named on less, whatever the inventory says
+    least_taught_similarity: float  # the same, in a set with no inventory
+    name_slope: float  # log odds for each unit of similarity, in such a set and for ignored things
     sure_name: float  # the chance that a name needs in such a set
-    same_face: float  # the likeness that speaks neither for a match nor against it
+    same_face: float  # the similarity that speaks neither for a match nor against it
     alike: float  # a close match: enough for a face that seems upside down; calibration then checks pixels
 
 

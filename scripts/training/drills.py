@@ -14,21 +14,21 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
 from granny_cv.profiles import BUILTIN, load_profile
 from granny_cv.reading import EDGE, UNCLEAR
-from granny_cv.vision.clues import Clues, Samples, clues
-from granny_cv.vision.evidence import OTHERS, STRAY
-from granny_cv.vision.gallery import Known, known, sample_of
-from granny_cv.vision.looking import Look, Scene, distinct_looks, glance, scrutinise
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.profile import CALIBRATION, CORRECTION
-from granny_cv.vision.segmenter import (
-    Spot,
+from granny_cv.vision.candidates import Candidate, Scene, distinct_looks, glance, scrutinise
+from granny_cv.vision.classifier import OTHERS, STRAY
+from granny_cv.vision.detector import (
+    Detection,
+    detect_at_best_scale,
     most_promising,
     overlooked,
-    segment_at_best_scale,
     side_for,
     sigmoid,
 )
-from granny_cv.vision.sighting import distinct, sight
+from granny_cv.vision.features import Features, Samples, clues
+from granny_cv.vision.gallery import Reference, known, sample_of
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.pose import distinct, estimate_poses
+from granny_cv.vision.profile import CALIBRATION, CORRECTION
 from scripts.scenes.paint import Rng
 
 MOST_THINGS = 18
@@ -39,15 +39,15 @@ class Roll:
     """Each thing at a glance and, if doubtful, scrutinised. The last `searched` needed a larger scale."""
 
     truth: dict
-    glances: list[Look]
-    scrutinies: list[Look]
+    glances: list[Candidate]
+    scrutinies: list[Candidate]
     searched: int
     size: tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Study:
-    entries: list[Known]
+    entries: list[Reference]
     rolls: list[Roll]
 
 
@@ -56,7 +56,9 @@ def studied(table: Path) -> Study:
     truth, entries = json.loads((table / "truth.json").read_text()), []
     for name in ("faces", "domes"):
         image, marks = load_photo(table / f"{name}.jpg"), truth[name]
-        rough = sight(image, [Spot(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in marks])
+        rough = estimate_poses(
+            image, [Detection(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in marks]
+        )
         for seen, mark in zip(rough, marks, strict=True):
             entries.append(known(sample_of(image, seen, mark["label"], CALIBRATION)))
     side = side_for(float(np.median([entry.sample.radius for entry in entries])))
@@ -65,10 +67,12 @@ def studied(table: Path) -> Study:
 
 def studied_roll(table: Path, truth: dict, side: float) -> Roll:
     image = load_photo(table / truth["file"])
-    found = segment_at_best_scale(image, side)
+    found = detect_at_best_scale(image, side)
     spots = most_promising(found.spots, 48)
     further = overlooked(image, found)[:12]
-    seen = distinct(one for one in sight(image, spots + further) if one.chances()[Pose.NOTHING] < 0.995)
+    seen = distinct(
+        one for one in estimate_poses(image, spots + further) if one.chances()[Pose.NOTHING] < 0.995
+    )
     searched = sum(one.spot in further for one in seen)
     glances = glance(image, found, seen)
     doubtful = [one for at, one in enumerate(seen) if one.chances().max() < 0.98 or at % 4 == 0]
@@ -76,7 +80,7 @@ def studied_roll(table: Path, truth: dict, side: float) -> Roll:
     return Roll(truth, glances, [closer.get(one.seen, one) for one in glances], searched, image.shape[1::-1])
 
 
-def true_labels(looks: Sequence[Look], marks: Sequence[dict]) -> list[str]:
+def true_labels(looks: Sequence[Candidate], marks: Sequence[dict]) -> list[str]:
     """Each piece goes to the nearest thing. A second sighting of it is a stray."""
     centres = np.array([look.seen.centre for look in looks])
     apart = np.array(
@@ -91,11 +95,11 @@ def true_labels(looks: Sequence[Look], marks: Sequence[dict]) -> list[str]:
 
 
 @cache
-def _printable() -> list[Known]:
+def _printable() -> list[Reference]:
     return [known(sample) for sample in load_profile(BUILTIN).samples]
 
 
-def _any_profile(rng: Rng, own: list[Known], other: list[Known]) -> tuple[list[Known], set[str]]:
+def _any_profile(rng: Rng, own: list[Reference], other: list[Reference]) -> tuple[list[Reference], set[str]]:
     """Samples to read a set with, and the pictures that they truly teach."""
     kind, lost = rng.random(), str(rng.choice(PICTURES))
     if kind < 0.77:
@@ -110,7 +114,7 @@ def _any_profile(rng: Rng, own: list[Known], other: list[Known]) -> tuple[list[K
     return _printable() * (rng.random() < 0.8) + answers, {entry.sample.label for entry in shown}
 
 
-def _unfamiliar(rng: Rng, looks: Sequence[Look]) -> list[Look]:
+def _unfamiliar(rng: Rng, looks: Sequence[Candidate]) -> list[Candidate]:
     """The networks are less sure, and less right, on real photos than on the renders that taught them."""
     strength = rng.random() ** 2
     bias, sharpness = rng.normal(0, 1.3 * strength, len(Pose)), 1 - 0.5 * strength * rng.random()
@@ -135,7 +139,7 @@ def _unfamiliar(rng: Rng, looks: Sequence[Look]) -> list[Look]:
     return changed
 
 
-def _any_looks(rng: Rng, roll: Roll) -> list[Look]:
+def _any_looks(rng: Rng, roll: Roll) -> list[Candidate]:
     """As the reader has them at one of its stages."""
     careful = rng.choice([0, 0.5, 1])
     looks = [pair[int(rng.random() < careful)] for pair in zip(roll.glances, roll.scrutinies, strict=True)]
@@ -146,7 +150,7 @@ def _any_looks(rng: Rng, roll: Roll) -> list[Look]:
     ]
 
 
-def cases(rng: Rng, study: Study, other: Study) -> Iterator[tuple[Clues, np.ndarray]]:
+def cases(rng: Rng, study: Study, other: Study) -> Iterator[tuple[Features, np.ndarray]]:
     """For each roll, clues and the index of each thing's true output."""
     for roll in study.rolls:
         looks = _any_looks(rng, roll)
@@ -166,5 +170,5 @@ def cases(rng: Rng, study: Study, other: Study) -> Iterator[tuple[Clues, np.ndar
 
 
 @lru_cache(maxsize=8)
-def _samples(entries: tuple[Known, ...]) -> Samples:
+def _samples(entries: tuple[Reference, ...]) -> Samples:
     return Samples(entries, INVENTORY)

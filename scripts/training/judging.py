@@ -9,11 +9,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from granny_cv.vision.clues import Clues
-from granny_cv.vision.evidence import OTHERS
+from granny_cv.vision.classifier import OTHERS
+from granny_cv.vision.features import Features
 
 WIDTH, PAIR_WIDTH, HEADS, BATCH = 40, 20, 4, 32
-Case = tuple[Clues, np.ndarray]
+Case = tuple[Features, np.ndarray]
 
 
 def _layers(before: int, after: int) -> nn.Sequential:
@@ -39,7 +39,7 @@ class Conferring(nn.Module):
 class JudgeNet(nn.Module):
     """It treats all labels alike, and all things, so it takes any number of each."""
 
-    def __init__(self, example: Clues) -> None:
+    def __init__(self, example: Features) -> None:
         super().__init__()
         self.thing = _layers(example.things.shape[-1], WIDTH)
         self.label, self.context = nn.Linear(example.labels.shape[-1], WIDTH), nn.Linear(WIDTH, WIDTH)
@@ -85,7 +85,7 @@ def _blurred(clues: Tensor) -> Tensor:
     return clues + 0.07 * torch.randn(shape) + 0.11 * torch.randn(shape[0], 1, *shape[2:])
 
 
-def fitted(example: Clues, groups: list[list[Tensor]], steps: int, seed: int) -> JudgeNet:
+def fitted(example: Features, groups: list[list[Tensor]], steps: int, seed: int) -> JudgeNet:
     torch.manual_seed(seed)
     judge, rate = JudgeNet(example), 6e-3
     mover = torch.optim.AdamW(judge.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.2, fused=True)

@@ -15,7 +15,7 @@ from scripts.scenes.things import Kind
 from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
 
 BATCH = 160
-SHARPNESS, SAME = 16.0, 0.55  # the softmax's scale, and the likeness that parts same from different
+SHARPNESS, SAME = 16.0, 0.55  # the softmax's scale, and the similarity that parts same from different
 
 
 def examples(rng: Rng, library: Library) -> tuple[list[np.ndarray], np.ndarray]:

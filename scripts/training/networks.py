@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from granny_cv.vision.crops import FACE_SIZE
-from granny_cv.vision.outputs import GIST_LENGTH, POSE_LENGTH, Map, Pose
+from granny_cv.vision.outputs import POSE_FEATURES, POSE_LENGTH, Map, Pose
 
 
 def conv(before: int, after: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -66,8 +66,8 @@ class Stance(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, GIST_LENGTH))
-        self.shift = nn.Linear(GIST_LENGTH // 2, len(Pose))
+        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, POSE_FEATURES))
+        self.shift = nn.Linear(POSE_FEATURES // 2, len(Pose))
         self.shift.weight.data *= 0.1
 
     def forward(self, gists: Tensor, ups: Tensor) -> Tensor:
@@ -96,7 +96,7 @@ class PoseNet(nn.Module):
             nn.Linear(256, POSE_LENGTH),
         )
         self.layers[-1].weight.data *= 0.1
-        self.gist, self.stance = nn.Linear(256, GIST_LENGTH), Stance()
+        self.gist, self.stance = nn.Linear(256, POSE_FEATURES), Stance()
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         *trunk, head = self.layers

@@ -14,9 +14,9 @@ from torch.nn import functional
 from granny_cv.bundled import models_dir
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, crop_batch, cut, turn
+from granny_cv.vision.detector import BEST_RADIUS, Detection, detect
 from granny_cv.vision.models import SEGMENTER
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.segmenter import BEST_RADIUS, Spot, segment
 from scripts.scenes.assets import Assets
 from scripts.scenes.lessons import VIEWS
 from scripts.scenes.paint import Rng
@@ -74,7 +74,7 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
 
 
 @cache
-def _false_alarms(library: Library, number: int) -> list[Spot]:
+def _false_alarms(library: Library, number: int) -> list[Detection]:
     """What the segmenter in `models/` finds where no round thing lies, for this network to turn down."""
     if not (models_dir() / SEGMENTER).exists():
         return []
@@ -82,7 +82,7 @@ def _false_alarms(library: Library, number: int) -> list[Spot]:
     things = lesson.truth[lesson.truth["kind"] < Kind.CLUTTER]
     return [
         spot
-        for spot in segment(decoded(lesson.jpeg), 19 * BEST_RADIUS).spots
+        for spot in detect(decoded(lesson.jpeg), 19 * BEST_RADIUS).spots
         if (np.linalg.norm(things["centre"] - [spot.x, spot.y], axis=1) > 0.8 * things["radius"]).all()
     ][:4]
 
@@ -102,7 +102,7 @@ def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.
         image, truth = at_dusk(rng, decoded(lesson.jpeg)), lesson.truth
         things = truth[(truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0.28)]
         margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
-        wanted: list[tuple[Hashable, np.void | Spot]] = [
+        wanted: list[tuple[Hashable, np.void | Detection]] = [
             ((number, index), thing)
             for index, thing in enumerate(things)
             if (margin[index] > 1 or rng.random() < 0.08)
@@ -112,16 +112,16 @@ def examples(rng: Rng, library: Library) -> list[tuple[Hashable, np.ndarray, np.
             (spot, spot) for spot in _false_alarms(library, number) if library.hardness.wanted(rng, spot)
         ]
         if rng.random() < 0.4 and (place := _decoy(rng, image, truth)) is not None:
-            wanted.append((None, Spot(*place, image.shape[1] / 19 * rng.uniform(0.6, 1.3))))
+            wanted.append((None, Detection(*place, image.shape[1] / 19 * rng.uniform(0.6, 1.3))))
         overhead = truth["up"][:, 2].min(initial=0) < -0.9  # then the camera may be turned any way
         for index in rng.permutation(len(wanted))[:CROPS_A_LESSON]:
             key, thing = wanted[index]
             angle = rng.uniform(0, 2 * np.pi) if overhead and rng.random() < 0.3 else rng.normal(0, 0.1)
             frame = turn(angle) * [rng.choice([-1, 1]), 1]
-            spot = thing if isinstance(thing, Spot) else Spot(*thing["centre"], thing["radius"])
+            spot = thing if isinstance(thing, Detection) else Detection(*thing["centre"], thing["radius"])
             radius = spot.radius * np.exp(rng.normal(0, 0.08))
             centre = rng.normal([spot.x, spot.y], 0.075 * radius)
-            target = _NO_THING if isinstance(thing, Spot) else _target(thing, centre, radius, frame)
+            target = _NO_THING if isinstance(thing, Detection) else _target(thing, centre, radius, frame)
             crop = cut(image, centre, frame * radius, POSE_SIZE, POSE_REACH)
             made.append((key, cv2.transform(crop, relighting(rng) @ repainting(rng, 0.25)), target))
     return made[:BATCH]

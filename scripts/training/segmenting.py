@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from granny_cv.vision.crops import SEGMENTER_STRIDE, segmenter_input
+from granny_cv.vision.crops import DETECTOR_STRIDE, detector_input
 from granny_cv.vision.outputs import Map
 from scripts.scenes.assets import Assets
 from scripts.scenes.lessons import HAND, PIECE
@@ -17,7 +17,7 @@ from scripts.scenes.things import Kind
 from scripts.training.library import Library, at_dusk, decoded, relighting, repainting
 
 WIDTH, HEIGHT, BATCH = 160, 128, 16
-_COLUMNS, _ROWS = np.meshgrid(np.arange(WIDTH // SEGMENTER_STRIDE), np.arange(HEIGHT // SEGMENTER_STRIDE))
+_COLUMNS, _ROWS = np.meshgrid(np.arange(WIDTH // DETECTOR_STRIDE), np.arange(HEIGHT // DETECTOR_STRIDE))
 NEAR, COUNTED = len(Map), len(Map) + 1  # extra target channels: weights of the regression and of the centres
 
 
@@ -57,14 +57,14 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[int, np.ndarray
     )
     scale = radius / (image.shape[1] / 19)
     window, move = _window(rng, image, scale)
-    to_cells = (move - [[0, 0, (SEGMENTER_STRIDE - 1) / 2]] * 2) / SEGMENTER_STRIDE
+    to_cells = (move - [[0, 0, (DETECTOR_STRIDE - 1) / 2]] * 2) / DETECTOR_STRIDE
     mask = cv2.warpAffine(
         decoded(lesson.mask), to_cells * [2, 2, 1], _ROWS.shape[::-1], flags=cv2.INTER_NEAREST
     )
     target[Map.PIECE], target[Map.HAND] = mask == PIECE, mask == HAND
     for thing in lesson.truth[lesson.truth["kind"] < Kind.CLUTTER]:
         x, y = to_cells @ [*thing["centre"], 1]
-        reach = thing["radius"] * scale / SEGMENTER_STRIDE
+        reach = thing["radius"] * scale / DETECTOR_STRIDE
         if not (-reach < x < _ROWS.shape[1] + reach and -reach < y < _ROWS.shape[0] + reach):
             continue
         apart = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
@@ -86,7 +86,7 @@ def example(rng: Rng, library: Library, assets: Assets) -> tuple[int, np.ndarray
 
 def loss(network: nn.Module, rng: Rng, library: Library, assets: Assets) -> dict[str, Tensor]:
     numbers, images, targets = zip(*(example(rng, library, assets) for _ in range(BATCH)), strict=True)
-    inputs = torch.from_numpy(np.stack([segmenter_input(image) for image in images]))
+    inputs = torch.from_numpy(np.stack([detector_input(image) for image in images]))
     said = network(inputs.contiguous(memory_format=torch.channels_last)).contiguous().unbind(1)
     true = torch.from_numpy(np.stack(targets)).unbind(1)
     peak = (true[Map.CENTRE] == 1).float()

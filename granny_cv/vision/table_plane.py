@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from granny_cv.vision.sighting import Sighting
+from granny_cv.vision.pose import PoseEstimate
 
 _FOCAL_LENGTH = 0.9  # over the picture's longer side: about 58 degrees of view, between a webcam and a phone
 
 
 @dataclass(frozen=True, eq=False)
-class Lie:
+class TablePlane:
     """How each thing lies on the one table."""
 
     tilts: np.ndarray  # degrees from flat side up
-    ups: np.ndarray  # (n, 3) out of the table, as `Sighting.up` has it
+    ups: np.ndarray  # (n, 3) out of the table, as `PoseEstimate.up` has it
     sizes: np.ndarray  # the logarithm of its size over a piece's, allowing for distance
 
 
@@ -28,7 +28,7 @@ def weighted_median(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.asarray(np.take_along_axis(values, best[None], 0)[0])
 
 
-def lie_of(seen: Sequence[Sighting], weights: np.ndarray, width: int, height: int) -> Lie:
+def fit_table_plane(seen: Sequence[PoseEstimate], weights: np.ndarray, width: int, height: int) -> TablePlane:
     """One crop cannot tell a tilted camera from a tilted piece; many can. `weights` favour the pieces."""
     places = np.array([one.centre for one in seen]) - [width / 2, height / 2]
     rays = np.column_stack([places / (_FOCAL_LENGTH * max(width, height)), np.ones(len(seen))])
@@ -41,4 +41,4 @@ def lie_of(seen: Sequence[Sighting], weights: np.ndarray, width: int, height: in
     axes = np.einsum("ni,nij->nj", np.array([one.axis for one in seen]), frames)
     sizes = np.log(np.array([one.radius for one in seen]) / np.maximum(-rays @ up, 0.1))
     tilts = np.degrees(np.arccos(np.clip(axes @ up, -1, 1)))
-    return Lie(tilts, frames @ up, sizes - weighted_median(sizes, weights))
+    return TablePlane(tilts, frames @ up, sizes - weighted_median(sizes, weights))

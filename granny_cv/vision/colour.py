@@ -33,6 +33,6 @@ def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def ink_difference(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """(n, k), in units of likeness: the face network makes too little of one drawing in two inks."""
+    """(n, k), in units of similarity: the face network makes too little of one drawing in two inks."""
     _, apart = tone_and_hue(ours[:, None, INK] - theirs[None, :, INK])
     return np.asarray(np.clip(0.8 * (apart - 0.1), 0, 0.2))

@@ -10,9 +10,9 @@ import numpy as np
 
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, POSE_REACH, POSE_SIZE, cut, turn
+from granny_cv.vision.detector import Detection, sigmoid
 from granny_cv.vision.models import run_pose, run_stance
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.segmenter import Spot, sigmoid
 
 _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
@@ -26,10 +26,10 @@ _SAME_THING = 0.45  # radii between two sightings of one thing, at most
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class PoseEstimate:
     """Places are in pixels. `axis` and `up` are unit vectors: right, down, and away along the ray to it."""
 
-    spot: Spot
+    spot: Detection
     pose: np.ndarray  # the chance of each Pose
     centre: np.ndarray
     radius: float
@@ -77,15 +77,17 @@ class Sighting:
             for shift, change in tries
         ]
 
-    def recentred(self, most: float = math.inf) -> Spot:
+    def recentred(self, most: float = math.inf) -> Detection:
         """The spot as this look would put it, unless that is more than `most` radii away."""
         x, y = self.centre.tolist()
         if math.hypot(x - self.spot.x, y - self.spot.y) > most * self.radius:
             return self.spot
-        return Spot(x, y, self.radius, self.spot.score, self.spot.half_apple)
+        return Detection(x, y, self.radius, self.spot.score, self.spot.half_apple)
 
 
-def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> list[Sighting]:
+def estimate_poses(
+    image: np.ndarray, spots: Sequence[Detection], careful: bool = False
+) -> list[PoseEstimate]:
     """One sighting a spot. A careful one is the mean of several views."""
     if not spots:
         return []
@@ -94,7 +96,7 @@ def sight(image: np.ndarray, spots: Sequence[Spot], careful: bool = False) -> li
     return [_sighting(*each) for each in zip(spots, said.mean(1, dtype=float), gists, strict=True)]
 
 
-def stances(seen: Sequence[Sighting], ups: np.ndarray) -> np.ndarray:
+def stances(seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
     """(n, 3): the chances of flat, dome and edge, for half apples on a table that faces `ups`."""
     counts = np.array([len(one.gists) for one in seen])
     turned = np.concatenate([[up, up * [-1, 1, 1]][:count] for up, count in zip(ups, counts, strict=True)])
@@ -107,7 +109,7 @@ def stances(seen: Sequence[Sighting], ups: np.ndarray) -> np.ndarray:
 
 
 def _viewed(
-    image: np.ndarray, spots: Sequence[Spot], mirrored: bool, scale: float
+    image: np.ndarray, spots: Sequence[Detection], mirrored: bool, scale: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pose vectors, as they would be of plain crops, and the gists."""
     frame = np.diag([-scale if mirrored else scale, scale])
@@ -121,28 +123,28 @@ def _viewed(
     return said * _MIRROR if mirrored else said, gists
 
 
-def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
+def distinct(sightings: Iterable[PoseEstimate]) -> list[PoseEstimate]:
     """Without the things that were seen twice. Earlier ones are preferred."""
-    kept: list[Sighting] = []
+    kept: list[PoseEstimate] = []
     for one in sightings:
         if not any(_one_thing(one, other) for other in kept):
             kept.append(one)
     return kept
 
 
-def _one_thing(one: Sighting, other: Sighting) -> bool:
+def _one_thing(one: PoseEstimate, other: PoseEstimate) -> bool:
     """Counting one piece twice can give a wrong total; merging two only asks the players."""
     apart = math.dist(one.centre, other.centre) / max(one.radius, other.radius)
     return apart < _SAME_THING or (apart < _SAME_SIDE_UP and one.pose.argmax() == other.pose.argmax())
 
 
-def _sighting(spot: Spot, said: np.ndarray, gists: np.ndarray) -> Sighting:
+def _sighting(spot: Detection, said: np.ndarray, gists: np.ndarray) -> PoseEstimate:
     odds = np.exp(said[outputs.POSE_LOGITS] - said[outputs.POSE_LOGITS].max())
     xx, yy, xy = np.clip(said[outputs.FACE_ELLIPSE], -0.9, 0.9)
     origin = np.array([spot.x, spot.y])
     axis, up = (said[place] / (math.hypot(*said[place]) + 1e-9) for place in (outputs.AXIS, outputs.UP))
     visible, legible = sigmoid(said[[outputs.VISIBLE, outputs.LEGIBLE]]).tolist()
-    return Sighting(
+    return PoseEstimate(
         spot=spot,
         pose=odds / odds.sum(),
         centre=origin + said[outputs.CENTRE] * spot.radius,

@@ -12,19 +12,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.vision.gallery import Known, likeness, mutual_likeness
-from granny_cv.vision.geometry import Lie, lie_of, weighted_median
-from granny_cv.vision.looking import Look, Scene
+from granny_cv.vision.candidates import Candidate, Scene
+from granny_cv.vision.colour import GLINT, INK, MAIN, tone_and_hue
+from granny_cv.vision.gallery import Reference, mutual_similarity, similarity
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.paint import GLINT, INK, MAIN, tone_and_hue
+from granny_cv.vision.pose import stances
 from granny_cv.vision.profile import CALIBRATION
-from granny_cv.vision.sighting import stances
+from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
 
 
 class Samples:
     """A profile's samples of pieces, by label."""
 
-    def __init__(self, entries: Sequence[Known], inventory: Mapping[str, int]) -> None:
+    def __init__(self, entries: Sequence[Reference], inventory: Mapping[str, int]) -> None:
         self.entries = entries
         names = np.array([entry.sample.label for entry in entries], str)
         self.labels = list(dict.fromkeys([WHOLE, *inventory, *names.tolist()]))
@@ -33,7 +33,7 @@ class Samples:
         self.calibrated = {entry.sample.label for entry in entries if entry.sample.origin == CALIBRATION}
         self.kinds = np.array([[n == WHOLE, n == HALF, n in self.calibrated] for n in self.labels], float)
         self.colours = np.array([entry.colour for entry in entries]).reshape(-1, 3, 3)
-        alike = mutual_likeness(entries) - np.eye(len(entries)) if entries else np.zeros((0, 0))
+        alike = mutual_similarity(entries) - np.eye(len(entries)) if entries else np.zeros((0, 0))
         same = names[:, None] == names
         self.traits = np.column_stack(
             [
@@ -48,25 +48,25 @@ class Samples:
 
 
 @dataclass(frozen=True, eq=False)
-class Clues:
+class Features:
     things: np.ndarray  # (n, ...)
     labels: np.ndarray  # (n, labels, ...)
     pairs: np.ndarray  # (n, n, ...)
-    likeness: np.ndarray  # (n, labels), to the label's nearest sample
-    lie: Lie
+    similarity: np.ndarray  # (n, labels), to the label's nearest sample
+    lie: TablePlane
 
 
-def clues(scene: Scene, samples: Samples) -> Clues:
+def clues(scene: Scene, samples: Samples) -> Features:
     looks = scene.looks
     colours = np.array([look.colour for look in looks])
-    alike = likeness(np.concatenate([look.vectors for look in looks]), samples.entries)
+    alike = similarity(np.concatenate([look.vectors for look in looks]), samples.entries)
     starts = np.cumsum([0, *(len(look.vectors) for look in looks[:-1])])
     by_label = np.maximum.reduceat(alike, starts)[:, None] * samples.members
     best = by_label.max(2, initial=0)
     # Things that are surely pieces set the standard for the rest.
     weights = np.array([one.seen.half_apple * one.seen.spot.score for one in looks]) + 0.02
     weights *= 0.1 + best.max(1) ** 4
-    lie = lie_of([look.seen for look in looks], weights, scene.width, scene.height)
+    lie = fit_table_plane([look.seen for look in looks], weights, scene.width, scene.height)
     if samples.entries:
         nearest = np.argmax(by_label + samples.members, axis=2)
         shifts, traits = colours[:, None] - samples.colours[nearest], samples.traits[nearest]
@@ -84,7 +84,7 @@ def clues(scene: Scene, samples: Samples) -> Clues:
         *(each for part in (MAIN, INK, GLINT) for each in _differences(shifts[:, :, part])),
     ]
     taught = np.concatenate([np.stack(matches, 2), traits], 2) * samples.taught[:, None]
-    return Clues(
+    return Features(
         _of_things(scene, colours, lie),
         np.concatenate([taught, np.broadcast_to(samples.kinds, (*best.shape, 3))], 2).astype(np.float32),
         _of_pairs(looks, colours, own_shift, best.argmax(1), lie),
@@ -102,12 +102,12 @@ def _differences(difference: np.ndarray) -> list[np.ndarray]:
     return [np.tanh(2.5 * tone), np.tanh(7 * hue)]
 
 
-def _face_offsets(looks: Sequence[Look]) -> np.ndarray:
+def _face_offsets(looks: Sequence[Candidate]) -> np.ndarray:
     """From the middle of each outline to its face, in radii. Flat pieces on one table agree in it."""
     return np.array([(look.seen.face_centre - look.seen.centre) / look.seen.radius for look in looks])
 
 
-def _of_things(scene: Scene, colours: np.ndarray, lie: Lie) -> np.ndarray:
+def _of_things(scene: Scene, colours: np.ndarray, lie: TablePlane) -> np.ndarray:
     seen = [look.seen for look in scene.looks]
     centres, radii = np.array([one.centre for one in seen]), np.array([one.radius for one in seen])
     spots = np.array([[one.spot.x, one.spot.y, one.spot.radius] for one in seen])
@@ -135,7 +135,11 @@ def _of_things(scene: Scene, colours: np.ndarray, lie: Lie) -> np.ndarray:
 
 
 def _of_pairs(
-    looks: Sequence[Look], colours: np.ndarray, shifts: np.ndarray, likeliest: np.ndarray, lie: Lie
+    looks: Sequence[Candidate],
+    colours: np.ndarray,
+    shifts: np.ndarray,
+    likeliest: np.ndarray,
+    lie: TablePlane,
 ) -> np.ndarray:
     vectors = np.array([look.vectors[0] for look in looks])
     centres = np.array([look.seen.centre for look in looks])
