@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from granny_cv.bundled import calibration_dir
 from granny_cv.errors import GrannyError
+from granny_cv.learned import load_learned, save_learned
 from granny_cv.profile_format import MOST_BYTES, decode_profile, encode_profile
 from granny_cv.settings import load_settings, update_settings
 from granny_cv.storage import data_dir, delete_file, read_bytes, write_atomic
@@ -29,14 +31,22 @@ def load_profile(name_or_path: str | Path | None = None) -> Profile:
             return Profile()
     else:
         path = _existing_path(wanted)
-    return decode_profile(read_bytes(path, MOST_BYTES), str(wanted))
+    profile = decode_profile(read_bytes(path, MOST_BYTES), str(wanted))
+    return replace(profile, learned=load_learned(path, profile))
 
 
 def save_profile(profile: Profile, name_or_path: str | Path | None = None) -> Path:
     """With None, over the default profile. Which profile is the default does not change."""
     path = saving_path(name_or_path)
     write_atomic(path, encode_profile(profile))
+    save_learned(path, profile)
     return path
+
+
+def keep_learned(profile: Profile, name_or_path: str | Path | None = None) -> None:
+    """Store `profile.learned`, and leave the profile's own file as it is. The built-in one keeps nothing."""
+    if (wanted := name_or_path or default_profile() or BUILTIN) != BUILTIN:
+        save_learned(profile_path(wanted), profile)
 
 
 def saving_path(name_or_path: str | Path | None) -> Path:
@@ -99,6 +109,7 @@ def delete_profile(name: str) -> None:
     if load_settings().profile == name:
         update_settings({"profile": None})
     delete_file(path)
+    save_learned(path, Profile())
     delete_file(sheet_path(path))
 
 

@@ -16,6 +16,7 @@ class Doubt(StrEnum):
 
     DARK = "dark"
     GLARE = "glare"
+    BLUR = "blur"
     SMALL = "small"
     LOW_CAMERA = "low-camera"
     CROWDED = "crowded"  # a neighbour hides part of it
@@ -23,6 +24,7 @@ class Doubt(StrEnum):
     LEANING = "leaning"
     NEW_PICTURE = "new-picture"  # like nothing in the profile
     LOOKALIKE = "lookalike"  # like more than one face
+    TOKEN = "token"  # it may be a token, or a print on the cloth
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,4 @@
-"""Fetch the photographs and drawings that the scene generator paints with (needs apt-get and npm).
-
-python -m scripts.fetch_assets work/assets
-"""
+"""Fetch the photographs and drawings that the scene generator paints with. It needs apt-get and npm."""
 
 from __future__ import annotations
 
@@ -9,7 +6,6 @@ import io
 import json
 import re
 import subprocess
-import sys
 import tarfile
 import zipfile
 import zlib
@@ -20,19 +16,27 @@ import numpy as np
 import resvg_py
 from PIL import Image, ImageDraw, ImageFont
 
-from scripts.scenes.assets import GLYPH_SIZE
+from scripts.synth.assets import GLYPH_SIZE
 
+# Debian 12's packages and npm's @iconify-json sets, pinned so that training can be repeated.
 PHOTO_PACKAGES = (
-    "gnome-backgrounds",
-    "mate-backgrounds",
-    "plasma-workspace-wallpapers",
-    "ukui-wallpapers",
-    "lomiri-wallpapers-16.04",
-    "lomiri-wallpapers-20.04",
+    "gnome-backgrounds=43.1-1",
+    "mate-backgrounds=1.26.0-1",
+    "plasma-workspace-wallpapers=4:5.27.5-2",
+    "ukui-wallpapers=20.04.3-1.1",
+    "lomiri-wallpapers-16.04=20.04.0-2",
+    "lomiri-wallpapers-20.04=20.04.0-2",
 )
-TEXTURE_PACKAGE = "sweethome3d-furniture"
-FONT_PACKAGES = ("fonts-noto-cjk", "fonts-dejavu-core")
-ICON_SETS = ("noto", "noto-v1", "fluent-emoji-flat", "fxemoji", "fluent-emoji-high-contrast", "game-icons")
+TEXTURE_PACKAGE = "sweethome3d-furniture=1.8-1"
+FONT_PACKAGES = ("fonts-noto-cjk=1:20220127+repack1-1", "fonts-dejavu-core=2.37-6")
+ICON_SETS = {
+    "noto": "1.2.9",
+    "noto-v1": "1.2.5",
+    "fluent-emoji-flat": "1.2.6",
+    "fxemoji": "1.2.2",
+    "fluent-emoji-high-contrast": "1.2.6",
+    "game-icons": "1.2.4",
+}
 # Recolourings and near-blank shapes would make two "different" drawings the same.
 SKIPPED_ICONS = re.compile(r"skin-tone|-(light|dark|medium)$|medium-|flag|square|circle|clock|thirty|moon")
 # Chinese chess discs are a test set, so their characters stay unseen.
@@ -40,9 +44,9 @@ RESERVED_CHARACTERS = set("帥帅將将仕士相象馬马傌車车俥炮砲兵�
 
 
 def unpack_debian(package: str, folder: Path) -> Path:
-    target = folder / "x" / package
-    if not target.exists():
-        target.mkdir(parents=True)
+    target = folder / "x" / package.partition("=")[0]
+    if not (target / "usr").exists():
+        target.mkdir(parents=True, exist_ok=True)
         subprocess.run(["apt-get", "download", package], cwd=target, check=True)
         subprocess.run(["dpkg-deb", "-x", next(target.glob("*.deb")), target], check=True)
     return target
@@ -51,10 +55,11 @@ def unpack_debian(package: str, folder: Path) -> Path:
 def icons(icon_set: str, folder: Path) -> Iterator[tuple[str, Image.Image]]:
     downloads = folder / "npm"
     downloads.mkdir(exist_ok=True)
-    pattern = f"iconify-json-{icon_set}-[0-9]*.tgz"
-    if not any(downloads.glob(pattern)):
-        subprocess.run(["npm", "pack", f"@iconify-json/{icon_set}"], cwd=downloads, check=True)
-    with tarfile.open(next(downloads.glob(pattern))) as archive:
+    version = ICON_SETS[icon_set]
+    packed = downloads / f"iconify-json-{icon_set}-{version}.tgz"
+    if not packed.exists():
+        subprocess.run(["npm", "pack", f"@iconify-json/{icon_set}@{version}"], cwd=downloads, check=True)
+    with tarfile.open(packed) as archive:
         listing = archive.extractfile("package/icons.json")
         assert listing is not None
         catalogue = json.load(listing)
@@ -147,8 +152,7 @@ def save_pictures(folder: Path) -> None:
             picture.convert("RGB").save(folder / kind / f"{len(seen):04}.jpg", quality=93)
 
 
-if __name__ == "__main__":
-    assets = Path(sys.argv[1]).resolve()
-    assets.mkdir(parents=True, exist_ok=True)
-    save_pictures(assets)
-    save_glyphs(assets)
+def fetch(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    save_pictures(folder.resolve())
+    save_glyphs(folder.resolve())

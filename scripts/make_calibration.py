@@ -8,7 +8,6 @@ from __future__ import annotations
 import io
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -17,8 +16,8 @@ from granny_cv.game.faces import PICTURES
 from granny_cv.profiles import save_profile
 from granny_cv.vision.crops import cut
 from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Profile, Sample
-from scripts.scenes.games import LABELS
-from scripts.scenes.own_set import face_png, own_game
+from scripts.synth.games import LABELS
+from scripts.synth.own_set import face_png, own_game
 
 DOTS_A_MM = 10
 PAGE = (210, 279)  # mm: fits both A4 and US Letter
@@ -31,8 +30,8 @@ at the top of the photo (worm, bird, pie, Granny), plain halves below."""
 
 
 def printable_sheet() -> Image.Image:
-    def dots(*millimetres: float) -> list[int]:
-        return [round(length * DOTS_A_MM) for length in millimetres]
+    def dots(x: float, y: float) -> tuple[int, int]:
+        return round(x * DOTS_A_MM), round(y * DOTS_A_MM)
 
     page = Image.new("RGB", dots(*PAGE), "white")
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(40)
@@ -40,14 +39,14 @@ def printable_sheet() -> Image.Image:
         dots(15, 12), "granny-cv: faces for a mended or home-made set", "black", ImageFont.load_default(64)
     )
     pen.multiline_text(dots(15, 24), INSTRUCTIONS, "black", font, spacing=14)
-    pen.line(dots(15, 56, 115, 56), "black", 5)
+    pen.line([dots(15, 56), dots(115, 56)], "black", 5)
     for diameter, (left, top) in zip(DIAMETERS, [(15, 68), (102, 68), (15, 128), (15, 196)], strict=True):
         pen.text(dots(left, top - 6), f"{diameter} mm", "black", font)
         for index, label in enumerate(LABELS):
             x, y = left + index % 4 * (diameter + 2), top + index // 4 * (diameter + 2)
             face = Image.open(io.BytesIO(face_png(label, diameter * DOTS_A_MM)))
             page.paste(face, dots(x, y), face)
-            pen.ellipse(dots(x, y, x + diameter, y + diameter), outline="grey", width=2)
+            pen.ellipse([dots(x, y), dots(x + diameter, y + diameter)], outline="grey", width=2)
     return page
 
 
@@ -57,7 +56,7 @@ def built_in_profile() -> Profile:
     game = own_game(rng)
     game = replace(game, camera=replace(game.camera, elevation=75))
     photo = game.photo(rng, game.laid_out(rng, "flat"))
-    image = cv2.imdecode(np.frombuffer(photo.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    image = photo.image()
     samples = []
     for mark in (mark for mark in photo.pieces if mark["label"] in PICTURES):
         centre, axes = np.array([mark["x"], mark["y"]]), np.eye(2) * mark["radius"]

@@ -14,13 +14,13 @@ import cv2
 import numpy as np
 
 from granny_cv.bundled import demo_dir
-from scripts.scenes import meshes, paint
-from scripts.scenes.games import Game
-from scripts.scenes.layout import Placed, Table, hand, resting_tilt, turned
-from scripts.scenes.own_set import own_game
-from scripts.scenes.paint import Rng
-from scripts.scenes.render import Camera
-from scripts.scenes.things import Finish, Kind, Thing
+from scripts.synth import meshes, paint
+from scripts.synth.games import Game
+from scripts.synth.layout import Placed, Table, hand, resting_tilt, turned
+from scripts.synth.own_set import own_game, with_lookalike_tokens
+from scripts.synth.paint import Rng
+from scripts.synth.render import Camera
+from scripts.synth.things import Finish, Kind, Thing
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "images"
 FPS = 12
@@ -35,10 +35,13 @@ ROLLS = {
     "roll-seven": "fddfffd-",
     "roll-empty": "--------",
 }
+FULL_TABLE_ROLLS = {
+    name: ROLLS[name] for name in ("roll-01", "roll-02", "roll-03", "roll-seven", "roll-empty")
+}
 
 
 def rolled(game: Game, seed: int, sides: str) -> list[Placed]:
-    """The pieces, then three tokens. One seed gives one set of places, whichever way the pieces land."""
+    """The pieces, then all else. One seed gives one set of places, whichever way the pieces land."""
     rng, table = np.random.default_rng(seed), Table(np.random.default_rng(seed))
     spots: list[np.ndarray] = []
     while len(spots) < len(sides):
@@ -52,17 +55,17 @@ def rolled(game: Game, seed: int, sides: str) -> list[Placed]:
                 spot,
                 90 if side == "e" else min(resting_tilt(rng, SIDES[side]), 9 if side == "f" else 180),
             )
-    for spot in ([12, 5], [13.5, 7.5], [-12, -3]):
-        table.put(game.tokens[0], np.array(spot, float))
-    return table.placed
+    for spot in np.array([[12, 5], [13.5, 7.5], [-12, -3]]):
+        table.put(game.tokens.whole, spot)
+    return table.placed + (game.lying.placed if game.lying else [])
 
 
-def write_photos(game: Game, rng: Rng, folder: Path, rolls: dict[str, str]) -> list[dict]:
+def write_photos(game: Game, rng: Rng, folder: Path, rolls: dict[str, str]) -> list[dict[str, object]]:
     layouts = {"faces": game.laid_out(rng, "flat"), "domes": game.laid_out(rng, "dome")}
     layouts |= {name: rolled(game, seed, sides) for seed, (name, sides) in enumerate(rolls.items())}
-    if rolls:  # the piece on edge rerolled, with the rest where they were
+    if "roll-edge" in rolls:  # the piece on edge rerolled, with the rest where they were
         layouts["roll-edge-mended"] = rolled(game, list(rolls).index("roll-edge"), "fddfffdd")
-    images = []
+    images: list[dict[str, object]] = []
     for name, placed in layouts.items():
         photo = game.photo(rng, placed)
         (folder / f"{name}.jpg").write_bytes(photo.jpeg)
@@ -70,6 +73,21 @@ def write_photos(game: Game, rng: Rng, folder: Path, rolls: dict[str, str]) -> l
         role = "test" if name.startswith("roll") else "enrol"
         images.append({"file": f"{name}.jpg", "role": role, "complete": True, "pieces": marks})
     return images
+
+
+def with_full_table(game: Game) -> Game:
+    """The box, the basket and three players' piles, clear of where `rolled` puts things."""
+    rng, matte = np.random.default_rng(3), Finish(0.1, 20)
+    table, card, wicker = Table(rng), paint.hsv(0.58, 0.45, 0.6), paint.hsv(0.09, 0.55, 0.7)
+    box, basket = (
+        Thing(Kind.CLUTTER, mesh, paint.coat(rng, colour, 0.04), paint.coat(rng, colour, 0.04), matte, matte)
+        for mesh, colour in ((meshes.tray([5, 4.5, 1.8]), card), (meshes.vessel(rng), wicker))
+    )
+    table.box(box, game.tokens.handful(rng, 46), np.array([-17.0, 8]))
+    table.put(basket, np.array([19.0, 10]))
+    for spot in ([-15.5, -7], [15.5, -4], [2, 12.5]):
+        table.pile(game.tokens.handful(rng, 12), np.array(spot), 1.7)
+    return replace(game, lying=table)
 
 
 def write_stand_in_photos(game: Game, rng: Rng, folder: Path) -> None:
@@ -119,7 +137,7 @@ def story(game: Game, rng: Rng) -> Iterator[tuple[list[Placed], float]]:
         (first, range(8), bare, np.zeros(2)),
         (edge, range(8), edge[:7] + bare, edge[7].position),
         (mended, range(7, 8), bare, np.zeros(2)),
-        (last, range(8), None, None),
+        (last, range(8), None, np.zeros(2)),
     ):
         yield from ((frame, 0) for frame in tumbling(rng, landed, thrown))
         yield landed, 2.5
@@ -132,7 +150,7 @@ def write_clip(game: Game, rng: Rng, path: Path) -> None:
         str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, (game.camera.width, game.camera.height)
     )
     for placed, seconds in story(game, rng):
-        frame = cv2.imdecode(np.frombuffer(game.photo(rng, placed).jpeg, np.uint8), cv2.IMREAD_COLOR)
+        frame = game.photo(rng, placed).image()
         for _ in range(max(1, round(seconds * FPS))):
             writer.write(frame)
     writer.release()
@@ -141,12 +159,19 @@ def write_clip(game: Game, rng: Rng, path: Path) -> None:
 def main() -> None:
     rng = np.random.default_rng(0)
     game = own_game(rng)
-    images = write_photos(game, rng, FIXTURES, ROLLS)
-    (FIXTURES / "labels.json").write_text(json.dumps({"labels_by": "the renderer", "images": images}) + "\n")
+    full = with_lookalike_tokens(rng, replace(game, camera=Camera(1280, 720, 25, 46, 60)))
+    for folder, its_game, rolls in (
+        (FIXTURES, game, ROLLS),
+        (FIXTURES.parent / "full-table", with_full_table(full), FULL_TABLE_ROLLS),
+    ):
+        folder.mkdir(exist_ok=True)
+        labels = {"labels_by": "the renderer", "images": write_photos(its_game, rng, folder, rolls)}
+        (folder / "labels.json").write_text(json.dumps(labels) + "\n")
     small = replace(game, camera=Camera(768, 432, 24, 32, 60), webcam=replace(game.webcam, noise=0.3))
-    write_photos(small, rng, demo_dir(), {})
-    write_clip(small, rng, demo_dir() / "clip.mp4")
     write_stand_in_photos(small, rng, FIXTURES.parent / "stand-in")
+    demo = with_full_table(replace(small, camera=Camera(960, 540, 21, 42, 60)))
+    write_photos(demo, rng, demo_dir(), {})
+    write_clip(demo, rng, demo_dir() / "clip.mp4")
 
 
 if __name__ == "__main__":

@@ -11,10 +11,21 @@ from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
 
 MARKED = {photo.path.stem: photo for photo in load_labels(Path(__file__).parent / "fixtures" / "images")}
+FULL = {photo.path.stem: photo for photo in load_labels(Path(__file__).parent / "fixtures" / "full-table")}
 
 
 def photo(name):
     return MARKED[name].load()
+
+
+def full(name):
+    """With all the tokens in view, and those in the pieces' own paint."""
+    return FULL[name].load()
+
+
+@cache
+def full_reader():
+    return Reader(from_photos(full("faces"), full("domes")))
 
 
 def mark(name, label, index=0):

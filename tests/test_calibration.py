@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,19 +9,32 @@ import pytest
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.verdict import judge
-from granny_cv.vision import laying_out
 from granny_cv.vision.calibration import (
     CalibrationError,
+    cautions,
     find_laid_out,
     from_marked,
     from_named,
     from_photos,
     with_ignored,
 )
+from granny_cv.vision.calibration.laying_out import CalibrationPhoto
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import correct
-from tests.examples import MARKED, labels, mark, pasted, photo, profile, relit, without
+from tests.examples import (
+    FULL,
+    MARKED,
+    full,
+    full_reader,
+    labels,
+    mark,
+    pasted,
+    photo,
+    profile,
+    relit,
+    without,
+)
 
 
 def total(of_profile, image):
@@ -55,8 +69,21 @@ def rows_swapped():
         (rows_swapped, "domes", {"layout"}),
         (lambda: photo("domes"), "faces", {"swapped"}),
         (lambda: photo("faces"), "roll-03", {"layout"}),
+        (lambda: photo("faces"), "faces", {"swapped"}),
+        (lambda: photo("domes"), "domes", {"swapped"}),
     ],
-    ids=["seven", "none", "dark", "small", "two worms", "rows swapped", "photos swapped", "one not turned"],
+    ids=[
+        "seven",
+        "none",
+        "dark",
+        "small",
+        "two worms",
+        "rows swapped",
+        "photos swapped",
+        "one not turned",
+        "none turned",
+        "domes twice",
+    ],
 )
 def test_refusals(faces, domes, reasons):
     with pytest.raises(CalibrationError) as refusal:
@@ -66,12 +93,12 @@ def test_refusals(faces, domes, reasons):
 
 @pytest.mark.parametrize("label", ["pie", "half"])
 def test_a_piece_that_looks_like_a_print_is_found_by_its_paint_and_place(label, monkeypatch):
-    lost, round_things = mark("faces", label), laying_out.round_things
+    lost, round_things = mark("faces", label), CalibrationPhoto.round_things
 
     def all_but_one(*arguments):
         return [s for s in round_things(*arguments) if math.dist(s.centre, (lost.x, lost.y)) > lost.radius]
 
-    monkeypatch.setattr(laying_out, "round_things", all_but_one)
+    monkeypatch.setattr(CalibrationPhoto, "round_things", all_but_one)
     found = [(piece.x, piece.y) for piece in find_laid_out(photo("faces"), "faces")]
     assert np.abs(np.array(found) - [(true.x, true.y) for true in MARKED["faces"].pieces]).max() < 10
 
@@ -134,11 +161,46 @@ def test_a_bottle_cap_can_stand_in_for_a_lost_piece():
 
 
 def test_things_to_ignore():
-    wary = with_ignored(profile(), photo("roll-empty"))
+    untold = Profile(tuple(sample for sample in profile().samples if sample.label != "ignore"))
+    wary = with_ignored(untold, photo("roll-empty"))
     assert "ignore" in {sample.label for sample in wary.samples}
     assert total(wary, photo("roll-01")) == 4
     with pytest.raises(CalibrationError, match="Take the pieces away"):
         with_ignored(profile(), photo("roll-01"))
+
+
+def test_a_lookalike_that_the_user_said_to_ignore_is_ignored():
+    dome = mark("roll-01", "whole")
+    ornament = replace(dome, x=1000, y=480)
+    image = pasted(photo("roll-01"), photo("roll-01"), dome, at=(1000, 480))
+    cv2.drawMarker(image, (1000, 476), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 26, 3, cv2.LINE_AA)
+    assert total(profile(), image) is None
+    assert total(correct(profile(), image, ornament, "ignore"), image) == 4
+
+
+def test_the_box_may_be_in_view_and_its_tokens_are_learned():
+    counts = Counter(sample.label for sample in full_reader().profile.samples)
+    assert counts.pop("ignore") >= 2
+    assert counts == Counter(labels(FULL["faces"].pieces + FULL["domes"].pieces))
+    assert cautions(full_reader().profile) == []
+
+
+@pytest.mark.parametrize("side", ["faces", "domes"])
+def test_one_photo_is_enough_to_find_the_rows_on_a_full_table(side):
+    found = [(piece.x, piece.y) for piece in find_laid_out(full(side), side)]
+    assert np.abs(np.array(found) - [(true.x, true.y) for true in FULL[side].pieces]).max() < 12
+
+
+def test_pieces_25_pixels_across_are_enough():
+    faces, domes, roll = (
+        cv2.resize(full(name), None, fx=0.48, fy=0.48, interpolation=cv2.INTER_AREA)
+        for name in ("faces", "domes", "roll-02")
+    )
+    assert total(from_photos(faces, domes), roll) == 1.5
+
+
+def test_one_photo_alone_never_says_which_side_is_up():
+    assert len(find_laid_out(photo("domes"), "faces")) == 8
 
 
 def test_answers_teach_an_empty_profile_and_can_be_undone():

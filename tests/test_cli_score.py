@@ -98,7 +98,7 @@ def test_telemetry_is_off_before_any_of_our_modules_runs():
 def test_older_runtimes_are_told_to_send_no_telemetry_too():
     code = (
         "import granny_cv.vision.models as models, onnxruntime; "
-        "onnxruntime.disable_telemetry_events = lambda: print('off'); models.check_models()"
+        "onnxruntime.disable_telemetry_events = lambda: print('off'); models.load_models().check()"
     )
     assert b"off" in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)
 

@@ -1,24 +1,64 @@
+import itertools
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from granny_cv.game.faces import FACES, INVENTORY
 from granny_cv.vision.classifier import STRAY, Prediction
 from granny_cv.vision.decoding import decode
-from granny_cv.vision.thresholds import thresholds
+from granny_cv.vision.rejection import reason_to_reject
+from granny_cv.vision.thresholds import Thresholds
+
+LIMITS = Thresholds()
+PLACES = itertools.count()
+
+
+@pytest.fixture(autouse=True)
+def good_view(monkeypatch):
+    monkeypatch.setattr("granny_cv.vision.rejection.faults_of_view", lambda *_: [])
 
 
 def thing(stray=0.0, legible=1.0, alike=0.9, tilt=0.0, **chances):
-    seen = SimpleNamespace(visible=legible, legible=legible)
+    seen = SimpleNamespace(
+        visible=legible, legible=legible, half_apple=1, centre=(9 * next(PLACES), 0), radius=1
+    )
     shares = {label: chance * (1 - stray) for label, chance in chances.items()}
-    return Prediction(seen, shares | {STRAY: stray}, dict.fromkeys(chances, alike), tilt)
+    chances = {"unclear": 0} | shares | {STRAY: stray}
+    return Prediction(SimpleNamespace(estimate=seen), chances, dict.fromkeys(shares, alike), tilt)
+
+
+def calls(things, inventory=INVENTORY):
+    """Each chosen thing's label, and the reason to reject it."""
+    roll = decode(things, inventory, LIMITS)
+    return [(choice.label, reason_to_reject(None, choice, roll, LIMITS)) for choice in roll]
 
 
 def names(*things, domes):
     everything = [*things, *(thing(whole=1, tilt=180) for _ in range(domes))]
     return sorted(
-        naming.label for naming in decode(everything, INVENTORY, thresholds()) if naming.label != "whole"
+        "unclear" if doubt else label for label, doubt in calls(everything) if doubt or label != "whole"
     )
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "reason"),
+    [
+        ({"legible": 0.45, "pie": 1}, "covered"),
+        ({"alike": 0.3, "pie": 1}, "new-picture"),
+        ({"tilt": 70, "pie": 1}, "leaning"),
+        ({"stray": 0.3, "half": 1}, "token"),
+        ({"worm": 0.6, "bird": 0.4}, "lookalike"),
+        ({"alike": 0.1, "whole": 1, "tilt": 180}, "new-picture"),
+    ],
+)
+def test_the_check_that_rejects_a_name_gives_the_reason(spoilt, reason):
+    everything = [thing(**spoilt), *(thing(whole=1, tilt=180) for _ in range(7))]
+    assert [doubt for _, doubt in calls(everything) if doubt] == [reason]
+
+
+def test_eight_out_of_many_lookalikes_are_no_roll():
+    assert len(calls([thing(stray=0.02 if n < 8 else 0.6, whole=1, tilt=180) for n in range(16)])) > 8
 
 
 def test_the_inventory_settles_a_close_call():
@@ -71,8 +111,8 @@ def test_a_face_that_seems_upside_down_needs_a_close_match():
 
 
 def test_with_no_inventory_a_doubtful_thing_is_not_named_either():
-    namings = decode([thing(stray=0.3, cap=1), thing(coin=1), thing(stray=0.7, cap=1)], None, thresholds())
-    assert [naming.label for naming in namings] == ["unclear", "coin"]
+    things = [thing(stray=0.3, cap=1), thing(coin=1), thing(stray=0.7, cap=1)]
+    assert calls(things, None) == [("cap", "token"), ("coin", None)]
 
 
 def test_a_piece_that_may_be_on_edge_gives_no_name():

@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 
 from granny_cv.verdict import judge
-from granny_cv.vision.calibration import CalibrationError, from_photos
+from granny_cv.vision.calibration import cautions, from_photos
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, cut, turn
-from granny_cv.vision.gallery import known, mutual_similarity
+from granny_cv.vision.gallery import references
+from granny_cv.vision.models import load_models
 from granny_cv.vision.overlay import Face, residual
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.thresholds import thresholds
 from tests.examples import MARKED, mark, noisy, pasted, photo, relit
 
 
@@ -50,7 +50,7 @@ def test_a_drawing_lies_better_over_itself_than_over_its_twin(squash):
         assert residual(face, seen(white, rng)) > 3 * residual(face, seen(black, rng))
 
 
-def test_a_blank_face_has_a_leftover_to_divide_by():
+def test_a_blank_face_has_a_residual_to_divide_by():
     blank = Face(np.full((FACE_SIZE, FACE_SIZE, 3), 255, np.uint8), np.zeros((2, 2)))
     assert 0 < residual(blank, blank) < 1e-4
 
@@ -68,8 +68,10 @@ def with_twin(name):
 
 def test_a_set_with_two_pictures_that_differ_by_a_spot_is_learned_and_read():
     twins = from_photos(with_twin("faces"), photo("domes"))
-    pictures = [known(sample) for sample in twins.samples if sample.label in ("bird", "pie")]
-    assert mutual_similarity(pictures)[0, 1] > thresholds().alike
+    pictures = references(
+        load_models(), (sample for sample in twins.samples if sample.label in ("bird", "pie"))
+    )
+    assert pictures.mutual_similarity[0, 1] > load_models().thresholds.close_match
     reading = Reader(twins).read(with_twin("roll-all-up"))
     assert judge(reading).status == "total"
     for label in ("bird", "pie"):
@@ -78,11 +80,16 @@ def test_a_set_with_two_pictures_that_differ_by_a_spot_is_learned_and_read():
         assert (piece.x, piece.y) == pytest.approx((true.x, true.y), abs=8)
 
 
-def test_pictures_that_the_light_washes_out_are_refused():
-    image = photo("faces")
-    for piece in (each for each in MARKED["faces"].pieces if each.label in ("pie", "half")):
+def painted_over(name, colour):
+    image = photo(name)
+    for piece in (each for each in MARKED[name].pieces if each.label in ("pie", "half")):
         axes = round(0.85 * piece.radius), round(0.72 * piece.radius)
-        cv2.ellipse(image, (round(piece.x), round(piece.y)), axes, 0, 0, 360, (255, 255, 255), -1)
-    with pytest.raises(CalibrationError, match="pie and the half are both washed out") as refusal:
-        from_photos(image, photo("domes"))
-    assert refusal.value.reason == "glare"
+        cv2.ellipse(image, (round(piece.x), round(piece.y)), axes, 0, 0, 360, colour, -1)
+    return image
+
+
+@pytest.mark.parametrize(("colour", "fault"), [((255, 255, 255), "washed-out"), ((195, 215, 228), "faint")])
+def test_a_picture_that_cannot_be_seen_gets_a_warning_and_never_a_guess(colour, fault):
+    profile = from_photos(painted_over("faces", colour), photo("domes"))
+    assert [(caution.fault, caution.label) for caution in cautions(profile)] == [(fault, "pie")]
+    assert judge(Reader(profile).read(painted_over("roll-02", colour))).score is None

@@ -9,11 +9,25 @@ from granny_cv.profiles import load_profile
 from granny_cv.reading import Area, Doubt
 from granny_cv.verdict import judge
 from granny_cv.vision.detector import Detection
+from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct, estimate_poses, stances
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
-from tests.examples import MARKED, labels, mark, noisy, pasted, photo, profile, reader, relit
+from tests.examples import (
+    FULL,
+    MARKED,
+    full,
+    full_reader,
+    labels,
+    mark,
+    noisy,
+    pasted,
+    photo,
+    profile,
+    reader,
+    relit,
+)
 
 ROLLS = [name for name in MARKED if name.startswith("roll")]
 
@@ -45,6 +59,23 @@ def test_every_piece_is_named_in_its_place_and_no_token_is(name):
 )
 def test_light_and_distance_may_change_after_calibration(change):
     assert judge(reader().read(change(photo("roll-02")))).score.total == 1.5
+
+
+@pytest.mark.parametrize("name", [name for name in FULL if name.startswith("roll")])
+def test_a_single_photo_of_a_full_table_is_read(name):
+    assert labels(full_reader().read(full(name)).pieces) == labels(FULL[name].pieces)
+
+
+def test_no_number_of_tokens_crowds_a_piece_out():
+    image = np.vstack([np.hstack([full("roll-empty")] * 2), np.hstack([full("roll-empty"), full("roll-02")])])
+    assert len(full_reader().inspect(image).detections) > 80
+    assert judge(full_reader().read(image)).score.total == 1.5
+
+
+@pytest.mark.parametrize("blur", [3, 4.5, 6, 8])
+def test_a_blurred_photo_never_gives_a_wrong_total(blur):
+    score = judge(reader().read(cv2.GaussianBlur(photo("roll-02"), (0, 0), blur))).score
+    assert score is None or score.total == 1.5
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (480, 640)])
@@ -84,7 +115,9 @@ def test_a_half_hidden_face_is_not_guessed():
         (150, 60, 40),
         -1,
     )
-    assert judge(reader().read(image)).score is None
+    pieces = reader().read(image).pieces
+    [hidden] = [piece for piece in pieces if math.dist((piece.x, piece.y), (worm.x, worm.y)) < worm.radius]
+    assert (len(pieces), hidden.label, hidden.doubt) == (8, "unclear", Doubt.COVERED)
 
 
 def test_with_no_samples_it_reads_domes_and_halves_and_asks_about_pictures():
@@ -111,6 +144,7 @@ def test_a_picture_is_not_named_just_because_no_other_name_is_left():
 
 def test_advice_names_what_is_wrong_with_the_view():
     assert advise(photo("faces")) == []
+    assert advise(cv2.GaussianBlur(photo("faces"), (0, 0), 5.5)) == [Doubt.BLUR]
     assert advise(relit(photo("faces"), 0.15, 0.15, 0.15)) == [Doubt.DARK]
     assert advise(cv2.resize(photo("faces"), None, fx=0.35, fy=0.35, interpolation=cv2.INTER_AREA)) == [
         Doubt.SMALL
@@ -119,7 +153,7 @@ def test_advice_names_what_is_wrong_with_the_view():
 
 def test_one_piece_that_is_seen_twice_counts_once():
     dome = mark("roll-03", "whole")
-    [seen] = estimate_poses(photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
+    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
     beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
     assert distinct([seen, beside]) == [seen]
     assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
@@ -127,16 +161,18 @@ def test_one_piece_that_is_seen_twice_counts_once():
 
 def test_a_flat_side_that_faces_sideways_is_on_edge():
     half = mark("roll-03", "half")
-    [seen] = estimate_poses(photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True)
+    [seen] = estimate_poses(
+        load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True
+    )
     low_camera = np.array([0, -0.93, -0.37])
-    level, sideways = stances([seen, seen], np.array([seen.up, low_camera]))
+    level, sideways = stances(load_models(), [seen, seen], np.array([seen.up, low_camera]))
     assert level[0] > 0.99
     assert sideways[2] > 10 * level[2]
 
 
 def test_a_sliver_of_a_face_is_tried_again_across_its_width():
     half = mark("roll-03", "half")
-    [seen] = estimate_poses(photo("roll-03"), [Detection(half.x, half.y, half.radius)])
+    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)])
     sliver = replace(seen, radius=30, face_centre=np.array([50, 50]), face_axes=np.diag([30, 7]))
     image = np.zeros((100, 100, 3), np.uint8)
     image[52:54] = 255  # its true middle, over two pixels off

@@ -12,6 +12,7 @@ from granny_cv.reading import Piece
 _SIDE = 160  # of the thumbnail
 _LEAST_CHANGE = 7.0  # grey levels
 _LEAST_CELLS = 2
+_MOST_GAIN = 2.5  # beyond it the light has gone off or come on, and a black picture would match any
 
 
 def thumbnail(image: np.ndarray) -> np.ndarray:
@@ -25,7 +26,7 @@ def changes(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """The cells of two thumbnails that differ by more than exposure, flicker and noise explain."""
     # A gain for each row, since mains flicker rolls down the picture in bands.
     ratios = (before[:, ::8] + 4) / (after[:, ::8] + 4)
-    gain = np.sort(ratios, axis=1)[:, ratios.shape[1] // 2]
+    gain = np.sort(ratios, axis=1)[:, ratios.shape[1] // 2].clip(1 / _MOST_GAIN, _MOST_GAIN)
     matched = cv2.multiply(
         after + 4, cv2.resize(gain[:, None], after.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     )

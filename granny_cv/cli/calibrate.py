@@ -87,6 +87,8 @@ def calibrate(
     show(f"Saved {path}")
     if sheet:
         show(f"Check that each picture has the right name: {sheet}")
+    for caution in calibration.cautions(learned):
+        note(str(caution))
     if unvalued := [label for label in learned.labels if label != EDGE and rules.value(label) is None]:
         note(f"A roll with {', '.join(unvalued)} gives no total until the house rules give each a value.")
 

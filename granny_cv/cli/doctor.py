@@ -63,9 +63,9 @@ def _settings() -> str:
 
 
 def _models() -> str:
-    from granny_cv.vision.models import check_models
+    from granny_cv.vision.models import load_models
 
-    check_models()
+    load_models().check()
     return "they load."
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,23 +49,37 @@ def guided_profile(source: str | None, pictures: Sequence[str], halves: int) -> 
 def guide(ask: Ask, pictures: Sequence[str], halves: int) -> Profile:
     count = len(pictures) + halves
     while True:
-        faces, pieces = _lay_out(ask, "faces", count)
+        faces, pieces = _flat_sides(ask, count)
         for doubt in advise(faces):
             show(f"Advice: {remedy(doubt)}")
-        if named := _name_pictures(ask, faces, pieces, pictures):
-            domes, _ = _lay_out(ask, "domes", count)
-            return from_named(faces, named, domes)
-        show("The pieces or the camera seem to have moved. Let us start again.")
+        if not (named := _name_pictures(ask, faces, pieces, pictures)):
+            show("The pieces or the camera seem to have moved. Let us start again.")
+        elif profile := _with_domes(ask, faces, named):
+            return profile
 
 
-def _lay_out(ask: Ask, side: Literal["faces", "domes"], count: int) -> tuple[Image, Sequence[Piece]]:
-    way_up = "flat side up" if side == "faces" else "dome up"
+def _lay_out(ask: Ask, way_up: str, count: int) -> Image:
+    return ask(f"Lay all {number_words(count, 'en')} pieces {way_up} in two rows, a finger apart.")
+
+
+def _flat_sides(ask: Ask, count: int) -> tuple[Image, Sequence[Piece]]:
     while True:
-        image = ask(f"Lay all {number_words(count, 'en')} pieces {way_up} in two rows, a finger apart.")
+        image = _lay_out(ask, "flat side up", count)
         try:
-            return image, find_laid_out(image, side, count)
+            return image, find_laid_out(image, "faces", count)
         except CalibrationError as error:
             show(str(error))
+
+
+def _with_domes(ask: Ask, faces: Image, named: Sequence[Piece]) -> Profile | None:
+    """None if the fault turns out to lie in the first picture."""
+    while True:
+        try:
+            return from_named(faces, named, _lay_out(ask, "dome up", len(named)))
+        except CalibrationError as error:
+            show(str(error))
+            if error.side == "faces":
+                return None
 
 
 def _name_pictures(

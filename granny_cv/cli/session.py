@@ -16,7 +16,6 @@ from granny_cv.reading import UNCLEAR, Piece
 from granny_cv.text_files import plain_name
 from granny_cv.verdict import Status, judge
 from granny_cv.vision.profile import Profile
-from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import correct
 from granny_cv.voice.phrases import face_name, piece_in_question
 from granny_cv.watcher import Settled, Watcher
@@ -103,7 +102,7 @@ class Session:
         self._offer(replace(settled, reading=replace(settled.reading, pieces=pieces)), "correction")
         try:
             profile = correct(self._watcher.reader.profile, settled.image, piece, label)
-            self._watcher.reader = Reader(profile)
+            self._watcher.reader = self._watcher.reader.with_profile(profile)
             if self._save:
                 self._save(profile)
         except GrannyError as error:  # the game goes on

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from granny_cv.cli import options
 from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
+from granny_cv.errors import GrannyError
 from granny_cv.game.scoring import Rules
 from granny_cv.voice.speaker import Speaker
 
@@ -33,12 +35,17 @@ def watch(
     from granny_cv.cli.camera_choice import open_view, view_settings
     from granny_cv.cli.saving import save_with_sheet
     from granny_cv.cli.session import Session
-    from granny_cv.profiles import default_profile, load_profile
+    from granny_cv.profiles import default_profile, keep_learned, load_profile
     from granny_cv.vision.reader import Reader
     from granny_cv.watcher import Watcher
 
     view = view_settings(source)
-    watcher = Watcher(Reader(load_profile(profile)), view.area)
+
+    def keep(_: object) -> None:
+        with suppress(GrannyError):  # it is still in use for this game, and play can teach it again
+            keep_learned(watcher.reader.profile, profile)
+
+    watcher = Watcher(Reader(load_profile(profile)), view.area, keep)
     # A file is read faster than it can be spoken, so there every total waits its turn.
     with open_view(view) as frames, Speaker(note, keep_all=not frames.live) as speaker:
         if not (profile or default_profile()):

@@ -1,81 +1,137 @@
-"""Run the face model on the segmenter's spots, at a glance or with care."""
+"""What the networks say of the things in one picture. Each is run on a thing once, when first asked."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 
+from granny_cv.reading import Area
 from granny_cv.vision.colour import colours
-from granny_cv.vision.detector import Segmentation
-from granny_cv.vision.models import run_faces
+from granny_cv.vision.detector import CONFIDENT, Detection, circles, detect, detect_at_best_scale
+from granny_cv.vision.models import Models
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
-_MOST_DRIFT = 0.35  # radii; a spot that is moved farther may slide onto the piece in front
+_MOST_DRIFT = 0.35  # radii; a detection that is moved farther may slide onto the piece in front
+_SEARCH_ZOOM = 1.6
+_PILE_REACH = 2.5  # radii
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """All that the networks said of one thing."""
 
-    seen: PoseEstimate
+    detection: Detection
+    estimate: PoseEstimate
     face: Face
-    vectors: np.ndarray  # (tries at straightening its face, d)
+    embeddings: np.ndarray  # (tries at straightening its face, d)
     plain: float  # the logit of being a plain half
     colour: np.ndarray
-    under_hand: float
+    tokens_near: float  # about how many flat things lie against it
 
     @property
     def careful(self) -> bool:
-        return len(self.vectors) > 1
+        return len(self.embeddings) > 1
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    looks: Sequence[Candidate]
+    candidates: Sequence[Candidate]
     width: int
     height: int
 
 
-def glance(image: np.ndarray, found: Segmentation, seen: Sequence[PoseEstimate]) -> list[Candidate]:
-    return _looks(found, seen, [[one.face(image)] for one in seen])
+class Inspection:
+    """One picture. `detections` are those in the play area, the surest first."""
 
+    def __init__(self, models: Models, image: np.ndarray, side: float, area: Area | None = None) -> None:
+        self.models, self.image, self._area = models, image, area or Area()
+        self.height, self.width = image.shape[:2]
+        found, self._side = detect_at_best_scale(models, image, side)
+        self.detections = self._in_area(found)
+        self._poses: dict[Detection, PoseEstimate] = {}
+        self._glances: dict[PoseEstimate, Candidate] = {}
+        self._scrutinies: dict[Candidate, Candidate] = {}
 
-def scrutinise(image: np.ndarray, found: Segmentation, rough: Sequence[PoseEstimate]) -> list[Candidate]:
-    """Centred better, seen several ways, and with several tries at straightening each face."""
-    seen = estimate_poses(image, [one.recentred(_MOST_DRIFT) for one in rough], careful=True)
-    return _looks(found, seen, [[one.face(image), *one.near_misses(image)] for one in seen])
+    @cached_property
+    def overlooked(self) -> list[Detection]:
+        """Further detections, which show only at a larger scale."""
+        closer = self._in_area(detect(self.models, self.image, self._side * _SEARCH_ZOOM))
+        return list(compress(closer, _radii_apart(closer, self.detections).min(1, initial=1) > 0.3))
 
+    def poses(self, detections: Sequence[Detection]) -> list[PoseEstimate]:
+        return _once(self._poses, detections, lambda new: estimate_poses(self.models, self.image, new))
 
-def distinct_looks(looks: Sequence[Candidate]) -> list[Candidate]:
-    kept = distinct(look.seen for look in looks)
-    return [look for look in looks if look.seen in kept]
+    def glance(self, estimates: Sequence[PoseEstimate]) -> list[Candidate]:
+        def glanced(new: list[PoseEstimate]) -> list[Candidate]:
+            return self._candidates([one.detection for one in new], new, careful=False)
 
+        return _once(self._glances, estimates, glanced)
 
-def _looks(
-    found: Segmentation, seen: Sequence[PoseEstimate], tries: list[list[np.ndarray]]
-) -> list[Candidate]:
-    if not seen:
-        return []
-    vectors, plain = run_faces([face for faces in tries for face in faces])
-    ends = np.cumsum([len(faces) for faces in tries])[:-1]
-    return [
-        Candidate(
-            one,
-            Face(faces[0], one.face_axes),
-            its_vectors,
-            float(plainness.mean()),
-            colour,
-            found.hand_share(one.spot.x, one.spot.y, 0.3 * one.radius),
-        )
-        for one, faces, its_vectors, plainness, colour in zip(
-            seen,
-            tries,
-            np.split(vectors, ends),
-            np.split(plain, ends),
+    def scrutinise(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Centred better, seen several ways, and with several tries at straightening each face."""
+
+        def scrutinised(new: list[Candidate]) -> list[Candidate]:
+            centred = [one.estimate.recentred(_MOST_DRIFT) for one in new]
+            estimates = estimate_poses(self.models, self.image, centred, careful=True)
+            return self._candidates([one.detection for one in new], estimates, careful=True)
+
+        return _once(self._scrutinies, candidates, scrutinised)
+
+    def _in_area(self, detections: Iterable[Detection]) -> list[Detection]:
+        area = self._area
+        return [
+            one
+            for one in detections
+            if area.left <= one.x / self.width <= area.right
+            and area.top <= one.y / self.height <= area.bottom
+        ]
+
+    def _candidates(
+        self, detections: list[Detection], estimates: list[PoseEstimate], careful: bool
+    ) -> list[Candidate]:
+        tries = [
+            [one.face(self.image), *(one.near_misses(self.image) if careful else [])] for one in estimates
+        ]
+        embeddings, plain = self.models.embedding([face for faces in tries for face in faces])
+        ends = np.cumsum([len(faces) for faces in tries])[:-1]
+        figures = (
+            [Face(faces[0], one.face_axes) for faces, one in zip(tries, estimates, strict=True)],
+            np.split(embeddings, ends),
+            [float(each.mean()) for each in np.split(plain, ends)],
             colours([faces[0] for faces in tries]),
-            strict=True,
+            self._tokens_near(detections).tolist(),
         )
-    ]
+        return [Candidate(*each) for each in zip(detections, estimates, *figures, strict=True)]
+
+    def _tokens_near(self, detections: list[Detection]) -> np.ndarray:
+        others = [one for one in self.detections if one.score > CONFIDENT]
+        apart = _radii_apart(detections, others)
+        nearness = np.exp(-((apart / _PILE_REACH) ** 2)) * (apart > 0.3)
+        return np.asarray((nearness * [1 - one.half_apple for one in others]).sum(1))
+
+
+def distinct_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
+    kept = set(distinct(one.estimate for one in candidates))
+    return [one for one in candidates if one.estimate in kept]
+
+
+def _radii_apart(these: Sequence[Detection], those: Sequence[Detection]) -> np.ndarray:
+    ours, theirs = circles(these), circles(those)
+    return np.asarray(np.linalg.norm(ours[:, None, :2] - theirs[:, :2], axis=2) / theirs[:, 2])
+
+
+def _once(
+    known: dict[Key, Value], keys: Sequence[Key], work_out: Callable[[list[Key]], list[Value]]
+) -> list[Value]:
+    if new := [key for key in keys if key not in known]:
+        known.update(zip(new, work_out(new), strict=True))
+    return [known[key] for key in keys]

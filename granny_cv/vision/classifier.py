@@ -2,38 +2,35 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR
-from granny_cv.vision.candidates import Scene
-from granny_cv.vision.colour import ink_difference
-from granny_cv.vision.features import Samples, clues
-from granny_cv.vision.gallery import Reference, similarity
+from granny_cv.vision.candidates import Candidate, Scene
+from granny_cv.vision.features import Features, features
+from granny_cv.vision.gallery import Gallery
 from granny_cv.vision.lookalikes import tie_broken
-from granny_cv.vision.models import run_judge
+from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.pose import PoseEstimate
-from granny_cv.vision.table_plane import fit_table_plane
 from granny_cv.vision.thresholds import Thresholds
 
 STRAY = IGNORE  # the label of a thing that is no piece
-OTHERS = (EDGE, UNCLEAR, STRAY)  # the judge's outputs after those of the profile's labels
-_ODD_SIZE = 0.4  # logarithm: half as large again as the pieces, like a cup in their paint
-_SHAPE_MAY_ERR = 0.005  # the networks have only seen renders, so a close similarity can overrule a shape
+OTHERS = (EDGE, UNCLEAR, STRAY)  # the classifier's outputs after those of the profile's labels
+_SLOPE = 35  # how fast the odds on a sample grow with its similarity
+_NEVER_CERTAIN = 5e-4  # so that a perfect lookalike cannot outweigh every prior
+_SAY = 0.5
+_CLEAR_LEAD = 0.08  # in similarity, over the next sample that means something else
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
     """`chances` sum to 1. Among them, `unclear` is a face that the profile does not know."""
 
-    seen: PoseEstimate
+    candidate: Candidate
     chances: dict[str, float]
-    similarity: dict[str, float]
+    similarity: dict[str, float]  # to the labels that the user's samples show
     tilt: float
 
     @property
@@ -44,86 +41,65 @@ class Prediction:
     def piece_chance(self) -> float:
         return 1 - self.chances[STRAY]
 
+    def given(self, prior: float) -> Prediction:
+        """With the odds of its being a piece multiplied by `prior`."""
+        if prior == 1:
+            return self
+        odds = {label: chance * prior for label, chance in self.chances.items()}
+        odds[STRAY] = max(self.chances[STRAY], _NEVER_CERTAIN)
+        total = sum(odds.values())
+        return replace(self, chances={label: each / total for label, each in odds.items()})
 
-class ContextClassifier:
-    """For a set with an inventory. A small network weighs the clues."""
 
-    def __init__(
-        self, entries: Sequence[Reference], inventory: Mapping[str, int], limits: Thresholds
-    ) -> None:
-        pieces = [entry for entry in entries if entry.sample.label != IGNORE]
-        self._samples, self._limits = Samples(pieces, inventory), limits
-        self._ignored = [entry for entry in entries if entry.sample.label == IGNORE]
-        self._discs = any(entry.sighting.pose[Pose.DISC] > 0.05 for entry in pieces)
-
-    def piece_shaped(self, seen: PoseEstimate) -> bool:
-        """False for most tokens, which spares the face network their crops."""
-        chances = seen.chances()
-        return bool(1 - chances[Pose.NOTHING] - (0 if self._discs else chances[Pose.DISC]) > 0.005)
-
-    def weigh(self, scene: Scene) -> list[Prediction]:
-        if not scene.looks:
-            return []
-        samples, found = self._samples, clues(scene, self._samples)
-        chances = run_judge(found.things, found.labels, found.pairs).astype(float)
-        # Domes and plain halves are known by their look. A picture has to be taught.
-        known = samples.taught | np.isin(samples.labels, [WHOLE, HALF])
-        chances[:, : len(known)] *= known
-        to_ignored = similarity(np.array([look.vectors[0] for look in scene.looks]), self._ignored)
-        lead = to_ignored.max(1, initial=0) - np.maximum(
-            found.similarity.max(1), self._limits.least_similarity
+def classify(models: Models, scene: Scene, gallery: Gallery) -> list[Prediction]:
+    if not scene.candidates or not gallery.labels:
+        return []
+    found = features(models, scene, gallery)
+    chances = models.classifier(found.names, found.inputs).astype(float)
+    # Domes and plain halves are known by their look. A picture has to be taught.
+    chances[:, : len(gallery.labels)] *= gallery.members.any(1) | np.isin(gallery.labels, [WHOLE, HALF])
+    chances = with_close_matches(chances, scene, found, gallery, models.thresholds)
+    chances /= chances.sum(1, keepdims=True)
+    compared = [
+        label for label in gallery.labels if label not in (WHOLE, HALF) or label in gallery.calibrated
+    ]
+    outcomes = [*gallery.labels, *OTHERS]
+    rows = zip(chances.tolist(), found.similarity.tolist(), found.plane.tilts.tolist(), strict=True)
+    return [
+        Prediction(
+            candidate,
+            tie_broken(candidate, dict(zip(outcomes, its_chances, strict=True)), gallery.taught),
+            {label: each for label, each in zip(gallery.labels, alike, strict=True) if label in compared},
+            tilt,
         )
-        chances[:, -1] += np.where(lead > 0, np.expm1(self._limits.name_slope * lead), 0)
-        chances[:, -1] += np.expm1(20 * np.clip(np.abs(found.lie.sizes) - _ODD_SIZE, 0, 1))
-        chances /= chances.sum(1, keepdims=True)
-        compared = [label for label in samples.labels if label != HALF or HALF in samples.calibrated]
-        outcomes = [*samples.labels, *OTHERS]
-        return [
-            Prediction(
-                look.seen,
-                tie_broken(look, dict(zip(outcomes, its_chances, strict=True)), samples.entries),
-                {label: each for label, each in zip(samples.labels, alike, strict=True) if label in compared},
-                tilt,
-            )
-            for look, its_chances, alike, tilt in zip(
-                scene.looks,
-                chances.tolist(),
-                found.similarity.tolist(),
-                found.lie.tilts.tolist(),
-                strict=True,
-            )
-        ]
+        for candidate, (its_chances, alike, tilt) in zip(scene.candidates, rows, strict=True)
+    ]
 
 
-class Matcher:
-    """For a set with no inventory. Shape says only whether a thing is there; its name goes by similarity."""
+def with_close_matches(
+    chances: np.ndarray, scene: Scene, found: Features, gallery: Gallery, limits: Thresholds
+) -> np.ndarray:
+    """The networks have only seen renders, so a close match with the user's own sample overrules them.
 
-    def __init__(self, entries: Sequence[Reference], limits: Thresholds) -> None:
-        self._entries, self._limits = entries, limits
-        self._labels = np.array([entry.sample.label for entry in entries], str)
-
-    def piece_shaped(self, seen: PoseEstimate) -> bool:
-        return True
-
-    def weigh(self, scene: Scene) -> list[Prediction]:
-        looks, limits = scene.looks, self._limits
-        if not looks:
-            return []
-        lie = fit_table_plane([look.seen for look in looks], np.ones(len(looks)), scene.width, scene.height)
-        taught = np.array([entry.colour for entry in self._entries]).reshape(-1, 3, 3)
-        inks = ink_difference(np.array([look.colour for look in looks]), taught)
-        weighed = []
-        for look, ink, tilt in zip(looks, inks, lie.tilts.tolist(), strict=True):
-            row = similarity(look.vectors, self._entries).max(0) - (ink - ink.min(initial=1))
-            alike = {label: float(row[self._labels == label].max()) for label in set(self._labels.tolist())}
-            nothing = float(look.seen.chances(look.under_hand)[Pose.NOTHING])
-            odds = {
-                label: (1 - nothing + _SHAPE_MAY_ERR)
-                * math.exp(limits.name_slope * (each - limits.least_taught_similarity))
-                for label, each in sorted(alike.items())
-            }
-            odds |= {UNCLEAR: 0.1 * (1 - nothing), STRAY: nothing + odds.get(IGNORE, 0.0)}
-            total = sum(odds.values())
-            chances = {name: each / total for name, each in odds.items()}
-            weighed.append(Prediction(look.seen, tie_broken(look, chances, self._entries), alike, tilt))
-        return weighed
+    A half apple's dome or plain half proves little, since tokens copy both, and it may still be on edge.
+    """
+    close = limits.stand_in_match if gallery.of_stand_ins else limits.close_match
+    # The embedding makes too little of one drawing in two inks.
+    other_ink = np.clip(0.8 * (found.ink_apart - 0.1), 0, 0.2)
+    alike = found.similarity - other_ink + other_ink.min(1, keepdims=True)
+    odds = np.exp(_SLOPE * (alike - close)) * gallery.members.any(1)
+    edge, rival, chances = len(gallery.labels) + OTHERS.index(EDGE), found.to_ignored, chances.copy()
+    if gallery.of_stand_ins:
+        odds *= [[1 - one.estimate.chances[Pose.NOTHING]] for one in scene.candidates]
+    else:
+        pictures = ~np.isin(gallery.labels, [WHOLE, HALF])
+        rival = np.maximum(rival, found.similarity.max(1, where=~pictures, initial=0))
+        odds *= pictures * (1 - chances[:, [edge]])
+    weight = odds.sum(1) * (alike.max(1) > rival + _CLEAR_LEAD)
+    # Between two close matches the classifier, which also sees colour, keeps a say.
+    shares = odds * chances[:, : len(gallery.labels)] ** _SAY
+    chances[:, : len(gallery.labels)] += shares * (weight / (shares.sum(1) + 1e-30))[:, None]
+    chances[:, edge] *= 1 if gallery.of_stand_ins else 1 + weight
+    lead = found.to_ignored - np.maximum(found.similarity.max(1) + _CLEAR_LEAD, close)
+    chances[:, -1] += np.expm1(_SLOPE * lead.clip(0))
+    return chances

@@ -30,9 +30,3 @@ def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A difference of colours (..., 3), as how much brighter and how far off in hue."""
     tone = difference.mean(-1)
     return tone, np.abs(difference - tone[..., None]).max(-1)
-
-
-def ink_difference(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """(n, k), in units of similarity: the face network makes too little of one drawing in two inks."""
-    _, apart = tone_and_hue(ours[:, None, INK] - theirs[None, :, INK])
-    return np.asarray(np.clip(0.8 * (apart - 0.1), 0, 0.2))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -39,7 +40,7 @@ def turn(angle: float) -> np.ndarray:
     return np.array([[cos, -sin], [sin, cos]])
 
 
-def crop_batch(crops: list[np.ndarray]) -> np.ndarray:
+def crop_batch(crops: Sequence[np.ndarray]) -> np.ndarray:
     """(n, 3, size, size) floats, 0 to 1."""
     return np.stack(crops).transpose(0, 3, 1, 2).astype(np.float32, order="C") * np.float32(1 / 255)
 

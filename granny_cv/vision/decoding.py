@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.vision.classifier import STRAY, Prediction
 from granny_cv.vision.thresholds import Thresholds
@@ -13,29 +12,33 @@ from granny_cv.vision.thresholds import Thresholds
 _BEAM = 64
 _NEGLIGIBLE = 2e-4
 
-Account = tuple[float, tuple[str, ...]]  # a chance, and a label for every thing
+Hypothesis = tuple[float, tuple[str, ...]]  # a chance, and a label for every thing
 
 
 @dataclass(frozen=True)
-class Naming:
-    evidence: Prediction
+class Choice:
+    """A thing that the roll counts, and its likeliest label. One that may be a piece too many is STRAY."""
+
+    prediction: Prediction
     label: str
     confidence: float
+    sure: bool
 
 
 def decode(
     things: Sequence[Prediction], inventory: Mapping[str, int] | None, limits: Thresholds
-) -> list[Naming]:
+) -> list[Choice]:
     if inventory is None:
-        return [_matched(one, limits) for one in things if one.piece_chance > 0.5]
+        return [_by_itself(one, limits) for one in things if one.piece_chance > 0.5]
     count = sum(inventory.values())
+    things = [one for one in things if one.piece_chance > _NEGLIGIBLE]
     things = sorted(things, key=lambda one: -max(one.chances.values()))
-    accounts = _beam_search(things, inventory, limits)
-    rerolls = [(chance, labels) for chance, labels in accounts if EDGE in labels and _count(labels) == count]
+    beam = _beam_search(things, inventory, limits)
+    rerolls = [(chance, labels) for chance, labels in beam if EDGE in labels and _count(labels) == count]
     reroll = sum(chance for chance, _ in rerolls) > limits.sure_edge
-    best = (rerolls if reroll else accounts)[0][1]
+    best = (rerolls if reroll else beam)[0][1]
     # Two pieces may swap names without changing the outcome, so it is the outcome that must be sure.
-    rivals = [(chance, labels) for chance, labels in accounts if sorted(labels) != sorted(best)]
+    rivals = [(chance, labels) for chance, labels in beam if sorted(labels) != sorted(best)]
     doubt = sum(chance for chance, _ in rivals)
     blame = [sum(chance for chance, labels in rivals if labels[at] != label) for at, label in enumerate(best)]
     pieces = [at for at, label in enumerate(best) if label != STRAY]
@@ -43,9 +46,18 @@ def decode(
     bearable = 1.0 if doubt < 1 - limits.sure_roll else min(0.5 * max(blame), 0.05)
     if most < bearable < 1 and len(pieces) == count and not reroll:
         pieces.append(blame.index(max(blame)))  # the doubt is whether there is one piece too many
+    left_out = [at for at in range(len(things)) if at not in pieces]
+    # Any eight of many lookalikes give one total, so the rivals above do not show that doubt.
+    if len(pieces) == count and sum(things[at].piece_chance for at in left_out) > limits.most_lookalikes:
+        pieces += [at for at in left_out if things[at].piece_chance > 0.1]
     shared = doubt - most if len(pieces) == count else 0.0
     return [
-        _vetted(things[at], best[at], max(0.0, 1 - blame[at] - shared), blame[at] < bearable, reroll, limits)
+        _choice(
+            things[at],
+            best[at],
+            max(0.0, 1 - blame[at] - shared),
+            sure=blame[at] < bearable or (reroll and best[at] == EDGE),
+        )
         for at in pieces
     ]
 
@@ -56,60 +68,36 @@ def _count(labels: tuple[str, ...]) -> int:
 
 def _beam_search(
     things: Sequence[Prediction], inventory: Mapping[str, int], limits: Thresholds
-) -> list[Account]:
+) -> list[Hypothesis]:
     """The likeliest ways to label every thing, the best first."""
     count = sum(inventory.values())
 
-    def prior(label: str, taken: tuple[str, ...]) -> float:
-        if label == STRAY:
-            return 1.0
-        left = max(0.0, 1 - taken.count(label) / inventory[label]) if label in inventory else 1.0
-        return left * (limits.too_many if _count(taken) >= count else 1.0)
-
-    accounts: list[Account] = [(1.0, ())]
+    # Each hypothesis carries how many pieces it has so far.
+    growing: list[tuple[float, tuple[str, ...], int]] = [(1.0, (), 0)]
     for one in things:
         options = {label: chance for label, chance in one.chances.items() if chance > _NEGLIGIBLE}
         if one.piece_chance > 0.5:
             options.setdefault(UNCLEAR, _NEGLIGIBLE)  # a second worm is still a piece
-        grown = [
-            (weight * chance * prior(label, labels), (*labels, label))
-            for weight, labels in accounts
-            for label, chance in options.items()
-        ]
+        grown = []
+        for weight, labels, pieces in growing:
+            room = weight * (limits.too_many if pieces >= count else 1.0)
+            for label, chance in options.items():
+                left = 1 - labels.count(label) / max(inventory[label], 1) if label in inventory else 1.0
+                if (odds := chance * (weight if label == STRAY else room * left)) > 1e-9:
+                    grown.append((odds, (*labels, label), pieces + (label != STRAY)))
         grown.sort(reverse=True)
-        accounts = [
-            (weight / grown[0][0], labels) for weight, labels in grown[:_BEAM] if weight > 1e-6 * grown[0][0]
-        ]
-    accounts = [(w * (limits.too_few if _count(labels) < count else 1.0), labels) for w, labels in accounts]
-    total = sum(weight for weight, _ in accounts)
-    return sorted(((weight / total, labels) for weight, labels in accounts), reverse=True)
+        best = grown[0][0]
+        growing = [(odds / best, labels, n) for odds, labels, n in grown[:_BEAM] if odds > 1e-6 * best]
+    beam = [(w * (limits.too_few if pieces < count else 1.0), labels) for w, labels, pieces in growing]
+    total = sum(weight for weight, _ in beam)
+    return sorted(((weight / total, labels) for weight, labels in beam), reverse=True)
 
 
-def _vetted(
-    one: Prediction, label: str, confidence: float, sure: bool, reroll: bool, limits: Thresholds
-) -> Naming:
-    """However the odds stand, a name needs a piece that is in view and that looks the part."""
-    if label in (UNCLEAR, STRAY):
-        return Naming(one, UNCLEAR, 0.0)
-    if label == EDGE:
-        named = reroll or sure
-    elif label == WHOLE:
-        named = sure and one.piece_chance > limits.sure_piece and one.seen.visible > limits.least_visible
-    else:
-        alike = one.similarity.get(label, 1.0) > limits.least_similarity
-        # A face in its dome's paint can seem to lie upside down. A close match shows that it does not.
-        matched = one.similarity.get(label, 0.0) > limits.alike
-        lean = min(one.tilt, 180 - one.tilt) if matched else one.tilt
-        in_view = one.seen.legible > limits.least_legible and lean < limits.most_tilt
-        named = sure and one.piece_chance > limits.sure_piece and in_view and alike
-    return Naming(one, label if named else UNCLEAR, confidence)
-
-
-def _matched(one: Prediction, limits: Thresholds) -> Naming:
+def _by_itself(one: Prediction, limits: Thresholds) -> Choice:
     label = max((name for name in one.chances if name != STRAY), key=one.chances.__getitem__)
     confidence = one.chances[label] / one.piece_chance
-    named = confidence > limits.sure_name and one.seen.visible > limits.least_visible
-    alike = (
-        one.similarity.get(label, 0) > limits.least_taught_similarity and one.piece_chance > limits.sure_piece
-    )
-    return Naming(one, label if named and alike else UNCLEAR, confidence if label != UNCLEAR else 0.0)
+    return _choice(one, label, confidence, confidence > limits.sure_name)
+
+
+def _choice(one: Prediction, label: str, confidence: float, sure: bool) -> Choice:
+    return Choice(one, label, 0.0 if label in (UNCLEAR, STRAY) else confidence, sure)

@@ -1,8 +1,7 @@
-"""Find the small round things in a picture, and the hands."""
+"""Find the small round things in a picture."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,16 +9,14 @@ import cv2
 import numpy as np
 
 from granny_cv.vision.crops import DETECTOR_STRIDE, detector_input
-from granny_cv.vision.models import run_detector
+from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Map
 
 BEST_RADIUS = 10.0  # pixels: the picture is scaled so that pieces are about this big
-GOOD_RADII = (7.0, 20.0)
+_GOOD_RADII = (7.0, 20.0)
 USUAL_SIDE = 640
 SIDES = (192, 1408)  # bounds on the scaled picture's longer side
 FAINTEST, CONFIDENT = 0.12, 0.4
-MOST_SPOTS = 96
-_SEARCH_ZOOM = 1.6
 
 
 @dataclass(frozen=True)
@@ -33,20 +30,6 @@ class Detection:
     half_apple: float = 1.0
 
 
-@dataclass(frozen=True)
-class Segmentation:
-    spots: list[Detection]  # the surest first
-    hands: np.ndarray  # a coarse mask
-    scale: float  # of the picture that the network saw
-
-    def hand_share(self, x: float, y: float, reach: float) -> float:
-        """How much of the square about this point is hand."""
-        cell = self.scale / DETECTOR_STRIDE
-        left, top = (max(0, int((along - reach) * cell)) for along in (x, y))
-        window = self.hands[top : int((y + reach) * cell) + 1, left : int((x + reach) * cell) + 1]
-        return float(window.mean()) if window.size else 0.0
-
-
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
@@ -58,18 +41,20 @@ def shrunk(image: np.ndarray, width: int, height: int) -> np.ndarray:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
-def detect(image: np.ndarray, side: float) -> Segmentation:
-    """Look once, with the picture's longer side scaled to `side` pixels."""
+def detect(models: Models, image: np.ndarray, side: float) -> list[Detection]:
+    """Every detection, the surest first, with the picture's longer side scaled to `side` pixels."""
     height, width = image.shape[:2]
     scale = float(np.clip(side, *SIDES)) / max(height, width)
     size = np.maximum(np.round(np.array([width, height]) * scale), 1).astype(int)
     small = shrunk(image, *size.tolist())
     right, bottom = (-size % 16).tolist()
-    maps = run_detector(detector_input(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE)))
+    maps = models.detector(
+        detector_input(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE))
+    )
     centres = maps[Map.CENTRE]
     peaks = (centres == cv2.dilate(centres, np.ones((3, 3)))) & (centres > np.log(FAINTEST / (1 - FAINTEST)))
     rows, columns = np.nonzero(peaks)
-    order = np.argsort(-centres[rows, columns])[:MOST_SPOTS]
+    order = np.argsort(-centres[rows, columns])
     rows, columns = rows[order], columns[order]
     at = maps[:, rows, columns].astype(float)
     figures = (
@@ -79,34 +64,27 @@ def detect(image: np.ndarray, side: float) -> Segmentation:
         sigmoid(at[Map.CENTRE]),
         sigmoid(at[Map.HALF_APPLE]),
     )
-    spots = [Detection(*row) for row in np.column_stack(figures).tolist()]
-    return Segmentation(spots, maps[Map.HAND] > 0, scale)
+    return [Detection(*row) for row in np.column_stack(figures).tolist()]
 
 
 def side_for(radius_share: float | None) -> float:
     """The side to look at, when pieces are expected to have this radius over the picture's longer side."""
-    return float(np.clip(BEST_RADIUS / radius_share, 400, 800)) if radius_share else USUAL_SIDE
+    return float(np.clip(BEST_RADIUS / radius_share, 400, 900)) if radius_share else USUAL_SIDE
 
 
-def detect_at_best_scale(image: np.ndarray, side: float = USUAL_SIDE) -> Segmentation:
-    """Look again if the things turn out much larger or smaller than this side suits."""
-    found = detect(image, side)
-    likeliest = sorted(found.spots, key=lambda spot: -spot.score * (0.3 + spot.half_apple))[:8]
-    radii = [spot.radius * found.scale for spot in likeliest if spot.score > CONFIDENT]
-    if not radii or GOOD_RADII[0] < (radius := float(np.median(radii))) < GOOD_RADII[1]:
-        return found
-    return detect(image, side * BEST_RADIUS / radius)
+def detect_at_best_scale(
+    models: Models, image: np.ndarray, side: float = USUAL_SIDE
+) -> tuple[list[Detection], float]:
+    """The detections, and the side used: another, if things turn out much larger or smaller than it suits."""
+    found = detect(models, image, side)
+    likeliest = sorted(found, key=lambda one: -one.score * (0.3 + one.half_apple))[:8]
+    radii = [one.radius * side / max(image.shape[:2]) for one in likeliest if one.score > CONFIDENT]
+    if not radii or _GOOD_RADII[0] < (radius := float(np.median(radii))) < _GOOD_RADII[1]:
+        return found, side
+    side *= BEST_RADIUS / radius
+    return detect(models, image, side), side
 
 
-def most_promising(spots: Sequence[Detection], most: int) -> list[Detection]:
-    return sorted(spots, key=lambda spot: -spot.score * (0.1 + spot.half_apple))[:most]
-
-
-def overlooked(image: np.ndarray, found: Segmentation) -> list[Detection]:
-    """Further spots, which show only at a larger scale."""
-    closer = detect(image, found.scale * max(image.shape[:2]) * _SEARCH_ZOOM)
-    return [
-        spot
-        for spot in closer.spots
-        if all(math.hypot(spot.x - old.x, spot.y - old.y) > 0.3 * old.radius for old in found.spots)
-    ]
+def circles(detections: Sequence[Detection]) -> np.ndarray:
+    """(n, 3): x, y and radius."""
+    return np.array([(one.x, one.y, one.radius) for one in detections]).reshape(-1, 3)

@@ -1,33 +1,53 @@
-"""A profile's samples as the present face model sees them, ready to be compared with."""
+"""A profile's samples as the present networks see them, ready to be compared with."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from granny_cv.game.faces import WHOLE
+from granny_cv.reading import IGNORE
 from granny_cv.vision.colour import colours
 from granny_cv.vision.crops import cut
 from granny_cv.vision.detector import Detection
-from granny_cv.vision.models import run_faces
+from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
-from granny_cv.vision.profile import CORRECTION, SAMPLE_RADIUS, SAMPLE_SIZE, Sample
+from granny_cv.vision.profile import (
+    CALIBRATION,
+    CORRECTION,
+    PLAY,
+    SAMPLE_RADIUS,
+    SAMPLE_SIZE,
+    Profile,
+    Sample,
+)
 
 TURNS = 24
 _CONTRADICTION = 0.7  # the similarity at which two samples are taken to show one face
+_SURELY_A_DISC = 0.95
+# Chances. A thing below any of the first three waits until a piece is missing.
+_PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025, 0.001
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    sample: Sample
-    sighting: PoseEstimate
+    label: str
+    origin: str
+    estimate: PoseEstimate
     face: Face
-    vectors: np.ndarray  # (TURNS, d)
+    embeddings: np.ndarray  # (TURNS, d)
     plain: float
     colour: np.ndarray
+
+
+# A correction then costs one sample's work, not the whole profile's.
+_references: WeakKeyDictionary[Sample, dict[Models, Reference]] = WeakKeyDictionary()
 
 
 def sample_of(image: np.ndarray, seen: PoseEstimate, label: str, origin: str) -> Sample:
@@ -35,41 +55,105 @@ def sample_of(image: np.ndarray, seen: PoseEstimate, label: str, origin: str) ->
     return Sample(label, crop, seen.radius / max(image.shape[:2]), origin)
 
 
-@lru_cache(maxsize=512)  # a correction then costs one sample's work, not the whole profile's
-def known(sample: Sample) -> Reference:
-    middle = (SAMPLE_SIZE - 1) / 2
-    [seen] = estimate_poses(sample.image, [Detection(middle, middle, SAMPLE_RADIUS)], careful=True)
-    faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
-    vectors, plain = run_faces(faces)
-    return Reference(
-        sample, seen, Face(faces[0], seen.face_axes), vectors, float(plain.mean()), colours(faces[:1])[0]
-    )
+def reference(models: Models, sample: Sample) -> Reference:
+    known = _references.setdefault(sample, {})
+    if models not in known:
+        middle = (SAMPLE_SIZE - 1) / 2
+        [seen] = estimate_poses(
+            models, sample.image, [Detection(middle, middle, SAMPLE_RADIUS)], careful=True
+        )
+        faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
+        embeddings, plain = models.embedding(faces)
+        face, colour = Face(faces[0], seen.face_axes), colours(faces[:1])[0]
+        known[models] = Reference(
+            sample.label, sample.origin, seen, face, embeddings, float(plain.mean()), colour
+        )
+    return known[models]
 
 
-def similarity(vectors: np.ndarray, entries: Sequence[Reference]) -> np.ndarray:
-    """(n, len(entries)): how like each of n face vectors is to each entry, at its best turn."""
-    if not entries:
-        return np.zeros((len(vectors), 0))
-    turns = np.concatenate([entry.vectors for entry in entries])
-    # Not `@`: BLAS would wake a thread for each core, for a sum this small.
-    return np.asarray(np.einsum("nd,kd->nk", vectors, turns).reshape(len(vectors), -1, TURNS).max(2))
+class References(tuple[Reference, ...]):
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return np.array([one.label for one in self], str)
+
+    @cached_property
+    def colours(self) -> np.ndarray:
+        return np.array([one.colour for one in self]).reshape(-1, 3, 3)
+
+    @cached_property
+    def mutual_similarity(self) -> np.ndarray:
+        return self.similarity(np.array([one.embeddings[0] for one in self]))
+
+    def similarity(self, embeddings: np.ndarray) -> np.ndarray:
+        """(n, len(self)): how like each of n embeddings is to each reference, at its best turn."""
+        if not self:
+            return np.zeros((len(embeddings), 0))
+        # Not `@`: BLAS would wake a thread for each core, for a sum this small.
+        alike = np.einsum("nd,kd->nk", embeddings, self._turns)
+        return np.asarray(alike.reshape(len(embeddings), len(self), TURNS).max(2))
+
+    @cached_property
+    def _turns(self) -> np.ndarray:
+        return np.concatenate([one.embeddings for one in self])
 
 
-def mutual_similarity(entries: Sequence[Reference]) -> np.ndarray:
-    return similarity(np.stack([entry.vectors[0] for entry in entries]), entries)
+def references(models: Models, samples: Iterable[Sample]) -> References:
+    return References(reference(models, sample) for sample in samples)
 
 
-def trusted(samples: Sequence[Sample]) -> list[Reference]:
+class Gallery:
+    """One set: the pieces as `taught` by the user and as `learned` in play, and the `ignored` things."""
+
+    def __init__(self, entries: Sequence[Reference], inventory: Mapping[str, int] | None) -> None:
+        pieces = [one for one in entries if one.label != IGNORE]
+        self.taught = References(one for one in pieces if one.origin != PLAY)
+        self.learned = References(one for one in pieces if one.origin == PLAY)
+        self.ignored = References(one for one in entries if one.label == IGNORE)
+        self.labels = list(
+            dict.fromkeys([*([WHOLE, *inventory] if inventory else []), *self.taught.labels.tolist()])
+        )
+        self.calibrated = {one.label for one in self.taught if one.origin == CALIBRATION}
+        self.of_stand_ins = not inventory or 2 * sum(map(_lies_as_named, self.taught)) < len(self.taught)
+        any_disc = any(one.estimate.pose[Pose.DISC] > _SURELY_A_DISC for one in self.taught)
+        self._any_shape = self.of_stand_ins or any_disc
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """(labels, taught): which samples show each label."""
+        return np.asarray(np.array(self.labels, str)[:, None] == self.taught.labels)
+
+    def promising(self, detection: Detection) -> bool:
+        """False for most tokens, which spares the pose network their crops."""
+        return detection.score > _PLAIN_SCORE and (
+            self._any_shape or detection.half_apple > _LEAST_HALF_APPLE
+        )
+
+    def piece_shaped(self, seen: PoseEstimate, plainly: bool = False) -> bool:
+        """False for most other tokens, which spares the embedding network."""
+        unlike = seen.chances[Pose.NOTHING] + (0 if self._any_shape else seen.chances[Pose.DISC])
+        return bool(1 - unlike > (_PLAIN_SHAPE if plainly else _LEAST_SHAPE))
+
+
+def _lies_as_named(entry: Reference) -> bool:
+    """Whether it has the shape of a half apple with that side up."""
+    pose = entry.estimate.pose
+    return bool((pose[Pose.DOME] + pose[Pose.BALL] if entry.label == WHOLE else pose[Pose.FLAT]) > 0.3)
+
+
+def gallery_of(models: Models, profile: Profile) -> Gallery:
+    taught = _trusted(references(models, profile.samples))
+    return Gallery([*taught, *references(models, profile.learned)], profile.inventory)
+
+
+def _trusted(entries: References) -> list[Reference]:
     """Every sample, less the corrections that the others outvote. Calibration has two votes to their one."""
-    entries = [known(sample) for sample in samples]
-    corrected = np.array([sample.origin == CORRECTION for sample in samples])
+    corrected = np.array([one.origin == CORRECTION for one in entries])
     if not corrected.any():
-        return entries
-    alike, labels = mutual_similarity(entries), np.array([sample.label for sample in samples])
-    votes = np.where(corrected, 1, 2)
+        return list(entries)
+    alike, votes = entries.mutual_similarity, np.where(corrected, 1, 2)
     kept = []
     for index, entry in enumerate(entries):
-        agrees = labels == labels[index]
+        agrees = entries.labels == entry.label
         nearest_friend = np.delete(alike[index] * agrees, index).max(initial=0)
         backing = votes[agrees & (alike[index] > _CONTRADICTION)].sum()
         against = votes[~agrees & (alike[index] > max(_CONTRADICTION, nearest_friend))].sum()

@@ -1,4 +1,4 @@
-"""Tell apart faces that the face network finds much the same."""
+"""Tell apart faces that the embedding network finds much the same."""
 
 from __future__ import annotations
 
@@ -8,29 +8,27 @@ from itertools import pairwise
 import numpy as np
 
 from granny_cv.game.faces import WHOLE
-from granny_cv.reading import IGNORE
 from granny_cv.vision.candidates import Candidate
-from granny_cv.vision.gallery import Reference, similarity
+from granny_cv.vision.gallery import Reference, References
 from granny_cv.vision.overlay import residual
 
-_WEIGHT = 2.5  # a face's odds fall as this power of its residual; fitted on close calls in the drills
+_WEIGHT = 2.5  # a face's odds fall as this power of its residual; fitted on close calls in generated rolls
 _CLOSE, _MOST_RIVALS = 0.005, 3  # a rival's least odds against the favourite
 _LEAST_CHANCE = 0.1  # of the favourite
 _CLEAR_OF_NOISE, _LEAST_DIFFERENCE = 2.5, 0.07  # times the plain halves' residual; of the drawing's variance
 
 
-def tie_broken(look: Candidate, chances: dict[str, float], entries: Sequence[Reference]) -> dict[str, float]:
+def tie_broken(candidate: Candidate, chances: dict[str, float], entries: References) -> dict[str, float]:
     """Where taught faces vie, their chance is shared out again by how well each lies over this one."""
-    taught = {entry.sample.label for entry in entries} - {WHOLE, IGNORE}
+    taught = set(entries.labels.tolist()) - {WHOLE}
     ranked = sorted(sorted(taught), key=chances.__getitem__, reverse=True)[:_MOST_RIVALS]
     rivals = [label for label in ranked if chances[label] > _CLOSE * chances[ranked[0]]]
     if len(rivals) < 2 or chances[rivals[0]] < _LEAST_CHANCE:
         return chances
-    odds = {}
+    odds, alike = {}, entries.similarity(candidate.embeddings).max(0)
     for label in rivals:
-        samples = [entry for entry in entries if entry.sample.label == label]
-        nearest = samples[int(similarity(look.vectors, samples).max(0).argmax())]
-        odds[label] = chances[label] * residual(look.face, nearest.face) ** -_WEIGHT
+        nearest = entries[int(np.where(entries.labels == label, alike, -1).argmax())]
+        odds[label] = chances[label] * residual(candidate.face, nearest.face) ** -_WEIGHT
     scale = sum(chances[label] for label in rivals) / sum(odds.values())
     return chances | {label: each * scale for label, each in odds.items()}
 

@@ -1,29 +1,90 @@
-"""Load and run the ONNX models."""
+"""A model folder: one ONNX file for each network, and a manifest with their thresholds and inputs."""
 
 from __future__ import annotations
 
+import json
+from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError
-from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE, crop_batch
-from granny_cv.vision.outputs import POSE_FEATURES
+from granny_cv.vision.crops import crop_batch
+from granny_cv.vision.thresholds import Thresholds
 
-SEGMENTER, FACE_MODEL, JUDGE = "segmenter-2.onnx", "faces-3.onnx", "judge-3.onnx"
+SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 1
+NETWORKS = ("detector", "pose", "stance", "embedding", "classifier")
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
-_IDLE = {  # the face model's inputs, for the branches that are not wanted
-    "crops": np.zeros((0, 3, POSE_SIZE, POSE_SIZE), np.float32),
-    "faces": np.zeros((0, 3, FACE_SIZE, FACE_SIZE), np.float32),
-    "gists": np.zeros((0, POSE_FEATURES), np.float32),
-    "ups": np.zeros((0, 3), np.float32),
-}
+_REMEDY = "Install granny-cv again, or name a folder that its training made."
 
 
-@cache
-def _session(name: str) -> Any:
+class Models:
+    """Threads may share one. Each network is opened when first used, so training can use the early ones."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._sessions: dict[str, Any] = {}
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            if manifest["format"] != MANIFEST_FORMAT:
+                raise GrannyError(f"The models in {folder} are for another release. {_REMEDY}")
+            self.thresholds = Thresholds(**manifest["thresholds"])
+            self.feature_names: dict[str, list[str]] = dict(manifest["features"])
+        except (OSError, ValueError, TypeError, KeyError):
+            raise GrannyError(f"{folder / MANIFEST} is missing or damaged. {_REMEDY}") from None
+
+    def check(self) -> None:
+        for network in NETWORKS:
+            self._session(network)
+
+    def detector(self, planes: np.ndarray) -> np.ndarray:
+        """(3, height, width) in, with sides a multiple of 16; (len(Map), height / 4, width / 4) out."""
+        return np.asarray(self._run("detector", image=planes[None])[0][0])
+
+    def pose(self, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Pose vectors (n, POSE_LENGTH) and features (n, POSE_FEATURES), for one crop or more."""
+        return self._in_batches("pose", crops)
+
+    def stance(self, features: np.ndarray, ups: np.ndarray) -> np.ndarray:
+        """(n, len(Pose)): what to add to each crop's pose logits, now that the table's up (n, 3) is known."""
+        return self._run("stance", features=features, ups=ups.astype(np.float32))[0]
+
+    def embedding(self, faces: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Unit embeddings (n, d) and the logits (n,) of being a plain half, for straightened faces."""
+        return self._in_batches("embedding", faces)
+
+    def classifier(self, names: Mapping[str, list[str]], features: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Each candidate's chance of each label, and then of each of `classifier.OTHERS`."""
+        if names != self.feature_names:
+            raise GrannyError(f"The classifier in {self.folder} takes other features than these. {_REMEDY}")
+        return self._run("classifier", **features)[0]
+
+    def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
+        starts = range(0, len(crops), _BATCH)
+        results = [self._run(network, crops=crop_batch(crops[at : at + _BATCH])) for at in starts]
+        return [np.concatenate(output) for output in zip(*results, strict=True)]
+
+    def _run(self, network: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        return list(self._session(network).run(None, inputs))
+
+    def _session(self, network: str) -> Any:
+        if network not in self._sessions:
+            self._sessions[network] = _opened(self.folder / f"{network}.onnx")
+        return self._sessions[network]
+
+
+def load_models(folder: str | Path | None = None) -> Models:
+    """With None, those that ship with the program."""
+    return _loaded(Path(folder or models_dir() / SHIPPED).resolve())
+
+
+_loaded = cache(Models)
+
+
+def _opened(path: Path) -> Any:
     try:
         import onnxruntime
     except ImportError as error:
@@ -38,46 +99,7 @@ def _session(name: str) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it is kept for each input shape, and ours vary
     options.log_severity_level = 4
-    path = models_dir() / name
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except Exception:  # the runtime's errors share no narrower base class
-        raise GrannyError(f"The model {path} is missing or damaged. Install granny-cv again.") from None
-
-
-def check_models() -> None:
-    for name in (SEGMENTER, FACE_MODEL, JUDGE):
-        _session(name)
-
-
-def run_detector(planes: np.ndarray) -> np.ndarray:
-    """(3, height, width) in, with sides a multiple of 16; (len(Map), height / 4, width / 4) out."""
-    return np.asarray(_session(SEGMENTER).run(None, {"image": planes[None]})[0][0])
-
-
-def run_pose(crops: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Pose vectors (n, POSE_LENGTH) and gists (n, POSE_FEATURES), for one crop or more."""
-    return _in_batches("crops", crops, ["pose", "gist"])
-
-
-def run_faces(faces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Unit vectors (n, d) and the logits (n,) of being a plain half, for one straightened face or more."""
-    return _in_batches("faces", faces, ["vector", "plain"])
-
-
-def run_stance(gists: np.ndarray, ups: np.ndarray) -> np.ndarray:
-    """(n, len(Pose)): what to add to each crop's pose logits, now that the table's up (n, 3) is known."""
-    inputs = _IDLE | {"gists": gists, "ups": ups.astype(np.float32)}
-    return np.asarray(_session(FACE_MODEL).run(["shift"], inputs)[0])
-
-
-def run_judge(things: np.ndarray, labels: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Features in; out, each thing's chance of each label, and then of each of `evidence.OTHERS`."""
-    return np.asarray(_session(JUDGE).run(None, {"things": things, "labels": labels, "pairs": pairs})[0])
-
-
-def _in_batches(branch: str, crops: list[np.ndarray], wanted: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    batches = (crop_batch(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
-    results = [_session(FACE_MODEL).run(wanted, _IDLE | {branch: batch}) for batch in batches]
-    first, second = map(np.concatenate, zip(*results, strict=True))
-    return first, second
+        raise GrannyError(f"The model {path} is missing or damaged. {_REMEDY}") from None

@@ -4,15 +4,13 @@ from enum import IntEnum
 
 
 class Map(IntEnum):
-    """The segmenter's channels."""
+    """The detector's channels."""
 
     CENTRE = 0  # logit: a small round thing has its centre in this cell
     RIGHT = 1  # from the cell's middle to that centre, in cells
     DOWN = 2
     LOG_RADIUS = 3  # in cells
     HALF_APPLE = 4  # logit: that thing is a half apple
-    PIECE = 5  # logit: the mask of round things
-    HAND = 6  # logit: the mask of hands and arms
 
 
 class Pose(IntEnum):
@@ -36,4 +34,4 @@ VISIBLE = 20  # logit of the share of the piece in view
 LEGIBLE = 21  # logit of the share of its face in view
 POSE_LENGTH = 22
 
-POSE_FEATURES = 192  # what the pose branch keeps of a crop, to judge it again once "up" is known
+POSE_FEATURES = 192  # what the pose network keeps of a crop, for the stance network

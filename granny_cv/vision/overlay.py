@@ -1,6 +1,6 @@
 """Lay a sample's face over another, pixel by pixel, and measure what is left unexplained.
 
-The face network sees at once what two drawings share. This sees the little in which they differ, such as
+The embedding network sees at once what two drawings share. This sees the little in which they differ, such as
 the eyes of two foxes, and it needs no training, so it errs in other places.
 """
 

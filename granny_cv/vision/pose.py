@@ -1,17 +1,19 @@
-"""Take a close look at each spot: what it is, how it lies, and where its face is."""
+"""Take a close look at each detection: what it is, how it lies, and where its face is."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, POSE_REACH, POSE_SIZE, cut, turn
-from granny_cv.vision.detector import Detection, sigmoid
-from granny_cv.vision.models import run_pose, run_stance
+from granny_cv.vision.detector import Detection, circles, sigmoid
+from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 
 _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
@@ -21,15 +23,15 @@ _CAREFUL_VIEWS = [(False, 1.04), (True, 0.96)]  # whether mirrored, and at what 
 _NEAR_MISSES = [((0.09, 0), 0), ((-0.09, 0), 0), ((0, 0.09), 0.05), ((0, -0.09), -0.05)]
 _GRAZED = 0.5  # a face's width over its length
 _GRAZED_MISSES = [(0.04, 0), (-0.04, 0), (0.08, 0), (-0.08, 0), (0, 0.05), (0, -0.04)]  # radii
-_SAME_SIDE_UP = 0.75  # as below, for two sightings of one Pose
-_SAME_THING = 0.45  # radii between two sightings of one thing, at most
+_SAME_SIDE_UP = 0.75  # as below, for two estimates of one Pose
+_SAME_THING = 0.45  # radii between two estimates of one thing, at most
 
 
 @dataclass(frozen=True, eq=False)
 class PoseEstimate:
     """Places are in pixels. `axis` and `up` are unit vectors: right, down, and away along the ray to it."""
 
-    spot: Detection
+    detection: Detection
     pose: np.ndarray  # the chance of each Pose
     centre: np.ndarray
     radius: float
@@ -39,7 +41,7 @@ class PoseEstimate:
     up: np.ndarray
     visible: float
     legible: float
-    gists: np.ndarray  # one for each view; a second view is mirrored
+    features: np.ndarray  # one for each view; a second view is mirrored
 
     @property
     def half_apple(self) -> float:
@@ -50,11 +52,11 @@ class PoseEstimate:
         """Of the camera over the table here, in degrees."""
         return math.degrees(math.asin(min(1.0, max(0.0, -float(self.up[2])))))
 
-    def chances(self, under_hand: float = 0.0) -> np.ndarray:
-        """Of each Pose, with the segmenter's say in whether anything is there at all."""
+    @cached_property
+    def chances(self) -> np.ndarray:
+        """Of each Pose, with the detector's say in whether anything is there at all."""
         pose = self.pose + 1e-5
-        doubt = (1 / min(self.spot.score, 0.95) - 1) ** 2
-        pose[Pose.NOTHING] = (pose[Pose.NOTHING] + 0.04) * doubt * (1 + 100 * under_hand**2)
+        pose[Pose.NOTHING] = (pose[Pose.NOTHING] + 0.04) * (1 / min(self.detection.score, 0.95) - 1) ** 2
         return np.asarray(pose / pose.sum())
 
     def face(self, image: np.ndarray, angle: float = 0.0) -> np.ndarray:
@@ -78,29 +80,31 @@ class PoseEstimate:
         ]
 
     def recentred(self, most: float = math.inf) -> Detection:
-        """The spot as this look would put it, unless that is more than `most` radii away."""
+        """The detection as this look would put it, unless that is more than `most` radii away."""
         x, y = self.centre.tolist()
-        if math.hypot(x - self.spot.x, y - self.spot.y) > most * self.radius:
-            return self.spot
-        return Detection(x, y, self.radius, self.spot.score, self.spot.half_apple)
+        if math.hypot(x - self.detection.x, y - self.detection.y) > most * self.radius:
+            return self.detection
+        return Detection(x, y, self.radius, self.detection.score, self.detection.half_apple)
 
 
 def estimate_poses(
-    image: np.ndarray, spots: Sequence[Detection], careful: bool = False
+    models: Models, image: np.ndarray, detections: Sequence[Detection], careful: bool = False
 ) -> list[PoseEstimate]:
-    """One sighting a spot. A careful one is the mean of several views."""
-    if not spots:
+    """One estimate for each detection. A careful one is the mean of several views."""
+    if not detections:
         return []
-    views = [_viewed(image, spots, *view) for view in (_CAREFUL_VIEWS if careful else [(False, 1)])]
-    said, gists = (np.stack(part, 1) for part in zip(*views, strict=True))
-    return [_sighting(*each) for each in zip(spots, said.mean(1, dtype=float), gists, strict=True)]
+    views = [
+        _viewed(models, image, detections, *view) for view in (_CAREFUL_VIEWS if careful else [(False, 1)])
+    ]
+    said, features = (np.stack(part, 1) for part in zip(*views, strict=True))
+    return _estimates(detections, said.mean(1, dtype=float), features)
 
 
-def stances(seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
+def stances(models: Models, seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
     """(n, 3): the chances of flat, dome and edge, for half apples on a table that faces `ups`."""
-    counts = np.array([len(one.gists) for one in seen])
+    counts = np.array([len(one.features) for one in seen])
     turned = np.concatenate([[up, up * [-1, 1, 1]][:count] for up, count in zip(ups, counts, strict=True)])
-    shifts = run_stance(np.concatenate([one.gists for one in seen]), turned)
+    shifts = models.stance(np.concatenate([one.features for one in seen]), turned)
     shifts = np.add.reduceat(shifts, counts.cumsum() - counts) / counts[:, None]
     odds = (np.array([one.pose + 1e-9 for one in seen]) * np.exp(shifts))[
         :, [Pose.FLAT, Pose.DOME, Pose.EDGE]
@@ -109,51 +113,51 @@ def stances(seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
 
 
 def _viewed(
-    image: np.ndarray, spots: Sequence[Detection], mirrored: bool, scale: float
+    models: Models, image: np.ndarray, detections: Sequence[Detection], mirrored: bool, scale: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pose vectors, as they would be of plain crops, and the gists."""
+    """The pose vectors, as they would be of plain crops, and the features."""
     frame = np.diag([-scale if mirrored else scale, scale])
-    said, gists = run_pose(
-        [cut(image, np.array([s.x, s.y]), frame * s.radius, POSE_SIZE, POSE_REACH) for s in spots]
+    said, features = models.pose(
+        [cut(image, np.array([s.x, s.y]), frame * s.radius, POSE_SIZE, POSE_REACH) for s in detections]
     )
     for lengths in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.FACE_ELLIPSE):
         said[:, lengths] *= scale
     said[:, outputs.FACE_ELLIPSE] += np.array([1, 1, 0]) * (scale - 1)
     said[:, outputs.LOG_RADIUS] += math.log(scale)
-    return said * _MIRROR if mirrored else said, gists
+    return said * _MIRROR if mirrored else said, features
 
 
-def distinct(sightings: Iterable[PoseEstimate]) -> list[PoseEstimate]:
-    """Without the things that were seen twice. Earlier ones are preferred."""
-    kept: list[PoseEstimate] = []
-    for one in sightings:
-        if not any(_one_thing(one, other) for other in kept):
-            kept.append(one)
-    return kept
+def distinct(estimates: Iterable[PoseEstimate]) -> list[PoseEstimate]:
+    """Without the things that were seen twice. Earlier ones are preferred.
+
+    Counting one piece twice can give a wrong total; merging two only asks the players.
+    """
+    estimates = list(estimates)
+    centres = np.array([one.centre for one in estimates]).reshape(-1, 2)
+    radii, poses = np.array([(one.radius, one.pose.argmax()) for one in estimates]).reshape(-1, 2).T
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) / np.maximum(radii[:, None], radii)
+    kept = np.ones(len(estimates), bool)
+    twins = apart < np.where(poses[:, None] == poses, _SAME_SIDE_UP, _SAME_THING)
+    for later, earlier in np.argwhere(np.tril(twins, -1)):
+        kept[later] &= not kept[earlier]
+    return list(compress(estimates, kept))
 
 
-def _one_thing(one: PoseEstimate, other: PoseEstimate) -> bool:
-    """Counting one piece twice can give a wrong total; merging two only asks the players."""
-    apart = math.dist(one.centre, other.centre) / max(one.radius, other.radius)
-    return apart < _SAME_THING or (apart < _SAME_SIDE_UP and one.pose.argmax() == other.pose.argmax())
-
-
-def _sighting(spot: Detection, said: np.ndarray, gists: np.ndarray) -> PoseEstimate:
-    odds = np.exp(said[outputs.POSE_LOGITS] - said[outputs.POSE_LOGITS].max())
-    xx, yy, xy = np.clip(said[outputs.FACE_ELLIPSE], -0.9, 0.9)
-    origin = np.array([spot.x, spot.y])
-    axis, up = (said[place] / (math.hypot(*said[place]) + 1e-9) for place in (outputs.AXIS, outputs.UP))
-    visible, legible = sigmoid(said[[outputs.VISIBLE, outputs.LEGIBLE]]).tolist()
-    return PoseEstimate(
-        spot=spot,
-        pose=odds / odds.sum(),
-        centre=origin + said[outputs.CENTRE] * spot.radius,
-        radius=spot.radius * math.exp(min(1.0, max(-1.0, said[outputs.LOG_RADIUS]))),
-        face_centre=origin + said[outputs.FACE_CENTRE] * spot.radius,
-        face_axes=np.array([[1 + xx, xy], [xy, 1 + yy]]) * spot.radius,
-        axis=axis,
-        up=up,
-        visible=visible,
-        legible=legible,
-        gists=gists,
+def _estimates(detections: Sequence[Detection], said: np.ndarray, features: np.ndarray) -> list[PoseEstimate]:
+    found = circles(detections)
+    origins, radii = found[:, :2], found[:, 2:]
+    odds = np.exp(said[:, outputs.POSE_LOGITS] - said[:, outputs.POSE_LOGITS].max(1, keepdims=True))
+    xx, yy, xy = np.clip(said[:, outputs.FACE_ELLIPSE], -0.9, 0.9).T
+    columns = (
+        odds / odds.sum(1, keepdims=True),
+        origins + said[:, outputs.CENTRE] * radii,
+        (radii[:, 0] * np.exp(said[:, outputs.LOG_RADIUS].clip(-1, 1))).tolist(),
+        origins + said[:, outputs.FACE_CENTRE] * radii,
+        (np.column_stack([1 + xx, xy, xy, 1 + yy]) * radii).reshape(-1, 2, 2),
+        *(
+            said[:, way] / (np.linalg.norm(said[:, way], axis=1)[:, None] + 1e-9)
+            for way in (outputs.AXIS, outputs.UP)
+        ),
+        *sigmoid(said[:, [outputs.VISIBLE, outputs.LEGIBLE]]).T.tolist(),
     )
+    return [PoseEstimate(*fields) for fields in zip(detections, *columns, features, strict=True)]

@@ -17,10 +17,12 @@ SAMPLE_RADIUS = 32
 
 CALIBRATION = "calibration"
 CORRECTION = "correction"
-ORIGINS = (CALIBRATION, CORRECTION, IGNORE)  # IGNORE is also such a sample's label
+PLAY = "play"  # learned alone, and stored apart from the profile
+ORIGINS = (CALIBRATION, CORRECTION, IGNORE, PLAY)  # IGNORE is also such a sample's label
 
 CORRECTIONS_PER_LABEL = 12
 MOST_IGNORED = 96
+LEARNED_PER_LABEL, MOST_LEARNED_TOKENS = 3, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +40,14 @@ class Sample:
 
 @dataclass(frozen=True)
 class Profile:
-    """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos."""
+    """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos.
+
+    `samples` are what the user taught, and `learned` what play has added.
+    """
 
     samples: tuple[Sample, ...] = ()
     inventory: Mapping[str, int] | None = field(default_factory=lambda: dict(INVENTORY))
+    learned: tuple[Sample, ...] = ()
 
     @property
     def piece_count(self) -> int:
@@ -67,6 +73,19 @@ class Profile:
             if sample.origin not in limits or seen[sample.origin, sample.label] <= limits[sample.origin]:
                 kept.append(sample)
         return replace(self, samples=tuple(reversed(kept)))
+
+    def with_learned(self, samples: Iterable[Sample]) -> Profile:
+        """Add what play has shown. The oldest of each label make way."""
+        seen: Counter[str] = Counter()
+        kept = []
+        for sample in reversed((*self.learned, *samples)):
+            seen[sample.label] += 1
+            if seen[sample.label] <= (MOST_LEARNED_TOKENS if sample.label == IGNORE else LEARNED_PER_LABEL):
+                kept.append(sample)
+        return replace(self, learned=tuple(reversed(kept)))
+
+    def without_learned(self) -> Profile:
+        return replace(self, learned=())
 
     def without_last_correction(self) -> Profile:
         """The profile as it is, if it holds no correction."""

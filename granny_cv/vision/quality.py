@@ -5,16 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
-from granny_cv.reading import UNCLEAR, Doubt
-from granny_cv.vision.classifier import Prediction
+from granny_cv.reading import Doubt, Piece
+from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, cut
 from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale
+from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
 DARK_LEVEL = 60  # grey levels, for the brightest part of a face
 SMALL_RADIUS = 16  # pixels
 LOW_ELEVATION = 30  # degrees
+MOST_BLUR = 0.11  # radii
+_BLURS = (0.7, 2.5)  # pixels of a crop
 
 
 def brightness(image: np.ndarray) -> float:
@@ -23,10 +27,28 @@ def brightness(image: np.ndarray) -> float:
     return float(np.percentile(image[::step, ::step].max(2), 99.8))
 
 
-def _lighting_and_distance(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
+def blur(image: np.ndarray, centre: np.ndarray, radius: float) -> float:
+    """The spread of a thing's sharpest edges, in radii. More blur dulls a sharp edge most."""
+    crop = cut(image, centre, np.eye(2) * radius, POSE_SIZE, POSE_REACH).astype(np.float32)
+    slopes = []
+    for sigma in _BLURS:
+        soft = cv2.GaussianBlur(crop, (0, 0), sigma)
+        slope = cv2.Sobel(soft, -1, 1, 0) ** 2 + cv2.Sobel(soft, -1, 0, 1) ** 2
+        slopes.append(float(slope[4:-4, 4:-4].sum(2).max()) + 1)
+    dulled = max(slopes[0] / slopes[1], 1.01)
+    variance = (_BLURS[1] ** 2 - dulled * _BLURS[0] ** 2) / (dulled - 1)
+    return math.sqrt(max(variance, 0)) * 2 * POSE_REACH / POSE_SIZE
+
+
+def out_of_focus(image: np.ndarray, pieces: Sequence[Piece]) -> bool:
+    return all(blur(image, np.array([piece.x, piece.y]), piece.radius) > MOST_BLUR for piece in pieces[::2])
+
+
+def faults_of_view(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
     middle = seen.face(image)[10:-10, 10:-10]
     faults = {
         Doubt.DARK: np.percentile(middle.max(2), 90) < DARK_LEVEL,
+        Doubt.BLUR: blur(image, seen.centre, seen.radius) > MOST_BLUR,
         Doubt.SMALL: seen.radius < SMALL_RADIUS,
         Doubt.LOW_CAMERA: seen.elevation < LOW_ELEVATION,
         Doubt.GLARE: (middle.min(2) > 245).mean() > 0.93,
@@ -38,26 +60,10 @@ def advise(image: np.ndarray) -> list[Doubt]:
     """What is wrong with this view. Size, angle and glare are judged on the pieces, if any lie there."""
     if brightness(image) < DARK_LEVEL:
         return [Doubt.DARK]
-    spots = [spot for spot in detect_at_best_scale(image).spots if spot.score > CONFIDENT]
-    pieces = [seen for seen in distinct(estimate_poses(image, spots[:16])) if seen.half_apple > 0.5]
-    faults = [doubt for seen in pieces for doubt in _lighting_and_distance(image, seen)]
+    models = load_models()
+    found = [
+        one for one in detect_at_best_scale(models, image)[0] if one.score * one.half_apple > CONFIDENT / 2
+    ]
+    pieces = [seen for seen in distinct(estimate_poses(models, image, found[:16])) if seen.half_apple > 0.5]
+    faults = [doubt for seen in pieces for doubt in faults_of_view(image, seen)]
     return [doubt for doubt in dict.fromkeys(faults) if faults.count(doubt) > 0.6 * len(pieces)]
-
-
-def doubt_about(
-    image: np.ndarray, one: Prediction, others: Sequence[PoseEstimate], least_similarity: float
-) -> Doubt:
-    """The likeliest reason that this piece could not be named."""
-    seen = one.seen
-    if min(seen.visible, seen.legible) < 0.75 and not 50 < one.tilt < 130:
-        crowded = any(
-            other is not seen and math.dist(other.centre, seen.centre) < 2 * seen.radius for other in others
-        )
-        return Doubt.CROWDED if crowded else Doubt.COVERED
-    if 35 < one.tilt < 145:
-        return Doubt.LEANING
-    faults = _lighting_and_distance(image, seen)
-    unlike = one.similarity.get(one.likeliest, 1.0) < least_similarity
-    if one.chances[UNCLEAR] > 0.9 or (not faults and (unlike or one.likeliest == UNCLEAR)):
-        return Doubt.NEW_PICTURE
-    return faults[0] if faults else Doubt.LOOKALIKE

@@ -2,123 +2,127 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
-from granny_cv.vision.candidates import Candidate, Scene, distinct_looks, glance, scrutinise
-from granny_cv.vision.classifier import ContextClassifier, Matcher
-from granny_cv.vision.decoding import Naming, decode
-from granny_cv.vision.detector import (
-    Detection,
-    Segmentation,
-    detect_at_best_scale,
-    most_promising,
-    overlooked,
-    side_for,
-)
-from granny_cv.vision.gallery import trusted
-from granny_cv.vision.models import check_models
-from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
+from granny_cv.vision.candidates import Candidate, Inspection, Scene, distinct_candidates
+from granny_cv.vision.classifier import Prediction, classify
+from granny_cv.vision.decoding import Choice, decode
+from granny_cv.vision.detector import Detection, side_for
+from granny_cv.vision.gallery import gallery_of
+from granny_cv.vision.models import load_models
+from granny_cv.vision.pose import distinct
 from granny_cv.vision.profile import CALIBRATION, Profile
-from granny_cv.vision.quality import doubt_about
-from granny_cv.vision.thresholds import thresholds
+from granny_cv.vision.rejection import reason_to_reject
 
-PLAIN_SPOT = 0.25  # fainter spots wait for the second look
-_MOST_THINGS = 72  # looked at closely, for a set of eight
+# What the odds of each detection's being a piece are multiplied by. One with 0 is not looked at.
+Prior = Callable[[Sequence[Detection]], Sequence[float]]
+_WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """A reading, with what it rests on. `chosen` are in the order of its pieces."""
+
+    reading: Reading
+    chosen: list[Prediction]
+    weighed: list[Prediction]
+    beyond_doubt: bool
+
+
+def _no_prior(detections: Sequence[Detection]) -> Sequence[float]:
+    return [1.0] * len(detections)
 
 
 class Reader:
-    """Reads pictures of one set. It keeps no state between them, so threads may share it."""
+    """Reads pictures of one set. It keeps no state between them, so threads may share it.
 
-    def __init__(self, profile: Profile) -> None:
-        check_models()
-        self.profile, self.limits = profile, thresholds()
-        entries, inventory = trusted(profile.samples), profile.inventory
-        self.judge = (
-            ContextClassifier(entries, inventory, self.limits) if inventory else Matcher(entries, self.limits)
-        )
+    `models` is a model folder to use in place of the one that ships.
+    """
+
+    def __init__(self, profile: Profile, models: str | Path | None = None) -> None:
+        self.profile, self.models = profile, load_models(models)
+        self.models.check()
+        self.gallery = gallery_of(self.models, profile)
         radii = [sample.radius for sample in profile.samples if sample.origin == CALIBRATION]
-        self.side = side_for(float(np.median(radii)) if radii else None)
+        self._side = side_for(float(np.median(radii)) if radii else None)
+
+    def with_profile(self, profile: Profile) -> Reader:
+        return Reader(profile, self.models.folder)
 
     def read(self, image: np.ndarray, area: Area | None = None) -> Reading:
-        return self.read_found(image, self.find(image), area)
+        return self.examine(self.inspect(image, area)).reading
 
-    def find(self, image: np.ndarray) -> Segmentation:
-        return detect_at_best_scale(image, self.side)
+    def inspect(self, image: np.ndarray, area: Area | None = None) -> Inspection:
+        return Inspection(self.models, image, self._side, area)
 
-    def read_found(
-        self, image: np.ndarray, found: Segmentation, area: Area | None, hurried: bool = False
-    ) -> Reading:
-        """A glance settles most rolls. Unless hurried, the rest get a second look, and then a search."""
-        plain = [spot for spot in found.spots if spot.score > PLAIN_SPOT]
-        rough = self.sighted(image, plain, area)
-        # With no inventory, no glance is beyond doubt.
-        looks = glance(image, found, rough) if hurried or self.profile.inventory else []
-        namings = self.name(image, looks)
-        if not hurried and not self.beyond_doubt(namings):
-            faint = self.sighted(image, found.spots[len(plain) :], area)
-            looks = self._second_look(image, found, looks, namings, [*rough, *faint])
-            namings = self.name(image, looks)
-        if not hurried and not self._all_found(namings):
-            more = self.sighted(image, overlooked(image, found), area)
-            if more:
-                namings = self.name(image, distinct_looks([*looks, *scrutinise(image, found, more)]))
-        height, width = image.shape[:2]
-        pieces = sorted((self._piece(image, naming, namings) for naming in namings), key=lambda p: (p.x, p.y))
-        return Reading(tuple(pieces), self.profile.piece_count, width, height)
+    def examine(self, picture: Inspection, prior: Prior = _no_prior, hurried: bool = False) -> Findings:
+        """A glance settles most rolls. Unless hurried, the rest get a second look, then a wider search."""
+        candidates: list[Candidate] = []
+        priors: dict[Detection, float] = {}
+        found = self._weigh(picture, candidates, priors)
+        for search, detections in enumerate(self._searches(picture)):
+            priors.update(zip(detections, prior(detections), strict=True))
+            known = {one.detection: one.estimate for one in candidates}
+            poses = picture.poses([one for one in detections if priors[one] and one not in known])
+            shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=search == 0)]
+            if more := distinct([*known.values(), *shaped])[len(known) :]:
+                candidates += picture.glance(more)
+                found = self._weigh(picture, candidates, priors)
+            if hurried or found.beyond_doubt:
+                break
+            if doubtful := [one.candidate for one in found.weighed if self._needs_a_second_look(one)]:
+                kept = [one for one in candidates if one not in doubtful]
+                candidates = distinct_candidates([*kept, *picture.scrutinise(doubtful)])
+                found = self._weigh(picture, candidates, priors)
+            if self._all_found(found):
+                break
+        return found
 
-    def beyond_doubt(self, pieces: Sequence[Naming] | Sequence[Piece]) -> bool:
-        least = self.limits.sure_at_a_glance
-        sure = [piece.label not in (UNCLEAR, EDGE) and piece.confidence > least for piece in pieces]
-        return self.profile.inventory is not None and len(sure) == self.profile.piece_count and all(sure)
+    def _searches(self, picture: Inspection) -> Iterator[list[Detection]]:
+        yield [one for one in picture.detections if self.gallery.promising(one)]
+        yield picture.detections
+        yield picture.overlooked
 
-    def sighted(self, image: np.ndarray, spots: Sequence[Detection], area: Area | None) -> list[PoseEstimate]:
-        """The things at these spots that are in the play area and may be pieces."""
-        area, (height, width) = area or Area(), image.shape[:2]
-        inside = [
-            s
-            for s in spots
-            if area.left <= s.x / width <= area.right and area.top <= s.y / height <= area.bottom
-        ]
-        if self.profile.inventory:
-            inside = most_promising(inside, _MOST_THINGS)
-        return distinct(filter(self.judge.piece_shaped, estimate_poses(image, inside)))
+    def _needs_a_second_look(self, one: Prediction) -> bool:
+        sure = (
+            one.likeliest != UNCLEAR and max(one.chances.values()) > self.models.thresholds.sure_at_a_glance
+        )
+        return not one.candidate.careful and not sure and one.piece_chance > _WORTH_A_SECOND_LOOK
 
-    def name(self, image: np.ndarray, looks: Sequence[Candidate]) -> list[Naming]:
-        things = self.judge.weigh(Scene(looks, image.shape[1], image.shape[0]))
-        return decode(things, self.profile.inventory, self.limits)
-
-    def _second_look(
-        self,
-        image: np.ndarray,
-        found: Segmentation,
-        looks: Sequence[Candidate],
-        namings: Sequence[Naming],
-        rough: Sequence[PoseEstimate],
-    ) -> list[Candidate]:
-        sure = [
-            naming.evidence.seen
-            for naming in namings
-            if naming.label != UNCLEAR
-            and naming.evidence.chances[naming.label] > self.limits.sure_at_a_glance
-        ]
-        kept = [look for look in looks if look.seen in sure]
-        doubtful = [seen for seen in distinct(rough) if seen not in sure]
-        return distinct_looks([*kept, *scrutinise(image, found, doubtful)])
-
-    def _all_found(self, namings: Sequence[Naming]) -> bool:
-        sure = sum(naming.evidence.piece_chance > self.limits.sure_roll for naming in namings)
+    def _all_found(self, found: Findings) -> bool:
+        sure = sum(one.piece_chance > self.models.thresholds.sure_piece for one in found.chosen)
         return self.profile.inventory is not None and sure >= self.profile.piece_count
 
-    def _piece(self, image: np.ndarray, naming: Naming, everyone: Sequence[Naming]) -> Piece:
-        seen, doubt = naming.evidence.seen, None
-        if naming.label == UNCLEAR:
-            others = [other.evidence.seen for other in everyone]
-            doubt = doubt_about(image, naming.evidence, others, self.limits.least_similarity)
+    def _weigh(
+        self, picture: Inspection, candidates: list[Candidate], priors: dict[Detection, float]
+    ) -> Findings:
+        limits, count = self.models.thresholds, self.profile.piece_count
+        scene = Scene(candidates, picture.width, picture.height)
+        weighed = [
+            one.given(priors[one.candidate.detection]) for one in classify(self.models, scene, self.gallery)
+        ]
+        roll = decode(weighed, self.profile.inventory, limits)
+        named = [(self._piece(picture.image, choice, roll), choice.prediction) for choice in roll]
+        named.sort(key=lambda each: (each[0].x, each[0].y))
+        pieces = tuple(piece for piece, _ in named)
+        sure = all(p.label not in (UNCLEAR, EDGE) and p.confidence > limits.sure_at_a_glance for p in pieces)
+        return Findings(
+            Reading(pieces, count, picture.width, picture.height),
+            [prediction for _, prediction in named],
+            weighed,
+            beyond_doubt=self.profile.inventory is not None and len(pieces) == count and sure,
+        )
+
+    def _piece(self, image: np.ndarray, choice: Choice, roll: Sequence[Choice]) -> Piece:
+        seen = choice.prediction.candidate.estimate
+        doubt = reason_to_reject(image, choice, roll, self.models.thresholds)
         x, y = (
-            seen.centre if naming.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
+            seen.centre if choice.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
         ).tolist()
-        return Piece(x, y, seen.radius, naming.label, naming.confidence, doubt)
+        return Piece(x, y, seen.radius, UNCLEAR if doubt else choice.label, choice.confidence, doubt)

@@ -1,42 +1,30 @@
-"""The figures that turn the models' outputs into decisions. They ship beside the models."""
+"""The figures that turn the networks' outputs into decisions. They are in each model folder's manifest."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from functools import cache
-
-from granny_cv.bundled import models_dir
-from granny_cv.errors import GrannyError
-
-THRESHOLDS = "thresholds-3.json"
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """A similarity is the cosine between two faces' vectors, at their best turn."""
+    """A similarity is the cosine between two faces' embeddings, at their best turn.
 
-    sure_roll: float  # the chance that a reading needs to be given as a total
-    sure_at_a_glance: float  # the chance that each piece needs to spare the second look
-    sure_piece: float  # the chance, before the pieces are counted, that a named thing needs of being one
-    sure_edge: float  # the chance at which it calls for a reroll
-    too_few: float  # the prior odds that a piece is missing or hidden
-    too_many: float  # the prior odds of each piece beyond the set's count
-    most_tilt: float  # degrees; a face that leans more may be on edge
-    least_legible: float  # the share of a face that must be in view
-    least_visible: float  # the share of a dome that must be in view
-    least_similarity: float  # no face is named on less, whatever the inventory says
-    least_taught_similarity: float  # the same, in a set with no inventory
-    name_slope: float  # log odds for each unit of similarity, in such a set and for ignored things
-    sure_name: float  # the chance that a name needs in such a set
-    same_face: float  # the similarity that speaks neither for a match nor against it
-    alike: float  # a close match: enough for a face that seems upside down; calibration then checks pixels
+    Training fits `sure_roll` and `sure_edge` to its classifier. The rest are policy, and stand here.
+    """
 
-
-@cache
-def thresholds() -> Thresholds:
-    path = models_dir() / THRESHOLDS
-    try:
-        return Thresholds(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        raise GrannyError(f"{path} is missing or damaged. Install granny-cv again.") from None
+    sure_roll: float = 0.95  # the chance that a reading needs to be given as a total
+    sure_edge: float = 0.18  # the chance at which it calls for a reroll
+    sure_at_a_glance: float = 0.985  # the chance that each piece needs to spare the second look
+    sure_piece: float = 0.9  # the chance, before the pieces are counted, that a thing needs of being one
+    most_lookalikes: float = 1.5  # the pieces to be expected among the things that a roll leaves out
+    sure_name: float = 0.85  # the chance that a name needs in a set with no inventory
+    too_few: float = 0.1  # the prior odds that a piece is missing or hidden
+    too_many: float = 0.004  # the prior odds of each piece beyond the set's count
+    most_tilt: float = 60  # degrees; a face that leans more may be on edge
+    least_legible: float = 0.62  # the share of a face that must be in view
+    least_visible: float = 0.45  # the share of a dome that must be in view
+    least_similarity: float = 0.55  # no face is named on less, whatever the inventory says
+    least_dome_similarity: float = 0.3  # lower, since a dome shows little but the light on it
+    same_face: float = 0.5  # the similarity that speaks neither for a match nor against it
+    close_match: float = 0.85  # the similarity from which a sample outweighs the classifier
+    stand_in_match: float = 0.6  # the same for a set of stand-ins, whose shapes say little

@@ -33,6 +33,8 @@ WORDS = {
     "leaning": "It is leaning.",
     "new-picture": "I don't know that picture yet: tell me which it is.",
     "new-pictures": "Several pictures are new to me: check which profile is in use, or teach me this set.",
+    "blur": "The picture is out of focus: move the camera back a little.",
+    "token": "It may be a token: move any tokens away from the pieces.",
     "lookalike": "It looks like more than one face.",
     # Faces, one and several.
     "face:whole": "whole apple",

@@ -17,7 +17,7 @@ _WORDS = {"en": english.WORDS, "es": spanish.WORDS}
 LANGUAGES = tuple(_WORDS)
 
 # These have a cure that keeps the roll as it fell.
-_NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK)
+_NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt.BLUR, Doubt.TOKEN)
 
 
 def phrase(key: str, language: str, **blanks: object) -> str:

@@ -33,6 +33,8 @@ WORDS = {
     "leaning": "Está inclinada.",
     "new-picture": "Aún no conozco ese dibujo: dime cuál es.",
     "new-pictures": "Hay varios dibujos que no conozco: revisa qué perfil usas o enséñame este juego.",
+    "blur": "La imagen está desenfocada: aleja un poco la cámara.",
+    "token": "Puede que sea una ficha: aparta las fichas de las piezas.",
     "lookalike": "Se parece a más de una cara.",
     # Faces, one and several.
     "face:whole": "manzana entera",

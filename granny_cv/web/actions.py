@@ -219,6 +219,11 @@ def _demo_next(order: Order) -> None:
         order.table.lookout.feed.resume()
 
 
+@_action("forget-play")
+def _forget_play(order: Order) -> None:
+    order.table.learner.forget_play()
+
+
 @_action("set-up")
 def _set_up(order: Order) -> None:
     order.table.go_to(order.get("step", str, lambda step: step in ENTRIES))

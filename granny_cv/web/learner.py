@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from granny_cv.capture.photos import save_photo
 from granny_cv.errors import GrannyError
-from granny_cv.profiles import BUILTIN, default_profile, load_profile, save_profile, sheet_path
+from granny_cv.profiles import BUILTIN, default_profile, keep_learned, load_profile, save_profile, sheet_path
+from granny_cv.vision.calibration import cautions
 from granny_cv.vision.drawing import profile_sheet
-from granny_cv.vision.profile import Profile
+from granny_cv.vision.profile import Profile, Sample
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import correct
 from granny_cv.web.changes import Changes
@@ -46,6 +48,13 @@ class Learner:
         if withdrawn or new:
             self._worker.submit(self._revise, withdrawn, new)
 
+    def add_from_play(self, samples: Sequence[Sample]) -> None:
+        with suppress(RuntimeError):  # the last frame can come after `close`
+            self._worker.submit(lambda: self._use_learned(self.reader.profile.with_learned(samples)))
+
+    def forget_play(self) -> None:
+        self._worker.submit(self._forget_play)
+
     def start_over(self, profile: Profile) -> None:
         """Take a newly calibrated profile. Returns when it is in use."""
         self._worker.submit(self._start_over, profile).result()
@@ -78,7 +87,22 @@ class Learner:
         self._saves = self._name != BUILTIN
         self._use(profile, with_sheet=True)
         self.knows_the_set = True
-        self._changes.clear("profile-unread")
+        for code in ("profile-unread", "picture-faint", "picture-washed-out"):
+            self._changes.clear(code)
+        for caution in cautions(profile):
+            self._changes.warn(f"picture-{caution.fault}", "")
+
+    def _forget_play(self) -> None:
+        self._learned = [(lesson, before.without_learned()) for lesson, before in self._learned]
+        self._use_learned(self.reader.profile.without_learned())
+
+    def _use_learned(self, profile: Profile) -> None:
+        self.reader = Reader(profile)
+        try:
+            if self._saves:
+                keep_learned(profile, self._name)
+        except GrannyError as error:
+            self._changes.warn("profile-unsaved", str(error))
 
     def _use(self, profile: Profile, with_sheet: bool) -> None:
         self.reader = Reader(profile)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from granny_cv.capture.frames import Frame
 from granny_cv.reading import Area, Doubt
+from granny_cv.vision.profile import Sample
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
 from granny_cv.watcher import Settled, Watcher
@@ -18,7 +19,10 @@ _ADVICE_EVERY = 1.5  # seconds
 
 
 class Lookout:
-    """Its methods are called, and its callbacks made, with the lock held. No model runs under the lock."""
+    """Its methods are called, and all callbacks but `on_learned` made, with the lock held.
+
+    No model runs under the lock.
+    """
 
     def __init__(
         self,
@@ -26,6 +30,7 @@ class Lookout:
         reader: Callable[[], Reader],
         on_settled: Callable[[Settled], None],
         on_current: Callable[[bool], None],
+        on_learned: Callable[[Sequence[Sample]], None],
     ) -> None:
         self.feed: Feed | None = None
         self.advice: list[Doubt] | None = None
@@ -33,6 +38,7 @@ class Lookout:
         self._reader = reader
         self._on_settled = on_settled
         self._on_current = on_current
+        self._on_learned = on_learned
         self._task: Task = "show"
         self._area: Area | None = None
         self._watcher: Watcher | None = None
@@ -53,7 +59,9 @@ class Lookout:
             self._start_over()
 
     def _start_over(self) -> None:
-        self._watcher = Watcher(self._reader(), self._area) if self._task == "watch" else None
+        self._watcher = (
+            Watcher(self._reader(), self._area, self._on_learned) if self._task == "watch" else None
+        )
         self.advice, self._advised_at = None, -_ADVICE_EVERY
         self._set_current(False)
 

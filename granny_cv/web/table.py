@@ -38,7 +38,13 @@ class Table:
         self.referee = Referee(
             self.preferences, changes, self.voice, lambda before, after: self.learner.revise(before, after)
         )
-        self.lookout = Lookout(changes, lambda: self.learner.reader, self._settled, self.referee.set_on_table)
+        self.lookout = Lookout(
+            changes,
+            lambda: self.learner.reader,
+            self._settled,
+            self.referee.set_on_table,
+            lambda samples: self.learner.add_from_play(samples),
+        )
         self.first_run: FirstRun | None = None
 
     @property

@@ -1,4 +1,4 @@
-"""The three networks. The last two ship together, as the face model."""
+"""The networks that see pixels, and the stance network, which trains with the pose network."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def standardised(crops: Tensor) -> Tensor:
     return centred / ((centred * centred).mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
 
 
-class Segmenter(nn.Module):
+class DetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
@@ -49,7 +49,7 @@ class Segmenter(nn.Module):
         self.finish = conv(24, 24)
         self.head = nn.Conv2d(24, len(Map), 1)
         assert self.head.bias is not None
-        self.head.bias.data[Map.CENTRE] = self.head.bias.data[Map.HAND] = -4
+        self.head.bias.data[Map.CENTRE] = -4
 
     def forward(self, image: Tensor) -> Tensor:
         fine = self.fine(image)
@@ -58,7 +58,7 @@ class Segmenter(nn.Module):
         return self.head(self.finish(fine + functional.interpolate(middle, scale_factor=2)))
 
 
-class Stance(nn.Module):
+class StanceNet(nn.Module):
     """What knowing which way is up adds to the pose logits.
 
     From a low camera, a piece on edge looks as a flat one does from a high camera.
@@ -70,14 +70,14 @@ class Stance(nn.Module):
         self.shift = nn.Linear(POSE_FEATURES // 2, len(Pose))
         self.shift.weight.data *= 0.1
 
-    def forward(self, gists: Tensor, ups: Tensor) -> Tensor:
-        first, second = gists.chunk(2, 1)
+    def forward(self, features: Tensor, ups: Tensor) -> Tensor:
+        first, second = features.chunk(2, 1)
         gain, offset = self.view(3 * (ups - torch.tensor([0, -0.5, -0.75]))).chunk(2, 1)
         return self.shift(functional.silu(first + offset) * (1 + gain) + functional.silu(second) * gain)
 
 
 class PoseNet(nn.Module):
-    """From a crop: the pose vector, and a gist of the crop for `stance`."""
+    """From a crop: the pose vector, and features of the crop for `stance`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,18 +96,18 @@ class PoseNet(nn.Module):
             nn.Linear(256, POSE_LENGTH),
         )
         self.layers[-1].weight.data *= 0.1
-        self.gist, self.stance = nn.Linear(256, POSE_FEATURES), Stance()
+        self.features, self.stance = nn.Linear(256, POSE_FEATURES), StanceNet()
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         *trunk, head = self.layers
         features = standardised(crops)
         for layer in trunk:
             features = layer(features)
-        return head(features), self.gist(features)
+        return head(features), self.features(features)
 
 
-class FaceNet(nn.Module):
-    """From a straightened face: a unit vector that keeps its layout, and the logit of being a plain half."""
+class EmbeddingNet(nn.Module):
+    """From a straightened face: a unit embedding that keeps its layout, and the logit of a plain half."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,7 +124,7 @@ class FaceNet(nn.Module):
             conv(96, 48, kernel=1),
             nn.Flatten(),
         )
-        self.vector = nn.Sequential(nn.Linear(48 * 36, 160, bias=False), nn.BatchNorm1d(160))
+        self.embedding = nn.Sequential(nn.Linear(48 * 36, 160, bias=False), nn.BatchNorm1d(160))
         self.plain = nn.Sequential(nn.Linear(48 * 36, 32), nn.ReLU(), nn.Linear(32, 1))
 
     def forward(self, faces: Tensor) -> tuple[Tensor, Tensor]:
@@ -133,4 +133,4 @@ class FaceNet(nn.Module):
         centred = faces - (faces * weight).mean((2, 3), keepdim=True)
         spread = (centred * centred * weight).mean((1, 2, 3), keepdim=True).sqrt()
         features = self.layers(torch.cat([centred / (spread + 0.04), faces * 3 - 1.5], 1) * self.disc)
-        return functional.normalize(self.vector(features)), self.plain(features)[:, 0]
+        return functional.normalize(self.embedding(features)), self.plain(features)[:, 0]

@@ -1,6 +1,6 @@
 import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
-import { act, page } from "./server.js";
+import { act, page, toast } from "./server.js";
 import { t } from "./words.js";
 
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
@@ -99,6 +99,7 @@ function table() {
       button(t("step.camera"), open("camera"), { icon: "camera" }),
       button(t("step.area"), open("area"), { icon: "zoom", disabled: !page.state.camera.name }),
       button(t("teach-again"), open("faces"), { icon: "repeat" }),
+      button(t("forget-play"), () => act("forget-play").then((refusal) => refusal || toast(t("forgot-play")))),
     ),
   );
 }

@@ -1,0 +1,1 @@
+"""Follow a table through a video: the camera, what lay there before, and which throw this is."""

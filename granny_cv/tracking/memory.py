@@ -1,0 +1,78 @@
+"""Remember a few earlier views of the table, and tell since which of them each thing has lain there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from granny_cv.reading import Piece
+from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.registration import Snapshot, alignment, mapped, unchanged
+
+_MOST_VIEWS = 5
+# Ages. Those between count views back from the latest.
+NEW, FIXTURE = 0, _MOST_VIEWS + 1  # a fixture lay there, as no piece, beside a whole roll
+
+
+@dataclass(eq=False)
+class _View:
+    snapshot: Snapshot
+    roll: np.ndarray  # (n, 2): where its pieces lay, if they made a whole roll
+    to_now: np.ndarray
+
+
+class Recollection:
+    """What the memory says of the things in one picture."""
+
+    def __init__(self, views: Sequence[_View], snapshot: Snapshot) -> None:
+        self._views, self.snapshot = list(views), snapshot
+        self._ages: dict[Detection, int] = {}
+        self.earlier_pieces: set[Detection] = set()  # these were part of a whole roll, and have not moved
+        self.witnesses: dict[Detection, _View] = {}
+
+    def ages(self, detections: Sequence[Detection]) -> list[int]:
+        if new := [one for one in detections if one not in self._ages]:
+            self._recall(new)
+        return [self._ages[one] for one in detections]
+
+    def _recall(self, detections: list[Detection]) -> None:
+        places = circles(detections)
+        self._ages.update(dict.fromkeys(detections, NEW))
+        for age, view in enumerate(reversed(self._views), 1):
+            apart = np.linalg.norm(places[:, None, :2] - mapped(view.to_now, view.roll), axis=2)
+            in_roll = (apart < places[:, 2:]).any(1)
+            for index in np.flatnonzero(unchanged(view.snapshot, self.snapshot, view.to_now, places)):
+                one = detections[index]
+                if self._ages[one] == FIXTURE:
+                    continue
+                if in_roll[index]:
+                    self.earlier_pieces.add(one)
+                is_fixture = len(view.roll) and one not in self.earlier_pieces
+                self._ages[one], self.witnesses[one] = FIXTURE if is_fixture else age, view
+
+
+class TableMemory:
+    def __init__(self) -> None:
+        self._views: list[_View] = []  # the oldest first
+
+    def carry(self, homography: np.ndarray) -> None:
+        """The camera has moved."""
+        for view in self._views:
+            view.to_now = homography @ view.to_now
+
+    def recall(self, snapshot: Snapshot, detections: Sequence[Detection], realign: bool) -> Recollection:
+        """With `realign`, it first makes up for any movement of the camera that was not followed."""
+        if realign and self._views:
+            view = self._views[-1]
+            better = alignment(view.snapshot, snapshot, view.to_now, circles(detections))
+            self.carry(better @ np.linalg.inv(view.to_now))
+        return Recollection(self._views, snapshot)
+
+    def remember(self, seen: Recollection, roll: Sequence[Piece], since: np.ndarray) -> None:
+        """`roll` is empty unless the view holds a whole one. `since` is how the camera has moved."""
+        if len(self._views) == _MOST_VIEWS:
+            witnesses = list(seen.witnesses.values())
+            self._views.remove(min(self._views, key=witnesses.count))
+        self._views.append(_View(seen.snapshot, np.array([(p.x, p.y) for p in roll]).reshape(-1, 2), since))

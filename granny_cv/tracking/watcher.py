@@ -1,0 +1,234 @@
+"""Follow a table through a video, and give each roll once, when it has come to rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from granny_cv.capture.motion import changes, stirred
+from granny_cv.reading import UNCLEAR, Area, Reading
+from granny_cv.tracking import hands
+from granny_cv.tracking.camera import CameraFollower, Motion
+from granny_cv.tracking.layouts import carried, most_there, named
+from granny_cv.tracking.memory import NEW, Recollection, TableMemory
+from granny_cv.tracking.news import Kind, Told
+from granny_cv.tracking.rest import FOR_TOTAL, Rest
+from granny_cv.tracking.thrown import read_throw
+from granny_cv.tracking.throws import Throw
+from granny_cv.vision.candidates import Inspection
+from granny_cv.vision.learning import samples_from_play
+from granny_cv.vision.profile import Sample
+from granny_cv.vision.quality import out_of_focus
+from granny_cv.vision.reader import Findings, Reader
+
+_BETWEEN_LOOKS, _BETWEEN_LOOKS_ONCE_TOLD = 0.095, 0.19  # seconds
+_FRAMES_AVERAGED = 4
+_THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """`kind` is "roll" for a new roll, "reroll" when a roll with no total has been put right,
+    and "nudge" when one that had a total was disturbed and now reads otherwise."""
+
+    reading: Reading
+    image: np.ndarray
+    time: float
+    kind: Kind
+    throw: Throw | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class _Look:
+    picture: Inspection
+    seen: Recollection
+    found: Findings
+    thumbnail: np.ndarray
+
+
+class Watcher:
+    """`reader` may be replaced. It replaces it too, as it learns, and gives `on_learned` the new samples."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        area: Area | None = None,
+        on_learned: Callable[[Sequence[Sample]], object] | None = None,
+    ) -> None:
+        self.reader, self.area, self.on_learned = reader, area, on_learned
+        self._memory = TableMemory()
+        self._camera: CameraFollower | None = None
+        self._checked = -math.inf
+        self._still_frames: list[np.ndarray] = []
+        self._thorough_looks = 0
+        self._rest: Rest | None = None
+        self._told: Told | None = None
+        self._latest: _Look | None = None  # None once the picture has changed
+        self._clearest: _Look | None = None  # the latest in this rest at which every piece was named
+        self._to_remember: tuple[_Look, np.ndarray] | None = None  # with the camera's movement since
+        self._to_learn_from: _Look | None = None
+        self._calms: list[np.ndarray] = []  # thumbnails of the last few views, unless the camera has moved
+
+    @property
+    def current(self) -> bool:
+        """True while the last Settled still lies on the table."""
+        return self._told is not None and self._told.on_table
+
+    def feed(self, image: np.ndarray, time: float) -> Settled | None:
+        """Call it with every frame, and the frame's time in seconds."""
+        if time < self._checked:
+            self._checked, self._rest, self._latest = -math.inf, None, None
+        idle = self._rest is not None and self._rest.over
+        if time - self._checked < (_BETWEEN_LOOKS_ONCE_TOLD if idle and self.current else _BETWEEN_LOOKS):
+            return None
+        self._checked = time
+        self._learn()
+        camera = self._camera = self._camera or CameraFollower(image)
+        motion = camera.follow(image)
+        self._take_in(motion, image)
+        if idle and (self._latest or self._leaves_the_roll_alone(motion)) and self._in_place():
+            if self._told and self._told.on_table:
+                self._told.seen_in_place = time
+            return None
+        return self._look(camera, motion, time)
+
+    def _take_in(self, motion: Motion, image: np.ndarray) -> None:
+        if motion.homography is not None:
+            self._carry(motion.homography, image)
+        if not motion.still:
+            if len(self._still_frames) > 1:  # a calm has ended
+                self._remember()
+            self._still_frames, self._latest, self._thorough_looks = [], None, 0
+        self._still_frames = [*self._still_frames[1 - _FRAMES_AVERAGED :], image]
+
+    def _carry(self, homography: np.ndarray, image: np.ndarray) -> None:
+        self._memory.carry(homography)
+        self._calms = []
+        if self._rest:
+            self._rest.first = carried(self._rest.first, homography, image)
+        if self._told:
+            self._told.reading = carried(self._told.reading, homography, image)
+        if self._to_remember:
+            self._to_remember = self._to_remember[0], homography @ self._to_remember[1]
+
+    def _leaves_the_roll_alone(self, motion: Motion) -> bool:
+        """No new roll can come without disturbing the old one, so other movement is left to end first."""
+        if motion.still or not (self._told and self._told.on_table and named(self._told.reading)):
+            return False
+        told = self._told.reading
+        return not stirred(motion.changed, told.pieces, max(told.width, told.height))
+
+    def _in_place(self) -> bool:
+        """False while a covered roll may yet be given up for gone."""
+        return not (self._told and self._told.on_table and self._told.covered)
+
+    def _look(self, camera: CameraFollower, motion: Motion, time: float) -> Settled | None:
+        rest, look = self._rest, self._latest
+        if look is None or rest is None:
+            look = self._read(camera, self._still_frames[-1], hurried=True, realign=False)
+            if rest is None or rest.ended_by(look.found.reading):
+                return self._begin_rest(look, motion, time)
+            if not motion.still and most_there(look.found.reading) and not look.found.beyond_doubt:
+                look = replace(look, found=read_throw(self.reader, look.picture, look.seen, hurried=False))
+        if motion.still and self._worth_more_care(look):
+            self._thorough_looks += 1
+            look = self._read(
+                camera, _averaged(self._still_frames), hurried=False, realign=self._thorough_looks == 1
+            )
+        return self._go_on_resting(rest, look, motion, time)
+
+    def _read(self, camera: CameraFollower, image: np.ndarray, hurried: bool, realign: bool) -> _Look:
+        picture = self.reader.inspect(image, self.area)
+        seen = self._memory.recall(camera.snapshot, picture.detections, realign)
+        return _Look(picture, seen, read_throw(self.reader, picture, seen, hurried), camera.thumbnail)
+
+    def _worth_more_care(self, look: _Look) -> bool:
+        doubtful = most_there(look.found.reading) and not look.found.beyond_doubt
+        return doubtful and self._thorough_looks < _THOROUGH_LOOKS
+
+    def _begin_rest(self, look: _Look, motion: Motion, time: float) -> Settled | None:
+        ended, clearest, reading = self._rest, self._clearest, look.found.reading
+        self._remember()
+        self._rest, self._clearest, self._latest = Rest(reading, time), None, look
+        # A roll that is snatched up before it could be told still counts.
+        snatched = 2 * len(reading.pieces) < reading.expected or hands.moving_at(motion.changed, reading)
+        told = (
+            self._tell(clearest, time)
+            if ended and clearest and snatched and not ended.over and ended.agreed()
+            else None
+        )
+        if look.found.beyond_doubt:
+            self._rest.readings.append(reading)
+        if self._told:
+            self._told.follow(reading, look.thumbnail, time)
+        return told
+
+    def _go_on_resting(self, rest: Rest, look: _Look, motion: Motion, time: float) -> Settled | None:
+        reading, self._latest = look.found.reading, look
+        if self._told:
+            self._told.follow(reading, look.thumbnail, time)
+        if motion.still or time - rest.since >= FOR_TOTAL:
+            self._to_remember = look, np.eye(3)
+        if named(reading):
+            self._clearest = look
+        if most_there(reading):
+            self._note_hindrances(rest, look, motion, time)
+        return self._tell(look, time) if rest.ready_with(reading, time) and most_there(reading) else None
+
+    def _note_hindrances(self, rest: Rest, look: _Look, motion: Motion, time: float) -> None:
+        reading = look.found.reading
+        blurred = not look.found.beyond_doubt and out_of_focus(look.picture.image, reading.pieces)
+        if blurred or (not motion.sweeping and hands.moving_at(motion.changed, reading)):
+            rest.held_at = time
+        if stirred(motion.changed, reading.pieces, max(reading.width, reading.height), reach=3):
+            rest.stirred_at = time
+        if self._calms and not named(reading):
+            foreground = np.logical_and.reduce([changes(calm, look.thumbnail) for calm in self._calms])
+            if hands.resting_at(foreground, reading):
+                rest.hidden_at = time
+
+    def _tell(self, look: _Look, time: float) -> Settled | None:
+        reading, told = look.found.reading, self._told
+        kind = told.news(reading) if told else "roll"
+        if not kind and not named(reading):
+            return None
+        throw = Throw.of(reading, told.throw.id if told and kind != "roll" else None)
+        self._told = Told(reading, throw, look.thumbnail, time)
+        if kind and look.found.beyond_doubt:
+            self._to_learn_from = look
+        return Settled(reading, look.picture.image, time, kind, throw) if kind else None
+
+    def _remember(self) -> None:
+        if self._to_remember:
+            (look, since), self._to_remember = self._to_remember, None
+            pieces = look.found.reading.pieces
+            whole = len(pieces) == look.found.reading.expected and all(p.label != UNCLEAR for p in pieces)
+            self._memory.remember(look.seen, pieces if whole else (), since)
+            if np.array_equal(since, np.eye(3)):
+                self._calms = [*self._calms[-2:], look.thumbnail]
+
+    def _learn(self) -> None:
+        """After the roll has been told, so that nobody waits for it."""
+        look, self._to_learn_from = self._to_learn_from, None
+        if look is None:
+            return
+        detections = look.picture.detections
+        lay_before = [
+            one for one, age in zip(detections, look.seen.ages(detections), strict=True) if age != NEW
+        ]
+        if samples := samples_from_play(self.reader, look.picture, look.found, lay_before):
+            self.reader = self.reader.with_profile(self.reader.profile.with_learned(samples))
+            if self.on_learned:
+                self.on_learned(samples)
+
+
+def _averaged(frames: list[np.ndarray]) -> np.ndarray:
+    """Less noisy than any one of them."""
+    mean = frames[0]
+    for count, frame in enumerate(frames[1:], 2):
+        mean = cv2.addWeighted(mean, 1 - 1 / count, frame, 1 / count, 0)
+    return mean

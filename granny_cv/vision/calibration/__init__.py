@@ -1,0 +1,22 @@
+"""Learn a family's set from photos of it. Nothing here touches the disk."""
+
+from granny_cv.vision.calibration.checks import Caution, cautions
+from granny_cv.vision.calibration.photos import (
+    find_laid_out,
+    from_marked,
+    from_named,
+    from_photos,
+    with_ignored,
+)
+from granny_cv.vision.calibration.refusal import CalibrationError
+
+__all__ = [
+    "CalibrationError",
+    "Caution",
+    "cautions",
+    "find_laid_out",
+    "from_marked",
+    "from_named",
+    "from_photos",
+    "with_ignored",
+]

@@ -1,0 +1,117 @@
+"""Whether the samples bear out what the user said of them, and what may give trouble later."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.reading import IGNORE
+from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
+from granny_cv.vision.colour import GLINT, INK
+from granny_cv.vision.gallery import Reference, References, references
+from granny_cv.vision.lookalikes import differ
+from granny_cv.vision.models import load_models
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.profile import CALIBRATION, Profile
+from granny_cv.vision.thresholds import Thresholds
+
+_WHITE = 240  # grey levels
+_LEAST_INK = 0.07  # the logarithm of a drawing's contrast
+_PLAINLY = 15  # odds
+_REMEDIES = {
+    "washed-out": "is washed out to white, so I may have to ask about it. Dim the lamp, or lay the pieces on "
+    "something paler, and calibrate again.",
+    "faint": "is faint, so I may have to ask about it. More light or a closer camera would help.",
+}
+
+
+@dataclass(frozen=True)
+class Caution:
+    fault: str  # "washed-out" or "faint"
+    label: str
+
+    def __str__(self) -> str:
+        return f"The picture of the {self.label} {_REMEDIES[self.fault]}"
+
+
+def cautions(profile: Profile) -> list[Caution]:
+    """The pictures that calibration could hardly see."""
+    pictures = [
+        s for s in profile.samples if s.origin == CALIBRATION and s.label not in (WHOLE, HALF, IGNORE)
+    ]
+    entries = references(load_models(), pictures if profile.inventory else [])
+    clear = {one.label for one in entries if not _fault(one)}
+    return list(
+        {one.label: Caution(_fault(one), one.label) for one in entries if one.label not in clear}.values()
+    )
+
+
+def check_sides(flat: References, domed: References, limits: Thresholds) -> None:
+    """The user is trusted on which side is up, unless shape and similarity both say otherwise."""
+    odds = [np.array([_dome_odds(one) for one in side]) for side in (flat, domed)]
+    if np.median(odds[0]) > 3 and np.median(odds[1]) < 1 / 3:
+        raise CalibrationError(
+            f"The pieces are not flat side up in {PHOTO['faces']}. Are the photos swapped?", "swapped"
+        )
+    across = domed.similarity(np.array([one.embeddings[0] for one in flat]))
+    pictures = (flat.labels != HALF) & [not _fault(one) for one in flat]
+    turned_wrongly: dict[Side, np.ndarray] = {
+        "faces": (odds[0] > _PLAINLY) & (across.max(1) > limits.close_match - 0.1),
+        "domes": (odds[1] < 1 / _PLAINLY) & (across.max(0) > limits.close_match - 0.1),
+    }
+    unturned = (across[pictures].max(0, initial=0) > limits.close_match) & (odds[1] < 3)
+    turned_wrongly["domes"] |= unturned
+    for side, wrong in turned_wrongly.items():
+        if wrong.any():
+            way_up = "flat side up" if side == "faces" else "dome up"
+            raise CalibrationError(
+                f"Not every piece is {way_up} in {PHOTO[side]}. Turn them all {way_up}.", "swapped" if wrong.mean() > 0.5 else "layout", side=side
+            )
+
+
+def check_not_printed(flat: References, other_things: np.ndarray, limits: Thresholds) -> None:
+    """With every piece turned over, a picture that is still to be seen belongs to the table."""
+    pictures = References(one for one in flat if one.label != HALF and not _fault(one))
+    alike = pictures.similarity(other_things).max(0, initial=0)
+    if alike.max(initial=0) > limits.close_match:
+        raise CalibrationError(
+            f"What I took for the {pictures[alike.argmax()].label} is also in the photo of the domes, "
+            "so it may be a token or a print on the cloth. Lay the pieces on a plain sheet and try again.",
+            "layout",
+        )
+
+
+def check_told_apart(flat: References, limits: Thresholds) -> None:
+    labels, alike = flat.labels, flat.mutual_similarity
+    halves = labels == HALF
+    among_halves = alike[halves][:, halves] - np.eye(halves.sum())
+    rivals = alike * (labels[:, None] != labels)
+    odd_half = halves.sum() > 1 and among_halves.max(1).min() < limits.same_face - 0.15
+    if odd_half and rivals.max() > limits.same_face + 0.15:
+        raise CalibrationError(
+            "The plain halves don't look alike, so a picture may be among them. Put the pictures in the row "
+            "at the top of the photo, and the plain halves in the row below.",
+            "layout",
+        )
+    plain = [one for one in flat if one.label == HALF]
+    for first, second in np.argwhere(np.triu(np.maximum(rivals, rivals.T) > limits.close_match)):
+        one, other = flat[first], flat[second]
+        if not (_fault(one) or _fault(other) or differ(one, other, plain)):
+            raise CalibrationError(
+                f"The {one.label} and the {other.label} look alike to me. Check that the pictures "
+                "are in the top row, then bring the camera closer or higher, or add light.",
+                "alike",
+            )
+
+
+def _dome_odds(entry: Reference) -> float:
+    pose = entry.estimate.pose
+    return float((pose[Pose.DOME] + pose[Pose.BALL] + 0.02) / (pose[Pose.FLAT] + 0.02))
+
+
+def _fault(entry: Reference) -> str:
+    if entry.face.pixels[12:-12, 12:-12].min() > _WHITE:
+        return "washed-out"
+    return "faint" if np.abs(entry.colour[[INK, GLINT]]).max() < _LEAST_INK else ""

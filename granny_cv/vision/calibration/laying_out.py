@@ -1,0 +1,197 @@
+"""Find the set in a calibration photo, where it is laid out in two rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
+from granny_cv.vision.colour import rim_colours, tone_and_hue
+from granny_cv.vision.detector import BEST_RADIUS, USUAL_SIDE, circles, detect, detect_at_best_scale
+from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
+from granny_cv.vision.quality import brightness
+from granny_cv.vision.registration import Snapshot, alignment, resizing, unchanged
+
+_TOO_DARK = 40  # grey levels
+_TOO_SMALL = 10  # pixels of radius
+_MOST_DISORDER = 11.0
+_TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
+_IN_BOTH = 3.0  # log odds against a thing that was not turned over between the photos
+_SLANTS = np.radians(np.arange(-30, 31, 3))  # of the rows
+
+
+class CalibrationPhoto:
+    """One of the two photos. `other` is the other one, if it has been taken yet."""
+
+    def __init__(self, models: Models, image: np.ndarray, other: np.ndarray | None = None) -> None:
+        self.models, self.image = models, image
+        self._poses: dict[float, list[PoseEstimate]] = {}
+        self._snapshots = None if other is None else (Snapshot(other), Snapshot(image))
+        if self._snapshots:
+            found = circles([one.detection for one in self.poses()])
+            self._homography = alignment(*self._snapshots, resizing(*self._snapshots), found)
+
+    def poses(self, zoom: float = 1) -> list[PoseEstimate]:
+        if zoom not in self._poses:
+            found, _ = detect_at_best_scale(self.models, self.image, USUAL_SIDE * zoom)
+            self._poses[zoom] = estimate_poses(self.models, self.image, found)
+        return self._poses[zoom]
+
+    def round_things(self, zoom: float = 1) -> list[PoseEstimate]:
+        likely = distinct(seen for seen in self.poses(zoom) if seen.chances[Pose.NOTHING] < 0.9)
+        closer = estimate_poses(self.models, self.image, [seen.recentred() for seen in likely], careful=True)
+        return distinct(seen for seen in closer if seen.chances[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
+
+    def in_both(self, things: Sequence[PoseEstimate]) -> np.ndarray:
+        if not self._snapshots:
+            return np.zeros(len(things), bool)
+        return unchanged(*self._snapshots, self._homography, circles([one.detection for one in things]))
+
+    def merits(self, things: Sequence[PoseEstimate]) -> np.ndarray:
+        return np.asarray(np.array([_merit(one) for one in things]) - _IN_BOTH * self.in_both(things))
+
+
+def laid_out(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
+    """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
+    if brightness(photo.image) < _TOO_DARK:
+        raise CalibrationError(
+            f"It is too dark in {PHOTO[side]}. Turn on a lamp and take it again.", "dark", side=side
+        )
+    tries = []
+    for zoom in (1, 1.6, 0.55):
+        things = photo.round_things(zoom)
+        tries.append(_the_set(things, photo.merits(things), count, top))
+        if len(tries[-1]) == count or (len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2):
+            break
+    pieces = min(tries, key=lambda found: abs(len(found) - count))
+    if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
+        pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
+    if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
+        raise CalibrationError(
+            f"The pieces are too small in {PHOTO[side]}. Bring the camera closer.", "small", side=side
+        )
+    if len(pieces) != count:
+        raise CalibrationError(
+            f"I can see {len(pieces)} pieces in {PHOTO[side]}, not {count}. Lay all {count} out in two rows, "
+            "a little apart, with nothing else near them.",
+            "count",
+            len(pieces),
+            side,
+        )
+    return pieces
+
+
+def _merit(seen: PoseEstimate) -> float:
+    """Log odds of being a piece. A disc may be a stand-in, so it counts for a little."""
+    pose = seen.chances
+    piece = (
+        pose[Pose.FLAT] + pose[Pose.DOME] + 0.5 * (pose[Pose.BALL] + pose[Pose.EDGE]) + 0.2 * pose[Pose.DISC]
+    )
+    return min(4.0, math.log((piece + 0.02) / (pose[Pose.NOTHING] + 0.05 * pose[Pose.DISC])))
+
+
+def _the_set(things: list[PoseEstimate], merits: np.ndarray, count: int, top: int) -> list[PoseEstimate]:
+    """The likeliest `count` things of one size that lie together; fewer or more if the photo says so."""
+    ranked = _shortlist(things, merits, count, least=0)
+    for size in range(min(count, len(ranked)), 0, -1):
+        groups = np.array(list(combinations(ranked, size)))
+        faults = _disorder(things, groups, top if size == count else 0)
+        best = (merits[groups].sum(1) - faults).argmax()
+        if faults[best] < _MOST_DISORDER:
+            chosen = [things[index] for index in groups[best]]
+            others = [things[index] for index in ranked if index not in groups[best] and merits[index] > 3.9]
+            return chosen + [seen for seen in others if _belongs(seen, chosen)]
+    return []
+
+
+def _shortlist(things: list[PoseEstimate], merits: np.ndarray, count: int, least: float) -> list[int]:
+    """Few enough to try every choice of them. Those far from the likeliest give way to those among them."""
+    if not things:
+        return []
+    places = np.array([seen.centre for seen in things])
+    likeliest = np.argsort(-merits)[:count]
+    away = np.linalg.norm(places - np.median(places[likeliest], axis=0), axis=1) / things[likeliest[0]].radius
+    order = np.argsort(0.25 * np.maximum(away - 7, 0) - merits)
+    return [int(index) for index in order if merits[index] > least][: count + 6]
+
+
+def _by_paint_and_place(
+    photo: CalibrationPhoto, likely: list[PoseEstimate], count: int, top: int
+) -> list[PoseEstimate]:
+    """In flat light a piece is much like a print. One in the others' paint, and in their rows, will do."""
+    image, radius = photo.image, float(np.median([seen.radius for seen in likely]))
+    found = [
+        one
+        for zoom in (1.0, 1.5)
+        for one in detect(photo.models, image, zoom * BEST_RADIUS * max(image.shape[:2]) / radius)
+        if min(math.dist((one.x, one.y), seen.centre) for seen in likely) < 7 * radius
+        and abs(math.log(one.radius / radius)) < 0.3
+    ]
+    found.sort(key=lambda one: -one.score * (0.2 + one.half_apple))
+    things = distinct([*likely, *estimate_poses(photo.models, image, found[: 6 * count], careful=True)])
+    paints = rim_colours([seen.face(image) for seen in things])
+    tone, hue = tone_and_hue(paints[:, None] - paints[: len(likely)])
+    fellows = ((np.abs(tone) < 0.25) & (hue < 0.07) & (np.eye(len(things), len(likely)) == 0)).sum(1)
+    merits = photo.merits(things) + 1.5 * np.minimum(fellows, 2)
+    ranked = _shortlist(things, merits, count, least=-1.5)
+    if len(ranked) < count:
+        return []
+    groups = np.array(list(combinations(ranked, count)))
+    faults = _disorder(things, groups, top)
+    best = (merits[groups].sum(1) - 2 * faults).argmax()
+    return [things[index] for index in groups[best]] if faults[best] < _TIDY else []
+
+
+def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.ndarray:
+    """For each group of indices, how unlike a laid-out set it is, in log odds."""
+    places = np.array([seen.centre for seen in things])[groups]
+    radii = np.array([seen.radius for seen in things])[groups]
+    radius = np.median(radii, axis=1, keepdims=True)
+    apart = np.linalg.norm(places[:, :, None] - places[:, None], axis=3) / radius[..., None]
+    nearest = np.where(apart > 0, apart, np.inf).min(2, initial=99)
+    odd_size = np.maximum(np.abs(np.log(radii / radius)) - 0.12, 0) * 25
+    # A disc among the pieces is a stand-in. Discs that lie apart, even together, are tokens.
+    solid = np.array([seen.half_apple > 0.5 for seen in things])[groups]
+    core = solid | (solid.mean(1, keepdims=True) < 0.6)
+    to_core = np.where((apart > 0) & core[:, None], apart, np.inf).min(2, initial=99)
+    astray = np.maximum(to_core / np.median(nearest, axis=1, keepdims=True) - 1.7, 0) * np.where(core, 6, 20)
+    overlapping = np.maximum(1.5 - nearest, 0) * 8
+    faults = (odd_size + astray + overlapping).sum(1)
+    if 0 < top < groups.shape[1]:
+        down = np.sort(places @ np.array([np.sin(_SLANTS), np.cos(_SLANTS)]), axis=1)
+        ragged = (np.ptp(down[:, :top], axis=1) + np.ptp(down[:, top:], axis=1)).min(1) / radius[:, 0]
+        faults += np.clip(2 * (ragged - 1.2), 0, 5)
+    return np.asarray(faults)
+
+
+def _belongs(seen: PoseEstimate, chosen: list[PoseEstimate]) -> bool:
+    """Whether this is plainly one more of the same."""
+    near = min(math.dist(seen.centre, other.centre) for other in chosen) / seen.radius
+    size = abs(math.log(seen.radius / float(np.median([other.radius for other in chosen]))))
+    return 1.8 < near < 6 and size < 0.12 and seen.detection.score > 0.75
+
+
+def in_rows(pieces: list[PoseEstimate], top: int) -> list[PoseEstimate] | None:
+    """The `top` pieces of the upper row from left to right, then the rest. None if there are no rows."""
+    places = np.array([seen.centre for seen in pieces])
+    best: tuple[float, np.ndarray] | None = None
+    for slant in _SLANTS:
+        down = places @ [np.sin(slant), np.cos(slant)]
+        order = np.argsort(down)
+        rows = [down[row] for row in (order[:top], order[top:]) if len(row)]
+        ragged = max(np.ptp(row) for row in rows)
+        gap = rows[1].min() - rows[0].max() if len(rows) == 2 else 2 * pieces[0].radius
+        if gap > 0.6 * ragged and (best is None or gap - ragged > best[0]):
+            best = gap - ragged, order
+    if best is None:
+        return None
+    return [
+        pieces[index]
+        for row in (best[1][:top], best[1][top:])
+        for index in sorted(row, key=lambda i: places[i, 0])
+    ]

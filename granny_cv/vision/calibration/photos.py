@@ -1,0 +1,133 @@
+"""Make a profile from the two calibration photos, or from marked ones."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from granny_cv.errors import GrannyError
+from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
+from granny_cv.vision.calibration.checks import check_not_printed, check_sides, check_told_apart
+from granny_cv.vision.calibration.laying_out import CalibrationPhoto, in_rows, laid_out
+from granny_cv.vision.calibration.refusal import CalibrationError, Side
+from granny_cv.vision.gallery import References, references, sample_of
+from granny_cv.vision.models import Models, load_models
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.profile import CALIBRATION, MOST_IGNORED, Profile, Sample
+from granny_cv.vision.teaching import poses_of_marks
+from granny_cv.vision.tokens import spare_pieces, token_samples
+
+_MOST_A_LABEL = 12  # marked samples; more would slow every start for little gain
+_MOST_TOKENS = 10
+
+
+def find_laid_out(image: np.ndarray, side: Side, count: int = PIECE_COUNT) -> tuple[Piece, ...]:
+    """The pieces, unnamed: the top row from left to right, then the other."""
+    pieces = laid_out(CalibrationPhoto(load_models(), image), side, count, len(PICTURES))
+    ordered = in_rows(pieces, min(len(PICTURES), count)) or sorted(pieces, key=lambda seen: seen.centre[0])
+    return tuple(Piece(float(s.face_centre[0]), float(s.face_centre[1]), s.radius, UNCLEAR) for s in ordered)
+
+
+def from_photos(
+    faces: np.ndarray,
+    domes: np.ndarray,
+    order: Sequence[str] = PICTURES,
+    halves: int = 4,
+    models: str | Path | None = None,
+) -> Profile:
+    """`order` names the pictures in the top row, from the photo's left. `models` is as for a Reader."""
+    photo = CalibrationPhoto(load_models(models), faces, domes)
+    pieces = in_rows(laid_out(photo, "faces", len(order) + halves, len(order)), len(order))
+    if pieces is None:
+        raise CalibrationError(
+            f"I can't see two rows in the photo of the flat sides. Put the {len(order)} pictures in a row "
+            "at the top of the photo, and the plain halves in a row below.",
+            "layout",
+        )
+    return _profile(photo.models, faces, pieces, [*order, *[HALF] * halves], domes)
+
+
+def from_named(faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray) -> Profile:
+    """`named` are the pieces of `find_laid_out`, each with the label that the user gave it."""
+    models = load_models()
+    return _profile(
+        models, faces, poses_of_marks(models, faces, named), [piece.label for piece in named], domes
+    )
+
+
+def from_marked(photos: Iterable[tuple[np.ndarray, Sequence[Piece]]]) -> Profile:
+    """With only the game's own labels, the profile is the game's set. With others it has no inventory."""
+    samples: list[Sample] = []
+    taught: Counter[str] = Counter()
+    for image, pieces in photos:
+        marks = [piece for piece in pieces if piece.label not in (EDGE, UNCLEAR)]
+        for mark, seen in zip(marks, poses_of_marks(load_models(), image, marks), strict=True):
+            taught[mark.label] += 1
+            if taught[mark.label] <= _MOST_A_LABEL:
+                samples.append(
+                    sample_of(image, seen, mark.label, IGNORE if mark.label == IGNORE else CALIBRATION)
+                )
+    names = set(taught) - {IGNORE}
+    if not names:
+        raise GrannyError(
+            'No piece is marked in the teaching photos. Mark some, in photos whose role is not "test".'
+        )
+    return Profile(tuple(samples), dict(INVENTORY) if names <= set(FACES) else None)
+
+
+def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
+    """The profile, told that the round things in this photo (tokens, coins, prints) are no pieces."""
+    models = load_models()
+    things = CalibrationPhoto(models, image).round_things()
+    pieces = references(models, (sample for sample in profile.samples if sample.label != IGNORE))
+    # In a box of tokens a few can pass for pieces.
+    if sum(spare_pieces(models, image, things, pieces)) > len(things) // 20:
+        raise CalibrationError(
+            "A piece is in the photo of things to ignore. Take the pieces away and try again.", "layout"
+        )
+    known = references(models, (sample for sample in profile.samples if sample.label == IGNORE))
+    return profile.with_samples(token_samples(models, image, things, known, IGNORE, MOST_IGNORED // 3))
+
+
+def tokens_in(photo: CalibrationPhoto, pieces: Sequence[PoseEstimate], taught: References) -> list[Sample]:
+    """What is in both photos is no piece. Nor is a flat thing that lies apart from them."""
+    others = [
+        one
+        for one in photo.round_things()
+        if all(math.dist(one.centre, p.centre) > 1.5 * p.radius for p in pieces)
+    ]
+    spare = spare_pieces(photo.models, photo.image, others, taught)
+    tokens = [
+        one
+        for one, in_both, is_spare in zip(others, photo.in_both(others), spare, strict=True)
+        if (in_both or one.pose[Pose.DISC] > 0.9) and not is_spare
+    ]
+    return token_samples(photo.models, photo.image, tokens, References(), IGNORE, _MOST_TOKENS)
+
+
+def _profile(
+    models: Models,
+    faces: np.ndarray,
+    pieces: Sequence[PoseEstimate],
+    labels: Sequence[str],
+    domes: np.ndarray,
+) -> Profile:
+    photo = CalibrationPhoto(models, domes, faces)
+    turned = laid_out(photo, "domes", len(labels))
+    flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
+    domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in turned]
+    check_sides(references(models, flat), references(models, domed), models.thresholds)
+    check_told_apart(references(models, flat), models.thresholds)
+    check_not_printed(references(models, flat), _embeddings(models, photo), models.thresholds)
+    tokens = tokens_in(photo, turned, references(models, flat + domed))
+    return Profile((*flat, *domed, *tokens), dict(Counter(labels)))
+
+
+def _embeddings(models: Models, photo: CalibrationPhoto) -> np.ndarray:
+    return models.embedding([one.face(photo.image) for one in photo.poses()])[0]

@@ -1,0 +1,1 @@
+"""Measure the product on generated homes, and its speed."""

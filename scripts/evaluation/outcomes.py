@@ -1,0 +1,61 @@
+"""What counts as right, wrong and asked, for a generated roll."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from multiprocessing import Pool
+
+import cv2
+
+from granny_cv.game.scoring import Rules, score
+from granny_cv.reading import EDGE
+from granny_cv.verdict import Status, Verdict
+from scripts.synth.games import Mark
+
+
+def is_wrong(verdict: Verdict, marks: Sequence[Mark]) -> bool:
+    if verdict.score is None:
+        return False
+    labels = [mark["label"] for mark in marks]
+    if len(labels) != verdict.reading.expected or EDGE in labels:
+        return True
+    said, true = verdict.score, score(labels, Rules())
+    return (said.total, said.basket, said.granny_apples) != (true.total, true.basket, true.granny_apples)
+
+
+def outcome(verdict: Verdict, marks: Sequence[Mark]) -> str:
+    """ "wrong", "read", or the status that gave no total."""
+    return (
+        "wrong"
+        if is_wrong(verdict, marks)
+        else "read"
+        if verdict.status == Status.TOTAL
+        else verdict.status.value
+    )
+
+
+def count(tally: Counter[str], expected: str = "", came: str = "") -> int:
+    """Of the rolls in a tally; an empty word stands for any."""
+    return sum(n for key, n in tally.items() if f"{expected}: {came}" in key)
+
+
+def summary(tally: Counter[str]) -> str:
+    shares = {
+        "readable, read": ("total", "read"),
+        "awkward, read": ("either", "read"),
+        "edges told": ("reroll", "reroll"),
+    }
+    parts = [f"{name} {count(tally, *key)}/{count(tally, key[0])}" for name, key in shares.items()]
+    return "; ".join([f"wrong {count(tally, came='wrong')}/{count(tally)}", *parts])
+
+
+def report(measure: Callable[[int], Counter[str]], homes: range, workers: int) -> None:
+    tally: Counter[str] = Counter()
+    with Pool(workers, cv2.setNumThreads, (1,)) as pool:
+        for number, result in zip(homes, pool.imap(measure, homes), strict=True):
+            print(f"home {number}: {summary(result)}", flush=True)
+            tally += result
+    print(json.dumps(dict(sorted(tally.items())), indent=1))
+    print(summary(tally))
