@@ -1,9 +1,11 @@
 """A camera referee for the Granny Apples table game.
 
-Importing this package loads neither OpenCV nor onnxruntime: import the module that you need.
+Importing this package loads neither OpenCV nor onnxruntime: each public name is loaded when first used.
 """
 
 import os
+from importlib import import_module
+from typing import Any
 
 __version__ = "0.1.0"
 
@@ -14,3 +16,22 @@ os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp")  # 
 # Their own logs bury our one-line messages, and print stream addresses with the password in.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+_PUBLIC = {
+    "errors": ("GrannyError",),
+    "reading": ("Piece", "Reading"),
+    "game.scoring": ("Rules", "score"),
+    "verdict": ("as_json", "judge"),
+    "capture.photos": ("load_photo",),
+    "vision.calibration": ("CalibrationError", "from_photos"),
+    "vision.reader": ("Reader",),
+    "profiles": ("load_profile", "save_profile"),
+    "watcher": ("Settled", "Throw", "Watcher"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _PUBLIC.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

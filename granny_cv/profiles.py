@@ -1,133 +1,21 @@
-"""Profiles on disk: by name in the data folder, or by path anywhere."""
+"""The public names for stored profiles."""
 
-from __future__ import annotations
+from granny_cv.storage.profiles import (
+    BUILTIN,
+    default_profile,
+    delete_profile,
+    list_profiles,
+    load_profile,
+    save_profile,
+    set_default_profile,
+)
 
-import os
-import re
-import zipfile
-from dataclasses import replace
-from pathlib import Path
-
-from granny_cv.bundled import calibration_dir
-from granny_cv.errors import GrannyError
-from granny_cv.learned import load_learned, save_learned
-from granny_cv.profile_format import MOST_BYTES, decode_profile, encode_profile
-from granny_cv.settings import load_settings, update_settings
-from granny_cv.storage import data_dir, delete_file, read_bytes, write_atomic
-from granny_cv.vision.profile import Profile
-
-BUILTIN = "builtin"
-FIRST_NAME = "default"  # for a profile that nobody named
-SUFFIX = ".granny"
-_WINDOWS_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"
-
-
-def load_profile(name_or_path: str | Path | None = None) -> Profile:
-    """With None, the default profile, or the built-in one before any calibration."""
-    wanted = name_or_path or default_profile() or BUILTIN
-    if wanted == BUILTIN:
-        path = calibration_dir() / f"{BUILTIN}{SUFFIX}"
-        if not path.exists():
-            return Profile()
-    else:
-        path = _existing_path(wanted)
-    profile = decode_profile(read_bytes(path, MOST_BYTES), str(wanted))
-    return replace(profile, learned=load_learned(path, profile))
-
-
-def save_profile(profile: Profile, name_or_path: str | Path | None = None) -> Path:
-    """With None, over the default profile. Which profile is the default does not change."""
-    path = saving_path(name_or_path)
-    write_atomic(path, encode_profile(profile))
-    save_learned(path, profile)
-    return path
-
-
-def keep_learned(profile: Profile, name_or_path: str | Path | None = None) -> None:
-    """Store `profile.learned`, and leave the profile's own file as it is. The built-in one keeps nothing."""
-    if (wanted := name_or_path or default_profile() or BUILTIN) != BUILTIN:
-        save_learned(profile_path(wanted), profile)
-
-
-def saving_path(name_or_path: str | Path | None) -> Path:
-    """Where `save_profile` would write. It refuses a place that holds some other file."""
-    path = profile_path(name_or_path or default_profile() or FIRST_NAME)
-    if os.path.isdir(path):
-        raise GrannyError(f"{path} is a folder. Name a file in it, such as {path / ('set' + SUFFIX)}.")
-    if path.suffix != SUFFIX and os.path.isfile(path) and path.stat().st_size and not _is_profile(path):
-        raise GrannyError(f"{path} exists and is no profile. Choose another name, or delete it first.")
-    return path
-
-
-def profile_path(name_or_path: str | Path) -> Path:
-    if is_path(name_or_path):
-        return Path(os.path.expanduser(name_or_path))
-    name = str(name_or_path)
-    if name.lower() == BUILTIN:
-        raise GrannyError("The built-in profile cannot be changed. Choose another name.")
-    if name.endswith(SUFFIX):
-        raise GrannyError(f"{name!r} looks like a file. Write it as a path: .{os.sep}{name}")
-    if not re.fullmatch(r"\w([\w '.-]{0,58}\w)?", name) or re.fullmatch(_WINDOWS_DEVICES, name.lower()):
-        raise GrannyError(
-            f"{name!r} cannot name a profile. Use up to 60 letters, digits, spaces and hyphens."
-        )
-    return _folder() / f"{name}{SUFFIX}"
-
-
-def sheet_path(profile_file: Path) -> Path:
-    """Where the captioned sheet of a profile's pictures is kept."""
-    return profile_file.with_name(f"{profile_file.name.removesuffix(SUFFIX)}-sheet.png")
-
-
-def is_path(name_or_path: str | Path) -> bool:
-    return isinstance(name_or_path, Path) or "/" in name_or_path or os.sep in name_or_path
-
-
-def list_profiles() -> list[str]:
-    return sorted(path.stem for path in _folder().glob(f"*{SUFFIX}"))
-
-
-def default_profile() -> str | None:
-    """The name of the profile in use, or None before any calibration."""
-    return load_settings().profile or (FIRST_NAME if FIRST_NAME in list_profiles() else None)
-
-
-def set_default_profile(name: str) -> None:
-    if is_path(name):
-        raise GrannyError("A path cannot be the default profile. Give a name, or use --profile each time.")
-    _existing_path(name)
-    update_settings({"profile": name})
-
-
-def delete_profile(name: str) -> None:
-    """Remove a named profile, and the sheet with its pictures."""
-    if is_path(name):
-        raise GrannyError(
-            "Only a named profile can be deleted here. Delete that file as you would any other."
-        )
-    path = _existing_path(name)
-    if load_settings().profile == name:
-        update_settings({"profile": None})
-    delete_file(path)
-    save_learned(path, Profile())
-    delete_file(sheet_path(path))
-
-
-def _folder() -> Path:
-    return data_dir() / "profiles"
-
-
-def _existing_path(name_or_path: str | Path) -> Path:
-    path = profile_path(name_or_path)
-    if not os.path.exists(path):
-        others = f"Choose from {', '.join(list_profiles())}, or make" if list_profiles() else "Make"
-        raise GrannyError(f"There is no profile {name_or_path}. {others} it with: granny-cv calibrate")
-    return path
-
-
-def _is_profile(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return "profile.json" in archive.namelist()
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return False
+__all__ = [
+    "BUILTIN",
+    "default_profile",
+    "delete_profile",
+    "list_profiles",
+    "load_profile",
+    "save_profile",
+    "set_default_profile",
+]

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from granny_cv.bundled import calibration_dir
 from granny_cv.game.faces import PICTURES
-from granny_cv.profiles import save_profile
+from granny_cv.storage.profiles import save_profile
 from granny_cv.vision.crops import cut
 from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Profile, Sample
 from scripts.synth.games import LABELS

@@ -19,7 +19,7 @@ import cv2
 import torch
 import typer
 
-from granny_cv.storage import write_atomic
+from granny_cv.files import write_atomic
 from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT, Models
 from granny_cv.vision.thresholds import Thresholds
 from scripts.synth.assets import Assets

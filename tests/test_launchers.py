@@ -4,11 +4,11 @@ import importlib
 import sys
 
 import pytest
-from command_line import ROOT
-from mjpeg_camera import MjpegCamera
 
 from granny_cv.capture.cameras import list_cameras
-from granny_cv.settings import update_settings
+from granny_cv.storage.settings import update_settings
+from tests.support.command_line import ROOT
+from tests.support.mjpeg_camera import MjpegCamera
 
 
 @pytest.fixture

@@ -20,5 +20,6 @@ def hide_passwords(text: str) -> str:
     # A Path turns :// into :/ so one slash will do. Closing punctuation is no part of the address.
     address = rf"(?i)\b(?:(?:{'|'.join(SCHEMES)}):/|\w\w+://)\S*[^\s.,:)'\"]"
     text = re.sub(address, lambda found: public_address(found[0]), text)
+    text = re.sub(r"\?[\w.%-]+=\S*[^\s.,:)'\"]", "?...", text)  # a key may go by any name
     text = re.sub(r"(?i)(pass(?:word|wd)?|pwd|token)=[^\s&]+", r"\1=...", text)
     return re.sub(r"(?<![^\s'\"(])[\w.-]{2,}:\S+@", "...@", text)

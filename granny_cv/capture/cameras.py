@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 
 from granny_cv.capture.addresses import hide_passwords
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 
 SYSTEM: str = sys.platform
 # Windows has two drivers. DirectShow opens cameras that Media Foundation will not, and virtual ones.
@@ -58,7 +58,7 @@ def find_camera(wanted: str | None = None) -> Camera:
     if not wanted:
         if cameras:
             return cameras[0]
-        raise NoCameraError("No camera was found. Plug one in, or see it work with: granny-cv demo")
+        raise NoCameraError("no-camera")
     name, remembered, _ = wanted.partition(" <")
     if wanted.isdecimal():
         matches = [c for c in cameras if str(c.number) == (wanted.lstrip("0") or "0")]
@@ -72,9 +72,11 @@ def find_camera(wanted: str | None = None) -> Camera:
         return matches[0]
     choices = ", ".join(f"{c.number} ({c.name})" for c in matches or cameras)
     if matches:
-        raise GrannyError(f"More than one camera is called {name!r}. Choose by number: {choices}.")
-    advice = f"Plug it in, or choose from: {choices}." if cameras else "Plug it in: none is connected."
-    raise NoCameraError(f"Camera {hide_passwords(name)!r} was not found. {advice}")
+        raise GrannyError("cameras-alike", name=name, choices=choices)
+    name = hide_passwords(name)
+    if cameras:
+        raise NoCameraError("camera-not-among", name=name, choices=choices)
+    raise NoCameraError("camera-not-found", name=name)
 
 
 def open_camera(camera: Camera) -> cv2.VideoCapture:
@@ -88,7 +90,7 @@ def open_camera(camera: Camera) -> cv2.VideoCapture:
             capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
             return capture
         capture.release()
-    raise GrannyError(f"{camera.name} would not open: {_why_shut(camera)}")
+    raise GrannyError("camera-shut", name=camera.name, cause=_why_shut(camera))
 
 
 def ask_permission() -> None:
@@ -98,18 +100,14 @@ def ask_permission() -> None:
             cv2.VideoCapture(*camera.routes[0]).release()
 
 
-def _why_shut(camera: Camera) -> str:
-    busy = "another program is using it. Close any video call or camera app"
+def _why_shut(camera: Camera) -> Message:
     if SYSTEM == "darwin":
-        return (
-            "permission is missing. Allow your terminal app in System Settings > Privacy & Security > "
-            "Camera, then try again."
-        )
+        return Message("camera-shut-macos")
     if SYSTEM == "win32":
-        return f"either {busy}, or allow desktop apps in Settings > Privacy & security > Camera."
+        return Message("camera-shut-windows")
     if os.path.exists(camera.id) and not os.access(camera.id, os.R_OK | os.W_OK):
-        return "permission was refused. Run: sudo usermod -aG video $USER, then log in again."
-    return f"{busy}."
+        return Message("camera-shut-linux")
+    return Message("camera-busy")
 
 
 def _devices(backend: int) -> list[tuple[int, str, str]]:
@@ -118,7 +116,7 @@ def _devices(backend: int) -> list[tuple[int, str, str]]:
 
         found = enumerate_cameras(backend)
     except (ImportError, OSError, RuntimeError, ValueError) as error:
-        raise NoCameraError(f"Cameras cannot be listed ({error}). Reinstall granny-cv.") from None
+        raise NoCameraError("cameras-unlisted", error=error) from None
     return [(device.index, device.name or f"Camera {device.index}", device.path or "") for device in found]
 
 

@@ -10,8 +10,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from granny_cv.errors import Message
+
 # Called with one line that names a fault and its remedy, and with None once the fault is over.
-OnTrouble = Callable[[str | None], None]
+OnTrouble = Callable[[Message | None], None]
 
 
 @dataclass(frozen=True, eq=False)

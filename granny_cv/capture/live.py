@@ -12,7 +12,7 @@ import numpy as np
 
 from granny_cv.capture.connection import Connection, Shot
 from granny_cv.capture.frames import Frame, OnTrouble, as_shown
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 
 _BLACK = 12  # no pixel brighter than this
 _STEP = 0.1  # waits are cut into steps, so that Ctrl-C and `stop` are noticed
@@ -41,7 +41,7 @@ class LiveSource:
         self,
         open_capture: Callable[[], cv2.VideoCapture],
         name: str,
-        remedy: str,
+        remedy: Message,
         mirror: bool,
         on_trouble: OnTrouble,
         patience: Patience,
@@ -52,7 +52,7 @@ class LiveSource:
         self._mirror = mirror
         self._on_trouble = on_trouble
         self._patience = patience
-        self._trouble: str | None = None
+        self._trouble: Message | None = None
         self._stopped = threading.Event()
         self._connection = Connection(open_capture)
         self._start = self._lit_at = self._changed_at = time.monotonic()
@@ -65,7 +65,7 @@ class LiveSource:
             if fault := self._fault():
                 raise GrannyError(fault)
             if self._connection.silent_for > self._patience.slow_open:
-                self._report(f"Still waiting for {self.name}. Some cameras take a minute to start.")
+                self._report(Message("camera-slow", name=self.name))
         self._start = self._lit_at = time.monotonic()
         self._report(None)
 
@@ -93,18 +93,18 @@ class LiveSource:
         self.stop()
         self._connection.abandon(wait=1)
 
-    def _fault(self) -> str | None:
+    def _fault(self) -> Message | None:
         connection, patience = self._connection, self._patience
         if connection.error:
-            return str(connection.error)
+            return connection.error.message
         if not connection.opened:
             hung = connection.ended or connection.silent_for > patience.open
-            return f"{self.name} does not answer. {self._remedy}" if hung else None
+            return Message("camera-silent", name=self.name, remedy=self._remedy) if hung else None
         if not connection.delivered:
             blank = connection.ended or connection.silent_for > patience.first_frame
-            return f"{self.name} opens but gives no picture. {self._remedy}" if blank else None
+            return Message("camera-no-picture", name=self.name, remedy=self._remedy) if blank else None
         if connection.ended or connection.silent_for > patience.stall:
-            return f"{self.name} stopped sending pictures. {self._remedy}"
+            return Message("camera-stopped", name=self.name, remedy=self._remedy)
         return None
 
     def _is_worth_reading(self, shot: Shot) -> bool:
@@ -113,7 +113,7 @@ class LiveSource:
         if glimpse.max() <= _BLACK:
             self._changed_at = shot.taken
             if shot.taken - self._lit_at > self._patience.black:
-                self._report(f"{self.name} shows only black. Open its shutter, or turn on a light.")
+                self._report(Message("camera-black", name=self.name))
             return False
         self._lit_at = shot.taken
         if (pixels := glimpse.tobytes()) != self._glimpse:
@@ -122,12 +122,12 @@ class LiveSource:
             self._report(None)
         return True
 
-    def _freeze(self, shot: Shot) -> str | None:
+    def _freeze(self, shot: Shot) -> Message | None:
         """A real sensor never gives the same picture twice. A virtual one may, so it is retried ever less."""
         if shot.taken - self._changed_at <= self._patience.frozen * 2**self._freezes:
             return None
         self._freezes += 1
-        return f"The picture from {self.name} is frozen. {self._remedy}"
+        return Message("camera-frozen", name=self.name, remedy=self._remedy)
 
     def _reconnect(self, pause: float) -> None:
         self._connection.abandon(wait=0.5)
@@ -135,7 +135,7 @@ class LiveSource:
             self._connection = Connection(self._open_capture)
             self._lit_at = self._changed_at = time.monotonic()
 
-    def _report(self, trouble: str | None) -> None:
+    def _report(self, trouble: Message | None) -> None:
         if trouble != self._trouble:
             self._trouble = trouble
             self._on_trouble(trouble)

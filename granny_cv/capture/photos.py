@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from granny_cv.errors import GrannyError
-from granny_cv.storage import file_error, read_bytes, write_atomic
+from granny_cv.errors import GrannyError, Message
+from granny_cv.files import file_error, read_bytes, write_atomic
 
 MOST_PIXELS = 110_000_000
 MOST_BYTES = 200_000_000
@@ -26,6 +26,7 @@ SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp"),
     *(".avif", ".heic", ".heif", ".hif", ".bmp", ".tif", ".tiff"),
 )
+_NAMELESS = Message("that-file")
 _FEWEST_PIXELS_A_SIDE = 16
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
@@ -39,13 +40,14 @@ def load_photo(path: Path | str) -> NDArray[np.uint8]:
     return decode_photo(read_bytes(Path(path), MOST_BYTES), str(path))
 
 
-def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
+def decode_photo(
+    data: bytes, name: str | Message = _NAMELESS, longest: int | None = None
+) -> NDArray[np.uint8]:
+    """A photo with a side over `longest` is shrunk before it is copied, which spares most of the memory."""
     if not data:
-        raise GrannyError(f"{name} is empty. Copy the photo again.")
-    too_large = GrannyError(
-        f"{name} is over {MOST_PIXELS // 1_000_000} megapixels. Take it at the camera's usual size."
-    )
-    damaged = GrannyError(f"{name} is cut off or damaged. Copy or take the photo again.")
+        raise GrannyError("photo-empty", name=name)
+    too_large = GrannyError("photo-too-large", name=name, most=MOST_PIXELS // 1000000)
+    damaged = GrannyError("photo-damaged", name=name)
     if _SIGNATURES.match(data) and _lacks_its_end(data):
         raise damaged
     try:
@@ -55,7 +57,9 @@ def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
             if picture.width * picture.height > MOST_PIXELS:
                 raise too_large
             if min(picture.size) < _FEWEST_PIXELS_A_SIDE:
-                raise GrannyError(f"{name} is only {picture.width} x {picture.height}. Use a larger photo.")
+                raise GrannyError("photo-too-small", name=name, width=picture.width, height=picture.height)
+            if longest:
+                picture.thumbnail((longest, longest), Image.Resampling.BILINEAR, reducing_gap=1)
             picture.load()
             ImageOps.exif_transpose(picture, in_place=True)
             rgb = _as_rgb(picture)
@@ -64,7 +68,7 @@ def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
     except UnidentifiedImageError:
         if _SIGNATURES.match(data):
             raise damaged from None
-        raise GrannyError(f"{name} is not a photo. Use a JPEG, PNG, WebP, AVIF or HEIC file.") from None
+        raise GrannyError("not-a-photo", name=name) from None
     except _DAMAGE:
         raise damaged from None
     pixels = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
@@ -74,7 +78,7 @@ def decode_photo(data: bytes, name: str = "That file") -> NDArray[np.uint8]:
 def save_photo(path: Path | str, image: NDArray[np.uint8]) -> None:
     path = Path(path)
     if path.suffix.lower() not in _WRITERS:
-        raise GrannyError(f"Cannot save a picture as {path.name}. End the name with .jpg, .png or .webp.")
+        raise GrannyError("picture-suffix", name=path.name)
     buffer = io.BytesIO()
     picture = Image.fromarray(np.ascontiguousarray(image[..., ::-1]))
     picture.save(buffer, _WRITERS[path.suffix.lower()], quality=92)
@@ -97,20 +101,17 @@ def photos_in(path: Path) -> list[Path]:
     except OSError as error:
         raise file_error("read", path, error) from None
     if not found:
-        raise GrannyError(f"{path} holds no photos. Name the folder that they are directly in.")
+        raise GrannyError("no-photos", path=path)
     return sorted(found, key=lambda p: re.sub(r"\d+", lambda number: number[0].zfill(12), p.name.lower()))
 
 
-def _formats_for(data: bytes, name: str) -> tuple[str, ...]:
+def _formats_for(data: bytes, name: str | Message) -> tuple[str, ...]:
     if data[4:8] != b"ftyp" or data[8:12] not in _HEIF_BRANDS or b"avif" in data[12:40]:
         return _FORMATS
     try:
         import pillow_heif
     except ImportError:
-        raise GrannyError(
-            f"{name} is a HEIC photo, which needs the heic extra (pip install pillow-heif). "
-            "Install it, or save the photo as JPEG."
-        ) from None
+        raise GrannyError("photo-heic", name=name) from None
     pillow_heif.register_heif_opener()
     return ("HEIF",)
 

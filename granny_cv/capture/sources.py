@@ -21,12 +21,12 @@ from granny_cv.capture.cameras import NoCameraError, ask_permission, find_camera
 from granny_cv.capture.frames import OnTrouble, Source
 from granny_cv.capture.live import LiveSource, Patience
 from granny_cv.capture.video import VideoFile
-from granny_cv.errors import GrannyError
-from granny_cv.storage import file_error
+from granny_cv.errors import GrannyError, Message
+from granny_cv.files import file_error
 
 _RECORDINGS = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm")
-_CAMERA_REMEDY = "Close other programs that use it and plug it in again. On a Pi, use a USB camera."
-_STREAM_REMEDY = "Check that the camera app is open and awake, and on the same network."
+_CAMERA_REMEDY = Message("camera-remedy")
+_STREAM_REMEDY = Message("stream-remedy")
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def open_source(
 
 def _choose(text: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) -> LiveSource | VideoFile:
     if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):  # these crash OpenCV
-        raise GrannyError("That source's name holds a character that is not text. Rename it.")
+        raise GrannyError("source-not-text")
     if is_address(text.strip()):
         return _stream(text.strip(), mirror, on_trouble, patience)
     if os.path.isfile(text) and not text.isdecimal():
@@ -59,14 +59,12 @@ def _choose(text: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) 
         # An absolute path, or FFmpeg would take "12:30.mp4" for a protocol.
         return VideoFile(os.path.abspath(text), text, mirror, on_trouble)
     if os.path.isdir(text) and not text.isdecimal():
-        raise GrannyError(f"{text} is a folder. Name a video in it, or read its photos with: granny-cv read")
+        raise GrannyError("source-is-folder", path=text)
     try:
         camera = find_camera(text.strip())
     except NoCameraError:
         if " <" not in text and not text.startswith("/dev/") and ("/" in text or Path(text).suffix):
-            raise GrannyError(
-                f"There is no file {hide_passwords(text)}. Check the name; a stream starts with http or rtsp."
-            ) from None
+            raise GrannyError("no-such-source", path=hide_passwords(text)) from None
         raise
     ask_permission()
     return LiveSource(
@@ -82,7 +80,7 @@ def _choose(text: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) 
 def _stream(address: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) -> LiveSource | VideoFile:
     scheme, _, rest = address.partition("://")
     if scheme.lower() not in SCHEMES:
-        raise GrannyError(f"{scheme}:// is no kind of stream. Use an address that starts with http or rtsp.")
+        raise GrannyError("stream-scheme", scheme=scheme)
     address, name = f"{scheme.lower()}://{rest}", public_address(address)
     # Taken as live, a recording would race by and start over.
     if address.startswith("http") and address.lower().endswith(_RECORDINGS):
@@ -96,9 +94,7 @@ def _stream(address: str, mirror: bool, on_trouble: OnTrouble, patience: Patienc
         if capture.isOpened():
             return capture
         if time.monotonic() - began >= patience.stream:
-            raise GrannyError(f"{name} does not answer. {_STREAM_REMEDY}")
-        raise GrannyError(
-            f"{name} gives no video. Check that the camera app runs, and its whole address and password."
-        )
+            raise GrannyError("camera-silent", name=name, remedy=_STREAM_REMEDY)
+        raise GrannyError("stream-no-video", name=name)
 
     return LiveSource(connect, name, _STREAM_REMEDY, mirror, on_trouble, patience)

@@ -28,4 +28,4 @@ def steady_picture(frames: Iterable[Frame]) -> NDArray[np.uint8]:
             anchor, since = small, frame.time
         if frame.time - since >= _STEADY_SECONDS or frame.time - began >= _LONGEST_WAIT:
             return frame.image
-    raise GrannyError("The camera gave no steady picture. Check that it is uncovered and the light is on.")
+    raise GrannyError("no-steady-picture")

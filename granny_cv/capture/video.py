@@ -8,7 +8,7 @@ import cv2
 
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.frames import Frame, OnTrouble, as_shown
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 
 _USUAL_RATE = 30.0
 _TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 10_000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 10_000]
@@ -28,12 +28,8 @@ class VideoFile:
     def start(self) -> None:
         if not self._capture.open(self._location, cv2.CAP_FFMPEG, _TIME_OUTS):
             if is_address(self._location):
-                raise GrannyError(
-                    f"{self.name} gives no video. Check the network, and the whole address and password."
-                )
-            raise GrannyError(
-                f"{self.name} is not a video, or is cut off. Use a whole MP4, MOV or WebM file."
-            )
+                raise GrannyError("stream-unread", name=self.name)
+            raise GrannyError("not-a-video", name=self.name)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
 
     def __iter__(self) -> Iterator[Frame]:
@@ -59,10 +55,10 @@ class VideoFile:
 
     def _check_whole(self, count: int, time: float, step: float) -> None:
         if not count:
-            raise GrannyError(f"{self.name} opens but gives no pictures. Convert it to an H.264 MP4.")
+            raise GrannyError("video-codec", name=self.name)
         if count == 1:
-            raise GrannyError(f"{self.name} is a single picture. Read it with: granny-cv read")
+            raise GrannyError("video-is-photo", name=self.name)
         # The stated count is often a little out, so only a large shortfall means anything.
         stated = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         if count < 0.8 * stated < 1e7 and time + 1 < 0.8 * stated * step:
-            self._on_trouble(f"{self.name} breaks off after {time:.1f} s. Copy it again to read the rest.")
+            self._on_trouble(Message("video-cut-off", name=self.name, time=time))

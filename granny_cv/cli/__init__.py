@@ -10,6 +10,7 @@ import sys
 import threading
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -17,9 +18,11 @@ import typer
 
 from granny_cv import __version__
 from granny_cv.cli import calibrate, cameras, correct, doctor, evaluate, play, profiles, read, score, watch
-from granny_cv.cli.output import library_fault, note
+from granny_cv.cli.output import library_fault, note, use_language
 from granny_cv.errors import GrannyError
-from granny_cv.storage import file_error
+from granny_cv.files import file_error
+from granny_cv.storage.log import logging_to_file
+from granny_cv.storage.settings import load_settings
 
 INTERRUPTED = 130
 
@@ -51,10 +54,14 @@ def _root(
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status. Every expected fault becomes one line."""
+    use_language("en")
     try:
-        return int(app(arguments, prog_name="granny-cv", standalone_mode=False) or 0)
+        with suppress(GrannyError):  # a command that needs the settings will say what is wrong with them
+            use_language(load_settings().spoken_language)
+        with logging_to_file():
+            return int(app(arguments, prog_name="granny-cv", standalone_mode=False) or 0)
     except GrannyError as error:
-        note(str(error))
+        note(error)
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "granny-cv")
         note(f"{error.format_message()} (See: {command} --help)")
@@ -62,7 +69,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except ImportError as error:
         note(library_fault(error))
     except OSError as error:  # such as output sent to a full disk
-        note(str(file_error("use", Path(error.filename or "the output"), error)))
+        note(file_error("use", Path(error.filename or "stdout"), error))
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     return 1

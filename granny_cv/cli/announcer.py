@@ -1,59 +1,44 @@
-"""Prints and speaks the rolls that `watch` sees, or keeps a total back until it is asked for."""
+"""Prints and speaks what the referee has to say at the terminal."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from granny_cv.cli.output import note, show, show_json, show_verdict
-from granny_cv.verdict import Verdict, as_json
-from granny_cv.voice.phrases import announce, phrase
-from granny_cv.voice.speaker import Speaker
-
-
-@dataclass(frozen=True)
-class Call:
-    verdict: Verdict
-    time: float
-    kind: str  # roll, reroll, nudge or correction
+from granny_cv.cli.output import note, show, show_json, show_sum
+from granny_cv.game.verdict import judge
+from granny_cv.language.catalogue import phrase
+from granny_cv.language.verdict_json import as_json
+from granny_cv.reading import Reading
+from granny_cv.referee.effects import Report, Say
+from granny_cv.speech.speaker import Speaker
 
 
 class Announcer:
-    def __init__(self, language: str, speaker: Speaker | None, *, json: bool, hold: bool) -> None:
-        self.language = language
-        self.holding = False
+    def __init__(self, language: str, speaker: Speaker | None, *, json: bool) -> None:
+        self.time = 0.0  # of the latest reading
+        self._language = language
         self._speaker = speaker
         self._json = json
-        self._hold = hold
-        self._last: Call | None = None
+        self._reported: list[Reading] = []
 
-    def offer(self, call: Call) -> None:
-        """Only a total spoils the race, so anything else is said at once."""
-        self._last = call
-        self.holding = self._hold and call.verdict.score is not None
-        if self.holding:
+    def say(self, words: Say, holding: bool) -> None:
+        if words.aloud and self._speaker:
+            self._speaker.say(words.text, self._language)
+        if holding and not words.aloud:
             self.prompt("held")
-        else:
-            self._tell(call, "nudged" if call.kind == "nudge" else None, again=False)
+        elif not words.roll:
+            self._aside(words.text)
+        elif not self._json:
+            show(words.text)
+            show_sum(words.roll.verdict, self._language)
 
-    def reveal(self, on_table: bool) -> None:
-        """Give the held total, or say the last call again."""
-        if self._last is None:
-            self.prompt("not-ready")
-            return
-        preface = "cleared" if not on_table else "nudged" if self._last.kind == "nudge" else None
-        self._tell(self._last, preface, again=not self.holding)
-        self.holding = False
+    def report(self, report: Report) -> None:
+        reading = report.version.reading
+        if self._json and not any(reading is old for old in self._reported):  # a script would count it twice
+            self._reported = [*self._reported[-3:], reading]
+            record = as_json(judge(reading, report.roll.rules), self._language)
+            show_json({"time": round(self.time, 3), "kind": report.version.cause, **record})
 
     def prompt(self, key: str, **blanks: object) -> None:
-        (note if self._json else show)(phrase(key, self.language, **blanks))
+        self._aside(phrase(key, self._language, **blanks))
 
-    def _tell(self, call: Call, preface: str | None, again: bool) -> None:
-        before = f"{phrase(preface, self.language)} " if preface else ""
-        if self._speaker:
-            self._speaker.say(before + announce(call.verdict, self.language), self.language)
-        if not self._json:
-            show_verdict(call.verdict, self.language, before)
-        elif not again:  # a script would count the roll twice
-            show_json(
-                {"time": round(call.time, 3), "kind": call.kind, **as_json(call.verdict, self.language)}
-            )
+    def _aside(self, text: str) -> None:
+        (note if self._json else show)(text)

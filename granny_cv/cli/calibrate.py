@@ -9,10 +9,10 @@ import typer
 
 from granny_cv.cli import options
 from granny_cv.cli.output import note, show
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
+from granny_cv.names import is_name, plain_name
 from granny_cv.reading import EDGE, NOT_FACES
-from granny_cv.text_files import is_name, plain_name
 
 if TYPE_CHECKING:
     from granny_cv.vision.profile import Profile
@@ -57,10 +57,11 @@ def calibrate(
     if len(pictures) + halves < 2:
         raise typer.BadParameter("a set needs at least two pieces.", param_hint="--order and --halves")
 
-    from granny_cv import profiles
     from granny_cv.capture.photos import load_photo
     from granny_cv.cli.guided import guided_profile
-    from granny_cv.cli.saving import save_with_sheet
+    from granny_cv.cli.sheets import draw_sheet
+    from granny_cv.storage import profiles
+    from granny_cv.storage.folder import changing
     from granny_cv.vision import calibration
 
     # Whatever can be refused is refused before anyone lays out pieces.
@@ -74,23 +75,29 @@ def calibrate(
         learned = profiles.load_profile(profile)
     else:
         learned = guided_profile(source, pictures, halves)
+    known = learned
     for photo, image in zip(ignore or (), clutter, strict=True):
         before, learned = learned.samples, calibration.with_ignored(learned, image)
         if learned.samples == before:
-            note(f"Nothing new in {photo} could pass for a piece, so there is nothing in it to ignore.")
+            note(Message("nothing-to-ignore", photo=photo))
 
-    sheet = save_with_sheet(learned, profile)
-    if profile and not profiles.is_path(profile) and not only_ignoring:
-        profiles.set_default_profile(profile)
+    with changing():
+        if only_ignoring:  # the page may have learned something meanwhile
+            added = [sample for sample in learned.samples if sample not in known.samples]
+            learned = profiles.load_profile(profile).with_samples(added)
+        profiles.save_profile(learned, profile)
+        if profile and not profiles.is_path(profile) and not only_ignoring:
+            profiles.set_default_profile(profile)
+    sheet = draw_sheet(learned, path)
     counts = Counter(sample.label for sample in learned.samples)
-    show(f"Learned {', '.join(f'{label} ({count})' for label, count in counts.items())}.")
-    show(f"Saved {path}")
+    show(Message("learned", faces=", ".join((f"{label} ({count})" for label, count in counts.items()))))
+    show(Message("saved", path=path))
     if sheet:
-        show(f"Check that each picture has the right name: {sheet}")
+        show(Message("check-the-sheet", sheet=sheet))
     for caution in calibration.cautions(learned):
-        note(str(caution))
+        note(caution.message)
     if unvalued := [label for label in learned.labels if label != EDGE and rules.value(label) is None]:
-        note(f"A roll with {', '.join(unvalued)} gives no total until the house rules give each a value.")
+        note(Message("faces-without-value", faces=", ".join(unvalued)))
 
 
 def _pictures(order: str | None) -> tuple[str, ...]:
@@ -110,10 +117,10 @@ def _pictures(order: str | None) -> tuple[str, ...]:
 
 
 def _from_labels(path: Path) -> Profile:
-    from granny_cv.labels import TEST, load_labels
+    from granny_cv.storage.labels import TEST, load_labels
     from granny_cv.vision.calibration import from_marked
 
     photos = [photo for photo in load_labels(path) if photo.role != TEST and photo.pieces]
     if not photos:
-        raise GrannyError(f'{path} has nothing to learn from. Mark pieces in a photo whose role is "enrol".')
+        raise GrannyError("labels-teach-nothing", path=path)
     return from_marked((photo.load(), photo.pieces) for photo in photos)

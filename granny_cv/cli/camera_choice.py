@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from granny_cv.camera_settings import with_camera
 from granny_cv.capture.frames import Source
 from granny_cv.capture.sources import open_source
 from granny_cv.cli.output import note_camera_trouble
-from granny_cv.settings import Settings, load_settings
+from granny_cv.errors import Message
+from granny_cv.storage.camera_settings import with_camera
+from granny_cv.storage.settings import Settings, load_settings
 
 
 def view_settings(source: str | None) -> Settings:
@@ -16,5 +18,7 @@ def view_settings(source: str | None) -> Settings:
     return with_camera(settings, source) if source else settings
 
 
-def open_view(view: Settings) -> AbstractContextManager[Source]:
-    return open_source(view.camera, mirror=view.mirror, on_trouble=note_camera_trouble)
+def open_view(
+    view: Settings, on_trouble: Callable[[Message | None], None] = note_camera_trouble
+) -> AbstractContextManager[Source]:
+    return open_source(view.camera, mirror=view.mirror, on_trouble=on_trouble)

@@ -6,8 +6,10 @@ import typer
 
 from granny_cv.capture.addresses import is_address, public_address
 from granny_cv.cli import options
-from granny_cv.cli.output import show, show_json
-from granny_cv.settings import load_settings, save_settings, update_settings
+from granny_cv.cli.output import show, show_json, worded
+from granny_cv.errors import Message
+from granny_cv.storage.folder import changing
+from granny_cv.storage.settings import load_settings, save_settings, update_settings
 
 
 def cameras(
@@ -20,18 +22,20 @@ def cameras(
     json: options.JsonOption = False,
 ) -> None:
     """List the cameras, or choose one."""
-    from granny_cv.camera_settings import is_same_camera, with_camera
     from granny_cv.capture.cameras import find_camera, list_cameras
     from granny_cv.capture.sources import open_source
+    from granny_cv.storage.camera_settings import flipping, is_same_camera, with_camera
 
     if use:
         if is_address(use):
             with open_source(use):  # a mistyped address is caught now, not at the table
                 pass
         chosen = use if is_address(use) else find_camera(use).source
-        save_settings(with_camera(load_settings(), chosen))
+        with changing():
+            save_settings(with_camera(load_settings(), chosen))
     if mirror is not None:
-        update_settings({"mirror": mirror})
+        with changing():
+            update_settings(flipping(load_settings(), mirror))
 
     settings = load_settings()
     rows: list[tuple[int | None, str, bool]] = [
@@ -40,11 +44,11 @@ def cameras(
     ]
     if settings.camera and is_address(settings.camera):
         rows.append((None, public_address(settings.camera), True))
-    state = " (in use, mirrored)" if settings.mirror else " (in use)"
+    state = " " + worded(Message("in-use-mirrored" if settings.mirror else "in-use"))
     for number, name, in_use in rows:
         if json:
             show_json({"number": number, "name": name, "in_use": in_use})
         else:
             show(f"{'stream' if number is None else number}: {name}{state if in_use else ''}")
     if not rows and not json:
-        show("No camera was found. Plug one in, or use a phone's stream: granny-cv cameras --use URL")
+        show(Message("no-camera-listed"))

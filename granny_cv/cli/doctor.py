@@ -8,13 +8,15 @@ import typer
 
 from granny_cv.capture.addresses import hide_passwords
 from granny_cv.cli import options
-from granny_cv.cli.output import library_fault, show
-from granny_cv.errors import GrannyError
-from granny_cv.settings import house_rules_path, load_settings, rules_in_force
-from granny_cv.storage import data_dir, write_atomic
-from granny_cv.voice.engines import speech_command
-from granny_cv.voice.phrases import phrase, remedy
-from granny_cv.voice.speaker import Speaker
+from granny_cv.cli.output import library_fault, show, worded
+from granny_cv.errors import GrannyError, Message
+from granny_cv.files import write_atomic
+from granny_cv.language.catalogue import phrase
+from granny_cv.language.phrases import remedy
+from granny_cv.speech.engines import speech_command
+from granny_cv.speech.speaker import Speaker
+from granny_cv.storage.folder import changing, data_dir
+from granny_cv.storage.settings import house_rules_path, load_settings, rules_in_force
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,55 +33,56 @@ def doctor(
     """Check camera, picture, voice, models and profile."""
     pictures: list[NDArray[np.uint8]] = []
     well = [
-        _check("Settings", _settings),
-        _check("Models", _models),
-        _check("Profile", lambda: _profile(profile)),
-        _check("Camera", lambda: _camera(source, pictures.append)),
+        _check("settings", _settings),
+        _check("models", _models),
+        _check("profile", lambda: _profile(profile)),
+        _check("camera", lambda: _camera(source, pictures.append)),
     ]
     if pictures:
-        well.append(_check("Picture", lambda: _picture(pictures[0])))
-    well.append(_check("Voice", lambda: _voice(mute)))
-    show("All is well." if all(well) else "Mend each line marked FIX, then run this again.")
+        well.append(_check("picture", lambda: _picture(pictures[0])))
+    well.append(_check("voice", lambda: _voice(mute)))
+    show(Message("all-is-well" if all(well) else "mend-each"))
     raise typer.Exit(int(not all(well)))
 
 
-def _check(title: str, check: Callable[[], str]) -> bool:
+def _check(part: str, check: Callable[[], Message]) -> bool:
     try:
         well, finding = True, check()
     except GrannyError as error:
-        well, finding = False, str(error)
+        well, finding = False, error.message
     except ImportError as error:
         well, finding = False, library_fault(error)
-    show(f"{'ok ' if well else 'FIX'} {title}: {hide_passwords(finding)}")
+    show(f"{'ok ' if well else 'FIX'} {worded(Message(f'check-{part}'))}: {hide_passwords(worded(finding))}")
     return well
 
 
-def _settings() -> str:
+def _settings() -> Message:
     rules_in_force(load_settings())
     trial = data_dir() / ".trial"
-    write_atomic(trial, b"Can we save here?")
+    with changing():
+        write_atomic(trial, b"Can we save here?")
     trial.unlink()
-    return f"kept in {data_dir()}{', with house rules' * house_rules_path().exists()}"
+    return Message("kept-with-rules" if house_rules_path().exists() else "kept-in", folder=data_dir())
 
 
-def _models() -> str:
+def _models() -> Message:
     from granny_cv.vision.models import load_models
 
     load_models().check()
-    return "they load."
+    return Message("models-load")
 
 
-def _profile(name: str | None) -> str:
-    from granny_cv.profiles import default_profile, load_profile
+def _profile(name: str | None) -> Message:
+    from granny_cv.storage.profiles import default_profile, load_profile
 
     name = name or default_profile()
     if name is None:
-        raise GrannyError("I have not been shown your pieces yet. Run: granny-cv calibrate")
+        raise GrannyError("not-calibrated")
     profile = load_profile(name)
-    return f"{name}, a set of {profile.piece_count} pieces."
+    return Message("set-of", name=name, count=profile.piece_count)
 
 
-def _camera(source: str | None, keep: Callable[[NDArray[np.uint8]], None]) -> str:
+def _camera(source: str | None, keep: Callable[[NDArray[np.uint8]], None]) -> Message:
     from granny_cv.capture.still import steady_picture
     from granny_cv.cli.camera_choice import open_view, view_settings
 
@@ -91,25 +94,25 @@ def _camera(source: str | None, keep: Callable[[NDArray[np.uint8]], None]) -> st
         finally:
             give_up.cancel()
     keep(image)
-    return f"{frames.name}, {image.shape[1]} x {image.shape[0]}."
+    return Message("camera-size", name=frames.name, width=image.shape[1], height=image.shape[0])
 
 
-def _picture(image: NDArray[np.uint8]) -> str:
+def _picture(image: NDArray[np.uint8]) -> Message:
     from granny_cv.vision.quality import advise
 
     if doubts := advise(image):
-        raise GrannyError(" ".join(remedy(doubt) for doubt in doubts))
-    return "nothing is wrong. Size and angle are checked when pieces are in view."
+        raise GrannyError(" ".join(remedy(doubt, load_settings().spoken_language) for doubt in doubts))
+    return Message("picture-fine")
 
 
-def _voice(mute: bool) -> str:
+def _voice(mute: bool) -> Message:
     language = load_settings().spoken_language
     speech_command(language)
     if mute:
-        return "installed, but not tried."
+        return Message("voice-untried")
     with Speaker() as speaker:
         speaker.say(phrase("sound-test", language), language)
         speaker.wait()
     if speaker.problem:
         raise GrannyError(speaker.problem)
-    return "it has just said hello. If you heard nothing, check the volume and the sound output."
+    return Message("voice-tried")

@@ -7,15 +7,15 @@ import typer
 
 from granny_cv.cli import options
 from granny_cv.cli.output import note, show, show_json
-from granny_cv.errors import GrannyError
-from granny_cv.evaluation import Outcome, Share, Trial, compare, confusion, roll_shares
-from granny_cv.voice.phrases import announce
+from granny_cv.errors import GrannyError, Message
+from granny_cv.evaluation.trials import Result, Share, Trial, compare, confusion, roll_shares
+from granny_cv.language.phrases import announce
 
 _TITLES = {
-    Outcome.RIGHT: "Right totals",
-    Outcome.WRONG: "Wrong totals",
-    Outcome.ASKED: "Asked for help",
-    Outcome.REFUSED: "Rightly gave no total",
+    Result.RIGHT: "Right totals",
+    Result.WRONG: "Wrong totals",
+    Result.ASKED: "Asked for help",
+    Result.REFUSED: "Rightly gave no total",
 }
 
 
@@ -33,22 +33,22 @@ def evaluate(
     rules = options.chosen_rules(rule, house_rules)
 
     from granny_cv.capture.photos import save_photo, unused_path
-    from granny_cv.labels import TEST, load_labels
-    from granny_cv.profiles import load_profile
+    from granny_cv.storage.labels import TEST, load_labels
+    from granny_cv.storage.profiles import load_profile
     from granny_cv.vision.drawing import annotate
     from granny_cv.vision.reader import Reader
 
     photos, reader = load_labels(labels), Reader(load_profile(profile))
     tests = [photo for photo in photos if photo.role == TEST]
     if not tests:
-        note('No photo has the role "test", so all are used. Any that taught the profile will flatter it.')
+        note(Message("no-test-photos"))
     trials, failed, unusable = [], [], 0
     for photo in tests or photos:
         try:
             image = photo.load()
         except GrannyError as error:
             unusable += 1
-            note(str(error))
+            note(error)
             continue
         trial = compare(reader.read(image), photo.pieces, photo.complete, rules)
         trials.append(trial)
@@ -70,12 +70,12 @@ def evaluate(
         for failure in failed:
             show(f"{failure['picture'] or failure['file']}: {failure['message']}")
         if failed and not failures:
-            note("To see a picture of each failure, add: --failures FOLDER")
+            note(Message("see-failures"))
     raise typer.Exit(int(unusable > 0))
 
 
 def _summary(trial: Trial) -> str:
-    if trial.outcome in (Outcome.WRONG, Outcome.ASKED):
+    if trial.outcome in (Result.WRONG, Result.ASKED):
         return f'said "{announce(trial.said)}" for "{announce(trial.truth)}"'
     return ", ".join(f"{marked} as {read}" for marked, read in dict.fromkeys(trial.pairs) if marked != read)
 
@@ -92,7 +92,7 @@ def _show_rolls(trials: list[Trial]) -> None:
             counts = f"{share.count} of {share.out_of}"
             percent = f"{share.count / share.out_of:6.1%}"
             show(f"{_TITLES[outcome]:<22}{counts:>12} {percent}  (95% interval {low:.1%} to {high:.1%})")
-    if unscored := sum(trial.outcome is Outcome.UNSCORED for trial in trials):
+    if unscored := sum(trial.outcome is Result.UNSCORED for trial in trials):
         show(f"Not counted as rolls, since their marks give no total: {unscored}")
 
 

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
+from granny_cv.cli.output import use_language
 from granny_cv.game.scoring import ADVANCED_RULES, Rules
-from granny_cv.settings import load_settings, rules_in_force
-from granny_cv.text_files import plain_name, suggestion
-from granny_cv.voice.phrases import LANGUAGES
+from granny_cv.language.catalogue import LANGUAGES
+from granny_cv.names import plain_name, suggestion
+from granny_cv.storage.settings import load_settings, rules_in_force
 
 _NO_RULES = "none"
 
@@ -59,7 +60,9 @@ def chosen_rules(names: list[str] | None, house_file: Path | None) -> Rules:
 
 
 def chosen_language(code: str | None) -> str:
-    return one_of(code, LANGUAGES, "--language") if code else load_settings().spoken_language
+    language = one_of(code, LANGUAGES, "--language") if code else load_settings().spoken_language
+    use_language(language)
+    return language
 
 
 def one_of(word: str, known: Sequence[str], option: str) -> str:

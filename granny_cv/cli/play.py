@@ -29,4 +29,5 @@ def play(
     from granny_cv.web.server import serve
 
     ask_permission()  # the page opens cameras from other threads
-    serve(Options(source, profile, rules, language, port, home_network, mute), open_browser=not no_browser)
+    wanted = Options(source, profile, rules, language, port, home_network, mute, house_rules)
+    serve(wanted, open_browser=not no_browser)

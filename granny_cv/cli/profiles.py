@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from granny_cv.cli.output import show
-from granny_cv.errors import GrannyError
-from granny_cv.storage import data_dir
+from granny_cv.cli.output import show, worded
+from granny_cv.errors import GrannyError, Message
+from granny_cv.storage.folder import changing, data_dir
 
 
 def profiles(
@@ -18,26 +18,32 @@ def profiles(
     ] = None,
 ) -> None:
     """List the sets that it has learned, or choose one."""
-    from granny_cv import profiles as store
+    from granny_cv.storage import profiles as store
 
     if use:
         store.load_profile(use)  # a damaged one must not become the default
         store.set_default_profile(use)
     if delete:
         store.delete_profile(delete)
-        show(f"Deleted {delete}.")
+        show(Message("deleted", name=delete))
     if forget:
-        store.keep_learned(store.load_profile(forget).without_learned(), forget)
-        show(f"Forgot what {forget} learned in play.")
+        with changing():
+            store.keep_learned(store.load_profile(forget).without_learned(), forget)
+        show(Message("forgot-play", name=forget))
     for name in store.list_profiles():
         try:
             profile = store.load_profile(name)
-            about = f"{profile.piece_count} pieces; corrections: {len(profile.corrections)}"
-            about += f"; learned in play: {len(profile.learned)}" if profile.learned else ""
+            key = "profile-with-play" if profile.learned else "profile-holds"
+            about = Message(
+                key,
+                pieces=profile.piece_count,
+                corrections=len(profile.corrections),
+                learned=len(profile.learned),
+            )
         except GrannyError as error:
-            about = str(error)
-        show(f"{'*' if name == store.default_profile() else ' '} {name}: {about}")
+            about = error.message
+        show(f"{'*' if name == store.default_profile() else ' '} {name}: {worded(about)}")
     if store.list_profiles():
-        show(f"* marks the one in use. They are kept in {data_dir() / 'profiles'}")
+        show(Message("profiles-folder", folder=data_dir() / "profiles"))
     else:
-        show("There are no profiles yet. Make one with: granny-cv calibrate")
+        show(Message("no-profiles"))

@@ -8,10 +8,11 @@ import typer
 
 from granny_cv.capture.addresses import hide_passwords, is_address
 from granny_cv.cli import options
-from granny_cv.cli.output import note, show_json, show_verdict
-from granny_cv.errors import GrannyError
-from granny_cv.verdict import as_json, error_as_json, judge
-from granny_cv.voice.phrases import announce
+from granny_cv.cli.output import note, show_json, show_verdict, worded
+from granny_cv.errors import GrannyError, Message
+from granny_cv.game.verdict import judge
+from granny_cv.language.phrases import announce
+from granny_cv.language.verdict_json import as_json, error_as_json
 
 
 def read(
@@ -29,7 +30,7 @@ def read(
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 
     from granny_cv.capture.photos import load_photo, save_photo, unused_path
-    from granny_cv.profiles import load_profile
+    from granny_cv.storage.profiles import load_profile
     from granny_cv.vision import drawing
     from granny_cv.vision.reader import Reader
 
@@ -43,9 +44,9 @@ def read(
             verdict = judge(reader.read(image), rules)
         except GrannyError as error:
             failed = True
-            note(str(error))
+            note(error)
             if json:
-                show_json({"file": file, **error_as_json(str(error))})
+                show_json({"file": file, **error_as_json(worded(error))})
             continue
         if json:
             show_json({"file": file, **as_json(verdict, language)})
@@ -55,10 +56,10 @@ def read(
             try:
                 path = unused_path(annotate, f"{Path(file).stem}-read")
                 save_photo(path, drawing.annotate(image, verdict.reading, announce(verdict, language)))
-                note(f"Saved {path}")
+                note(Message("saved", path=path))
             except GrannyError as error:
                 failed = True
-                note(str(error))
+                note(error)
     raise typer.Exit(int(failed))
 
 
@@ -69,7 +70,7 @@ def _files(arguments: list[str]) -> Iterator[tuple[str, GrannyError | None]]:
     for argument in arguments:
         if is_address(argument):
             shown = hide_passwords(argument)
-            yield shown, GrannyError(f"{shown} is an address, not a photo. Use: granny-cv watch --source")
+            yield shown, GrannyError("address-not-photo", address=shown)
             continue
         try:
             found = photos_in(Path(argument))

@@ -8,8 +8,9 @@ import typer
 from granny_cv.cli import options
 from granny_cv.cli.output import show_json, show_verdict
 from granny_cv.game.faces import FACES, INVENTORY, PIECE_COUNT, surplus
+from granny_cv.game.verdict import judge, typed_reading
+from granny_cv.language.verdict_json import as_json
 from granny_cv.reading import EDGE, UNCLEAR
-from granny_cv.verdict import as_json, judge, typed_reading
 
 
 def score(
@@ -33,7 +34,7 @@ def score(
     known, count = [*FACES, EDGE, UNCLEAR, *rules.values], PIECE_COUNT
     inventory: Mapping[str, int] = INVENTORY
     if profile:
-        from granny_cv.profiles import load_profile
+        from granny_cv.storage.profiles import load_profile
 
         own_set = load_profile(profile)
         known += [label for label in own_set.labels if label not in known]

@@ -1,109 +1,129 @@
-"""The loop of `watch` and `demo`: frames in, announcements out, and answers from the keyboard."""
+"""The terminal's adapter, for `watch` and `demo`: frames and typed lines go to the referee."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from granny_cv.capture.frames import Source
-from granny_cv.cli.announcer import Announcer, Call
+from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
-from granny_cv.errors import GrannyError
-from granny_cv.game.faces import WHOLE, surplus
-from granny_cv.game.scoring import Rules
-from granny_cv.reading import UNCLEAR, Piece
-from granny_cv.text_files import plain_name
-from granny_cv.verdict import Status, judge
-from granny_cv.vision.profile import Profile
-from granny_cv.vision.teaching import correct
-from granny_cv.voice.phrases import face_name, piece_in_question
-from granny_cv.watcher import Settled, Watcher
+from granny_cv.errors import Message
+from granny_cv.game.faces import surplus
+from granny_cv.game.rolls import Roll
+from granny_cv.game.verdict import Status
+from granny_cv.language.phrases import face_name, piece_in_question
+from granny_cv.names import plain_name
+from granny_cv.reading import Area
+from granny_cv.referee import effects, events
+from granny_cv.referee.machine import apply
+from granny_cv.referee.state import State
+from granny_cv.referee.table_watch import TableWatch
+from granny_cv.storage.learner import Learner
+from granny_cv.tracking.watcher import Watcher
+
+_YES = "+"
 
 
 class Session:
     def __init__(
-        self,
-        watcher: Watcher,
-        rules: Rules,
-        announcer: Announcer,
-        keyboard: Keyboard | None = None,
-        save: Callable[[Profile], object] | None = None,
+        self, state: State, learner: Learner, announcer: Announcer, area: Area | None = None
     ) -> None:
-        self._watcher = watcher
-        self._rules = rules
+        self.state = state
+        self.watch = TableWatch(Watcher(learner.reader, area, learner.add_from_play))
+        self._learner = learner
         self._announcer = announcer
+        self._keyboard: Keyboard | None = None
+        self._fault_noted = False
+
+    def run(self, frames: Source, keyboard: Keyboard | None = None) -> None:
         self._keyboard = keyboard
-        self._save = save
-        self._settled: Settled | None = None
-        self._corrected = False
-        self._asked: Piece | None = None
+        try:
+            for frame in frames:
+                self.watch.watcher.reader = self._learner.reader
+                for event in self.watch.see(frame.image, frame.time):
+                    if isinstance(event, events.Seen) and event.is_news:
+                        self._announcer.time = frame.time
+                    self.send(event)
+                self._read_keys(wait=not frames.live)
+        finally:
+            self._learner.save()
 
-    def run(self, frames: Source) -> int:
-        """Watch to the source's end, and say how many readings there were."""
-        readings = 0
-        for frame in frames:
-            settled = self._watcher.feed(frame.image, frame.time)
-            if settled and not self._is_echo(settled):
-                readings += 1
-                self._offer(settled, settled.kind)
-            # A file can wait for its Enter. A camera cannot.
-            while self._keyboard and (frames.live or self._announcer.holding):
-                line = self._keyboard.line(wait=not frames.live)
-                if line is None:
-                    if self._keyboard.closed and self._announcer.holding:
-                        note("The keyboard is closed, so totals stay hidden. Leave out --hold to hear them.")
-                        self._keyboard = None
-                    break
-                self._typed(line)
-        return readings
-
-    def _is_echo(self, settled: Settled) -> bool:
-        """Once taught a piece, the watcher reads the roll whose total the correction has already given."""
-        if settled.kind == "roll" or not (self._corrected and self._settled):
-            return False
-        old, new = (sorted(p.label for p in one.reading.pieces) for one in (self._settled, settled))
-        return old == new
-
-    def _offer(self, settled: Settled, kind: str) -> None:
-        verdict = judge(settled.reading, self._rules)
-        self._settled, self._corrected = settled, kind == "correction"
-        self._asked = piece_in_question(verdict) if verdict.status is Status.UNSURE else None
-        self._announcer.offer(Call(verdict, settled.time, kind))
-        if self._asked and self._keyboard:
+    def send(self, event: events.Event) -> None:
+        self.state, wanted = apply(self.state, event)
+        is_question_new = False
+        for effect in wanted:
+            match effect:
+                case effects.Say():
+                    self._announcer.say(effect, holding=self._is_holding())
+                    is_question_new = True
+                case effects.Report():
+                    self._announcer.report(effect)
+                case effects.Learn(withdrawn, new):
+                    if contradiction := self._learner.revise(withdrawn, new):
+                        self.state, _ = apply(self.state, events.Contradicted(*contradiction))
+                case effects.SwapNames(names):
+                    self._learner.swap_names(*names)
+        self._note_what_is_unsaved()
+        if is_question_new and self._keyboard:
             self._ask()
+
+    def _read_keys(self, wait: bool) -> None:
+        """A file can wait for its Enter. A camera cannot."""
+        while self._keyboard and (not wait or self._is_holding()):
+            line = self._keyboard.line(wait=wait)
+            if line is None:
+                if self._keyboard.closed and self._is_holding():
+                    note(Message("keyboard-closed"))
+                    self._keyboard = None
+                return
+            self._typed(line)
 
     def _typed(self, line: str) -> None:
-        if not (line and self._asked and self._settled):
-            self._announcer.reveal(on_table=self._watcher.current)
+        if not self.state.ledger.rolls:
+            self._announcer.prompt("not-ready")
             return
-        answers = {plain_name(word): label for label, name in self._names().items() for word in (label, name)}
-        if label := answers.get(plain_name(line)):
-            self._learn(self._settled, self._asked, label)
+        roll = self.state.ledger.rolls[0]
+        if line == _YES and self.state.swap:
+            self.send(events.AnswerSwap(swap=True))
+        elif line == _YES and roll.nudged and roll.revealed:
+            self.send(events.Choose(roll.id, "after"))
+        elif line and (asked := _piece_asked_about(roll)) is not None:
+            names = self._names(roll)
+            answers = {plain_name(word): label for label in names for word in (label, names[label])}
+            if label := answers.get(plain_name(line)):
+                self.send(events.Rename(roll.id, asked, label))
+            else:
+                self._ask()
         else:
-            self._ask()
+            self.send(events.Reveal(roll.id))
 
     def _ask(self) -> None:
-        self._announcer.prompt("type-name", names=", ".join(self._names().values()))
+        roll = self.state.ledger.rolls[0]
+        if self.state.swap:
+            one, other = (face_name(label, self.state.language) for label in self.state.swap.names)
+            self._announcer.prompt("type-swap", one=one, other=other)
+        elif roll.nudged and roll.revealed:
+            self._announcer.prompt("type-after")
+        elif _piece_asked_about(roll) is not None:
+            self._announcer.prompt("type-name", names=", ".join(self._names(roll).values()))
 
-    def _names(self) -> dict[str, str]:
+    def _names(self, roll: Roll) -> dict[str, str]:
         """What the unclear piece can be: any face that is not already up as often as the set has it."""
-        profile = self._watcher.reader.profile
-        up = [piece.label for piece in self._settled.reading.pieces] if self._settled else []
+        profile, up = self._learner.reader.profile, [piece.label for piece in roll.now.reading.pieces]
         return {
-            label: face_name(label, self._announcer.language)
-            for label in (WHOLE, *profile.labels)
-            if label != UNCLEAR and label not in surplus([*up, label], profile.inventory or {})
+            label: face_name(label, self.state.language)
+            for label in self.state.rules.faces(profile.labels)
+            if label not in surplus([*up, label], profile.inventory or {})
         }
 
-    def _learn(self, settled: Settled, piece: Piece, label: str) -> None:
-        named = replace(piece, label=label, confidence=1.0, doubt=None)
-        pieces = tuple(named if other is piece else other for other in settled.reading.pieces)
-        self._offer(replace(settled, reading=replace(settled.reading, pieces=pieces)), "correction")
-        try:
-            profile = correct(self._watcher.reader.profile, settled.image, piece, label)
-            self._watcher.reader = self._watcher.reader.with_profile(profile)
-            if self._save:
-                self._save(profile)
-        except GrannyError as error:  # the game goes on
-            note(str(error))
+    def _is_holding(self) -> bool:
+        return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])
+
+    def _note_what_is_unsaved(self) -> None:
+        if self._learner.fault and not self._fault_noted:  # the game goes on
+            note(self._learner.fault)
+        self._fault_noted = bool(self._learner.fault)
+
+
+def _piece_asked_about(roll: Roll) -> int | None:
+    piece = piece_in_question(roll.verdict) if roll.verdict.status is Status.UNSURE else None
+    return roll.now.reading.pieces.index(piece) if piece else None

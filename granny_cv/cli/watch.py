@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,10 +9,9 @@ from granny_cv.bundled import demo_dir
 from granny_cv.cli import options
 from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
-from granny_cv.cli.output import note
-from granny_cv.errors import GrannyError
-from granny_cv.game.scoring import Rules
-from granny_cv.voice.speaker import Speaker
+from granny_cv.cli.output import note, note_camera_trouble
+from granny_cv.errors import Message
+from granny_cv.speech.speaker import Speaker
 
 
 def watch(
@@ -33,32 +31,32 @@ def watch(
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 
     from granny_cv.cli.camera_choice import open_view, view_settings
-    from granny_cv.cli.saving import save_with_sheet
     from granny_cv.cli.session import Session
-    from granny_cv.profiles import default_profile, keep_learned, load_profile
-    from granny_cv.vision.reader import Reader
-    from granny_cv.watcher import Watcher
+    from granny_cv.referee.state import Policy, State
+    from granny_cv.storage.learner import Learner
+    from granny_cv.storage.profiles import default_profile
 
-    view = view_settings(source)
+    view, learner = view_settings(source), Learner.open(profile)
+    state = State(rules=rules, language=language, policy=Policy(None if hold else 0, speaks_doubts=True))
+    session: Session | None = None
 
-    def keep(_: object) -> None:
-        with suppress(GrannyError):  # it is still in use for this game, and play can teach it again
-            keep_learned(watcher.reader.profile, profile)
+    def on_trouble(trouble: Message | None) -> None:
+        note_camera_trouble(trouble)
+        if trouble and session:
+            session.watch.lose_sight()
 
-    watcher = Watcher(Reader(load_profile(profile)), view.area, keep)
     # A file is read faster than it can be spoken, so there every total waits its turn.
-    with open_view(view) as frames, Speaker(note, keep_all=not frames.live) as speaker:
+    with open_view(view, on_trouble) as frames, Speaker(note, keep_all=not frames.live) as speaker:
         if not (profile or default_profile()):
-            note("I have not been shown your pieces yet, so I will ask often. Run: granny-cv calibrate")
+            note(Message("watching-uncalibrated"))
         if frames.live:
-            note(f"Watching {frames.name}. Roll the pieces! Ctrl-C ends.")
-        keyboard = Keyboard() if hold or (frames.live and os.isatty(0)) else None
-        announcer = Announcer(language, None if mute else speaker, json=json, hold=hold)
-        session = Session(watcher, rules, announcer, keyboard, lambda new: save_with_sheet(new, profile))
-        if not session.run(frames):
-            note(
-                f"No roll came to rest in {frames.name}. Keep the camera still, with all the pieces in view."
-            )
+            note(Message("watching", name=frames.name))
+        session = Session(
+            state, learner, Announcer(language, None if mute else speaker, json=json), view.area
+        )
+        session.run(frames, Keyboard() if hold or (frames.live and os.isatty(0)) else None)
+        if not session.state.ledger.rolls:
+            note(Message("no-roll-seen", name=frames.name))
         speaker.wait()
 
 
@@ -73,14 +71,16 @@ def demo(
     from granny_cv.capture.photos import load_photo
     from granny_cv.capture.sources import open_source
     from granny_cv.cli.session import Session
+    from granny_cv.referee.state import Policy, State
+    from granny_cv.storage.learner import Learner
     from granny_cv.vision.calibration import from_photos
-    from granny_cv.vision.reader import Reader
-    from granny_cv.watcher import Watcher
 
-    note("Learning a computer-drawn set from two photos, then watching a clip of it being rolled.")
+    note(Message("demo-begins"))
     profile = from_photos(load_photo(demo_dir() / "faces.jpg"), load_photo(demo_dir() / "domes.jpg"))
     with open_source(demo_dir() / "clip.mp4") as frames, Speaker(note, keep_all=True) as speaker:
-        announcer = Announcer(language, None if mute else speaker, json=json, hold=False)
-        Session(Watcher(Reader(profile)), Rules(), announcer).run(frames)
+        state = State(language=language, policy=Policy(0, speaks_doubts=True))
+        Session(state, Learner(profile), Announcer(language, None if mute else speaker, json=json)).run(
+            frames
+        )
         speaker.wait()
-    note("To play with your own set and camera, run: granny-cv")
+    note(Message("demo-ends"))

@@ -19,7 +19,7 @@ class Shouted:
 
 @dataclass(frozen=True)
 class Corrected:
-    """A roll was misread, and is worth this instead."""
+    """A roll was misread, and is worth this instead. A round that was set aside counts again."""
 
     roll: str
     outcome: Outcome
@@ -27,12 +27,20 @@ class Corrected:
 
 @dataclass(frozen=True)
 class Repeated:
-    """The players called "Repeat!": the round does not count."""
+    """The players called "Repeat!", or the roll has lost its total: the round is set aside."""
 
     roll: str
 
 
-Event = Round | Shouted | Corrected | Repeated
+@dataclass(frozen=True)
+class Unmarked:
+    """A player was marked by mistake. With no shout left, the roll is still to be scored."""
+
+    roll: str
+    player: int
+
+
+Event = Round | Shouted | Corrected | Repeated | Unmarked
 
 
 @dataclass(frozen=True)
@@ -51,20 +59,24 @@ class Match:
 
     @cached_property
     def rounds(self) -> dict[str, Round]:
-        """The rounds as they are now known, by roll, in the order played."""
+        """The rounds as they are now known, by roll, in the order rolled."""
         rounds: dict[str, Round] = {}
+        aside: dict[str, Round] = {}
         for event in self.events:
             match event:
                 case Round():
                     rounds[event.roll] = event
                 case Shouted(roll, shout):
-                    others = tuple(other for other in rounds[roll].shouts if other.player != shout.player)
-                    rounds[roll] = replace(rounds[roll], shouts=(*others, shout))
+                    rounds[roll] = replace(rounds[roll], shouts=(*_others(rounds[roll], shout.player), shout))
+                case Unmarked(roll, player):
+                    rounds[roll] = replace(rounds[roll], shouts=_others(rounds[roll], player))
+                    if not rounds[roll].shouts:
+                        del rounds[roll]
                 case Corrected(roll, outcome):
-                    rounds[roll] = replace(rounds[roll], outcome=outcome)
+                    rounds[roll] = replace(rounds.get(roll) or aside[roll], outcome=outcome)
                 case Repeated(roll):
-                    del rounds[roll]
-        return rounds
+                    aside[roll] = rounds.pop(roll)
+        return dict(sorted(rounds.items(), key=lambda entry: entry[1].number))
 
     @cached_property
     def payouts(self) -> tuple[Payout, ...]:
@@ -83,6 +95,11 @@ class Match:
         return self.payouts[-1].after if self.payouts else self._start
 
     @property
+    def left_out(self) -> int:
+        """How many rounds were played after what turned out to be the last."""
+        return len(self.rounds) - len(self.payouts)
+
+    @property
     def questions(self) -> list[tuple[Round, int]]:
         """Players whose shout must be asked for again, since the roll was corrected after it."""
         return [(paid.round, player) for paid in self.payouts for player in paid.round.players(right=None)]
@@ -96,35 +113,59 @@ class Match:
         apples = self.standing.apples
         return [player for player, held in enumerate(apples) if self.over and held == max(apples)]
 
-    def may_shout(self, roll: str) -> list[int]:
-        """Who can still be marked right or wrong for this roll."""
+    def standing_before(self, number: int) -> Standing:
+        """As it was when the roll with this number was thrown."""
+        return next((paid.after for paid in self.payouts[::-1] if paid.round.number < number), self._start)
+
+    def may_shout(self, roll: str, number: int | None = None, keeper_unknown: bool = False) -> list[int]:
+        """Who can still be marked right or wrong for this roll. With no number, it is the latest."""
         paid = next((paid for paid in self.payouts if paid.round.roll == roll), None)
-        if paid is None and (self.over or self.questions):
+        before = paid.before if paid else self.standing if number is None else self.standing_before(number)
+        if paid is None and (is_over(self.setup, before) or self.questions):
             return []
-        keeper = (paid.before if paid else self.standing).keeper
+        everyone = list(range(len(self.setup.players)))
         # Correcting an earlier round can change who was keeper, but not who really shouted.
         shouters = {shout.player for shout in paid.round.shouts} if paid else set()
         if self.setup.take_turns:
-            return sorted(shouters) or [keeper]
-        return [player for player in range(len(self.setup.players)) if player != keeper or player in shouters]
+            return sorted(shouters) or (everyone if keeper_unknown else [before.keeper])
+        return [
+            player for player in everyone if keeper_unknown or player != before.keeper or player in shouters
+        ]
 
-    def shout(self, roll: str, outcome: Outcome, player: int, *, right: bool) -> Match:
+    def shout(
+        self,
+        roll: str,
+        outcome: Outcome,
+        player: int,
+        *,
+        right: bool,
+        number: int | None = None,
+        keeper_unknown: bool = False,
+    ) -> Match:
         """Mark a player right or wrong. A second player on the same roll makes a tie."""
-        if player not in self.may_shout(roll):
-            raise GrannyError("That player cannot call this roll.")
+        if player not in self.may_shout(roll, number, keeper_unknown):
+            raise GrannyError("player-cannot-call")
         if roll not in self.rounds:
-            return self._then(Round(roll, outcome, (_judged(Shout(player), outcome, right),)))
+            return self._then(
+                Round(roll, outcome, (_judged(Shout(player), outcome, right),), self._place(number))
+            )
         match = self.correct(roll, outcome)
         known = next((shout for shout in match.rounds[roll].shouts if shout.player == player), Shout(player))
         if known.is_right(outcome.call) is right:
             return match
         return match._then(Shouted(roll, _judged(known, outcome, right)))
 
-    def nobody(self, roll: str, outcome: Outcome) -> Match:
+    def unmark(self, roll: str, player: int) -> Match:
+        marked = roll in self.rounds and any(shout.player == player for shout in self.rounds[roll].shouts)
+        return self._then(Unmarked(roll, player)) if marked else self
+
+    def nobody(self, roll: str, outcome: Outcome, number: int | None = None) -> Match:
         """End a round that nobody called. Granny still gets her apple."""
-        if roll in self.rounds or not self.may_shout(roll):
-            raise GrannyError("This roll cannot be scored now.")
-        return self._then(Round(roll, outcome))
+        if roll in self.rounds and not self.rounds[roll].shouts:
+            return self
+        if roll in self.rounds or not self.may_shout(roll, number):
+            raise GrannyError("cannot-score")
+        return self._then(Round(roll, outcome, (), self._place(number)))
 
     def correct(self, roll: str, outcome: Outcome) -> Match:
         if roll not in self.rounds or self.rounds[roll].outcome == outcome:
@@ -134,6 +175,11 @@ class Match:
     def repeat(self, roll: str) -> Match:
         return self._then(Repeated(roll)) if roll in self.rounds else self
 
+    def restore(self, roll: str, outcome: Outcome) -> Match:
+        """Count a round that was set aside, with its shouts."""
+        is_aside = roll not in self.rounds and Repeated(roll) in self.events
+        return self._then(Corrected(roll, outcome)) if is_aside else self
+
     def undo(self) -> Match:
         return replace(self, events=self.events[:-1])
 
@@ -141,11 +187,21 @@ class Match:
     def _start(self) -> Standing:
         return Standing(apples=(0,) * len(self.setup.players))
 
+    def _place(self, number: int | None) -> int:
+        return max((one.number for one in self.rounds.values()), default=0) if number is None else number
+
     def _then(self, event: Event) -> Match:
         return replace(self, events=(*self.events, event))
 
 
+def _others(played: Round, player: int) -> tuple[Shout, ...]:
+    return tuple(shout for shout in played.shouts if shout.player != player)
+
+
 def _judged(known: Shout, outcome: Outcome, right: bool) -> Shout:
-    if right:
-        return Shout(known.player, said=outcome.call)
-    return Shout(known.player, not_said=(*known.not_said, outcome.call))
+    if right:  # as the answer to a question, it is what they really said
+        was_asked = known != Shout(known.player) and known.is_right(outcome.call) is None
+        return Shout(known.player, said=outcome.call, exact=was_asked)
+    if known.said == outcome.call:
+        return Shout(known.player, not_said=(*known.not_said, outcome.call))
+    return replace(known, not_said=(*known.not_said, outcome.call))

@@ -30,17 +30,17 @@ class Setup:
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.players) <= 6:
-            raise GrannyError("A game needs 2 to 6 players.")
+            raise GrannyError("player-count")
         if not all(map(_is_name, self.players)):
-            raise GrannyError(f"Give every player a name of at most {MAX_NAME} letters.")
+            raise GrannyError("player-name", most=MAX_NAME)
         if len({name.casefold() for name in self.players}) < len(self.players):
-            raise GrannyError("Two players have the same name: change one.")
+            raise GrannyError("players-alike")
         if not APPLE <= self.goal <= ORCHARD:
-            raise GrannyError("The basket's goal must be from 1 to 80 apples.")
+            raise GrannyError("basket-goal")
         if len(self.players) == 2 and not self.take_turns:
-            raise GrannyError("Two players cannot race, as one keeps the orchard: take turns instead.")
+            raise GrannyError("two-cannot-race")
         if not self.penalty and not self.take_turns:
-            raise GrannyError("A race always has the penalty: take turns to play without it.")
+            raise GrannyError("race-has-penalty")
 
 
 @dataclass(frozen=True)
@@ -53,17 +53,22 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Shout:
-    """What is known of a player's shout. Of a wrong one, often only what it was not."""
+    """What is known of a player's shout. Of a wrong one, often only what it was not.
+
+    Players tap Right for whoever counted the table rightly, even while the screen is wrong. So `said` rules
+    out other calls only if it is `exact`.
+    """
 
     player: int
     said: Call | None = None
     not_said: tuple[Call, ...] = ()
+    exact: bool = False
 
     def is_right(self, call: Call) -> bool | None:
         """None when only the players can tell."""
-        if self.said is not None:
-            return self.said == call
-        return False if call in self.not_said else None
+        if self.said == call:
+            return True
+        return False if self.exact or call in self.not_said else None
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,7 @@ class Round:
     roll: str
     outcome: Outcome
     shouts: tuple[Shout, ...] = ()
+    number: int = 0  # its place among the rolls
 
     def players(self, *, right: bool | None) -> list[int]:
         return [shout.player for shout in self.shouts if shout.is_right(self.outcome.call) is right]
@@ -114,8 +120,20 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
     for player, share in zip(winners, _split(prize, winners), strict=True):
         apples[player] += share
 
-    keeper = winners[0] if len(winners) == 1 and not setup.take_turns else (before.keeper + 1) % seats
+    roller = played.shouts[0].player if setup.take_turns and played.shouts else before.keeper
+    keeper = winners[0] if len(winners) == 1 and not setup.take_turns else (roller + 1) % seats
     return Standing(tuple(apples), before.basket + for_granny, orchard, keeper)
+
+
+def as_it_looks(name: str) -> str:
+    """A player's name in one spelling, so that two that look the same are the same."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    joined_emoji = any(unicodedata.category(letter) == "So" for letter in name)
+    return "".join(
+        letter
+        for letter in name
+        if unicodedata.category(letter) != "Cf" or (joined_emoji and letter == "\u200d")
+    ).strip()
 
 
 def is_over(setup: Setup, standing: Standing) -> bool:

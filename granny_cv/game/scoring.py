@@ -10,7 +10,7 @@ from typing import Literal
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import BIRD, FACES, GRANNY, HALF, PIE, WHOLE, WORM
-from granny_cv.text_files import plain_name
+from granny_cv.names import plain_name
 
 WORM_HALF = "worm-half"
 BIRD_EATS_PIE = "bird-eats-pie"
@@ -38,12 +38,12 @@ class Rules:
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.advanced) - set(ADVANCED_RULES)):
-            raise GrannyError(f"There is no rule {unknown[0]!r}. Choose from {', '.join(ADVANCED_RULES)}.")
+            raise GrannyError("no-such-rule", name=unknown[0], choices=", ".join(ADVANCED_RULES))
         try:
             TopologicalSorter(self.cancellers()).prepare()
         except CycleError as error:
-            ring = " cancels ".join(error.args[1])
-            raise GrannyError(f"The rules go round in a circle ({ring}). Take one of these out.") from None
+            ring = " > ".join(error.args[1])
+            raise GrannyError("rules-circle", ring=ring) from None
 
     def with_advanced(self, names: Iterable[str]) -> Rules:
         return replace(self, advanced=self.advanced.union(names))
@@ -113,7 +113,7 @@ def score(labels: Iterable[str], rules: Rules | None = None) -> Score:
     for label in [face for face in FACES if face in counts] + sorted(set(counts) - set(FACES)):
         value = rules.value(label)
         if value is None:
-            raise GrannyError(f"The rules give {label!r} no value. Give it one in the house rules.")
+            raise GrannyError("face-without-value", label=label)
         effect: Effect = "counted"
         if by := cancelled_by(label):
             effect, value = "cancelled", 0

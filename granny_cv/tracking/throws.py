@@ -10,9 +10,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.reading import UNCLEAR, Reading
-from granny_cv.storage import check_version
+from granny_cv.versions import check_version
 from granny_cv.vision.registration import mapped
 
 VERSION = 1
@@ -40,12 +40,12 @@ class Throw:
     @classmethod
     def from_json(cls, stored: Any) -> Throw:
         try:
-            check_version(stored["version"], VERSION, "The stored throw")
+            check_version(stored["version"], VERSION, Message("stored-throw"))
             return cls(
                 str(stored["id"]), tuple((float(x), float(y), str(label)) for x, y, label in stored["pieces"])
             )
         except (KeyError, TypeError, ValueError):
-            raise GrannyError("The stored throw is damaged. Read the table again.") from None
+            raise GrannyError("throw-damaged") from None
 
     def is_in(self, reading: Reading) -> bool:
         """Whether this reading shows the same pieces in the same pattern, from whatever side or distance."""

@@ -60,6 +60,7 @@ class Watcher:
         on_learned: Callable[[Sequence[Sample]], object] | None = None,
     ) -> None:
         self.reader, self.area, self.on_learned = reader, area, on_learned
+        self.no_news: Settled | None = None  # the latest rest that added nothing to the roll as it was told
         self._memory = TableMemory()
         self._camera: CameraFollower | None = None
         self._checked = -math.inf
@@ -77,6 +78,16 @@ class Watcher:
     def current(self) -> bool:
         """True while the last Settled still lies on the table."""
         return self._told is not None and self._told.on_table
+
+    @property
+    def bare(self) -> bool:
+        """True once the table has lain for a while with no roll on it."""
+        rest = self._rest
+        return bool(rest and rest.over and rest.readings and not most_there(rest.readings[-1]))
+
+    def lose_sight(self) -> None:
+        """Anything may have happened since the last frame, so whatever lies there next is told afresh."""
+        self._told = self._rest = self._latest = self._clearest = None
 
     def feed(self, image: np.ndarray, time: float) -> Settled | None:
         """Call it with every frame, and the frame's time in seconds."""
@@ -194,8 +205,10 @@ class Watcher:
     def _tell(self, look: _Look, time: float) -> Settled | None:
         reading, told = look.found.reading, self._told
         kind = told.news(reading) if told else "roll"
-        if not kind and not named(reading):
-            return None
+        if told and not kind:
+            self.no_news = Settled(reading, look.picture.image, time, "nudge", told.throw)
+            if not named(reading):
+                return None
         throw = Throw.of(reading, told.throw.id if told and kind != "roll" else None)
         self._told = Told(reading, throw, look.thumbnail, time)
         if kind and look.found.beyond_doubt:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ from granny_cv.vision.pose import PoseEstimate, estimate_poses
 from granny_cv.vision.profile import (
     CALIBRATION,
     CORRECTION,
+    CORRECTIONS_PER_LABEL,
     PLAY,
     SAMPLE_RADIUS,
     SAMPLE_SIZE,
@@ -29,6 +31,7 @@ from granny_cv.vision.profile import (
 )
 
 TURNS = 24
+_MOST_COMPARED = 200
 _CONTRADICTION = 0.7  # the similarity at which two samples are taken to show one face
 _SURELY_A_DISC = 0.95
 # Chances. A thing below any of the first three waits until a piece is missing.
@@ -141,8 +144,22 @@ def _lies_as_named(entry: Reference) -> bool:
 
 
 def gallery_of(models: Models, profile: Profile) -> Gallery:
-    taught = _trusted(references(models, profile.samples))
+    taught = _trusted(references(models, _spread(profile.samples)))
     return Gallery([*taught, *references(models, profile.learned)], profile.inventory)
+
+
+def _spread(samples: Sequence[Sample]) -> list[Sample]:
+    """Each sample costs time and memory, so of very many it takes an even spread of each kind."""
+    kinds: dict[tuple[str, str], list[Sample]] = {}
+    for sample in samples:
+        kinds.setdefault((sample.label, sample.origin), []).append(sample)
+    step = math.ceil(len(samples) / _MOST_COMPARED)
+    kept = {
+        sample
+        for kind in kinds.values()
+        for sample in kind[:: -step if len(kind) > CORRECTIONS_PER_LABEL else 1]
+    }
+    return [sample for sample in samples if sample in kept]
 
 
 def _trusted(entries: References) -> list[Reference]:

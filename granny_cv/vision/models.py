@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from granny_cv.bundled import models_dir
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.crops import crop_batch
 from granny_cv.vision.thresholds import Thresholds
 
 SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 1
 NETWORKS = ("detector", "pose", "stance", "embedding", "classifier")
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
-_REMEDY = "Install granny-cv again, or name a folder that its training made."
+_REMEDY = Message("models-remedy")
 
 
 class Models:
@@ -30,11 +30,11 @@ class Models:
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format"] != MANIFEST_FORMAT:
-                raise GrannyError(f"The models in {folder} are for another release. {_REMEDY}")
+                raise GrannyError("models-other-release", folder=folder, remedy=_REMEDY)
             self.thresholds = Thresholds(**manifest["thresholds"])
             self.feature_names: dict[str, list[str]] = dict(manifest["features"])
         except (OSError, ValueError, TypeError, KeyError):
-            raise GrannyError(f"{folder / MANIFEST} is missing or damaged. {_REMEDY}") from None
+            raise GrannyError("manifest-damaged", path=folder / MANIFEST, remedy=_REMEDY) from None
 
     def check(self) -> None:
         for network in NETWORKS:
@@ -59,7 +59,7 @@ class Models:
     def classifier(self, names: Mapping[str, list[str]], features: Mapping[str, np.ndarray]) -> np.ndarray:
         """Each candidate's chance of each label, and then of each of `classifier.OTHERS`."""
         if names != self.feature_names:
-            raise GrannyError(f"The classifier in {self.folder} takes other features than these. {_REMEDY}")
+            raise GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)
         return self._run("classifier", **features)[0]
 
     def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -88,10 +88,7 @@ def _opened(path: Path) -> Any:
     try:
         import onnxruntime
     except ImportError as error:
-        raise GrannyError(
-            f"onnxruntime will not load ({error}). Install granny-cv again; "
-            "on Windows, install Microsoft's latest Visual C++ runtime first."
-        ) from None
+        raise GrannyError("no-onnxruntime", error=error) from None
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Idle worker threads spin by default, which drains a battery for no gain on models this small.
@@ -102,4 +99,4 @@ def _opened(path: Path) -> Any:
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except Exception:  # the runtime's errors share no narrower base class
-        raise GrannyError(f"The model {path} is missing or damaged. {_REMEDY}") from None
+        raise GrannyError("model-damaged", path=path, remedy=_REMEDY) from None

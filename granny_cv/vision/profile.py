@@ -84,6 +84,17 @@ class Profile:
                 kept.append(sample)
         return replace(self, learned=tuple(reversed(kept)))
 
+    def with_names_swapped(self, one: str, other: str) -> Profile:
+        """Corrections were made with the right names in mind, and stay. What it learned alone was not."""
+        swap = {one: other, other: one}
+        samples = tuple(
+            replace(sample, label=swap[sample.label])
+            if sample.origin == CALIBRATION and sample.label in swap
+            else sample
+            for sample in self.samples
+        )
+        return replace(self, samples=samples, learned=())
+
     def without_learned(self) -> Profile:
         return replace(self, learned=())
 

@@ -56,8 +56,8 @@ def faults_of_view(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
     return [doubt for doubt, found in faults.items() if found]
 
 
-def advise(image: np.ndarray) -> list[Doubt]:
-    """What is wrong with this view. Size, angle and glare are judged on the pieces, if any lie there."""
+def advise(image: np.ndarray) -> list[Doubt] | None:
+    """What is wrong with this view. It is judged on the pieces, so with none there it gives None."""
     if brightness(image) < DARK_LEVEL:
         return [Doubt.DARK]
     models = load_models()
@@ -65,5 +65,7 @@ def advise(image: np.ndarray) -> list[Doubt]:
         one for one in detect_at_best_scale(models, image)[0] if one.score * one.half_apple > CONFIDENT / 2
     ]
     pieces = [seen for seen in distinct(estimate_poses(models, image, found[:16])) if seen.half_apple > 0.5]
+    if not pieces:
+        return None
     faults = [doubt for seen in pieces for doubt in faults_of_view(image, seen)]
     return [doubt for doubt in dict.fromkeys(faults) if faults.count(doubt) > 0.6 * len(pieces)]

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
+from granny_cv.errors import GrannyError
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
 from granny_cv.vision.candidates import Candidate, Inspection, Scene, distinct_candidates
@@ -59,6 +61,10 @@ class Reader:
         return self.examine(self.inspect(image, area)).reading
 
     def inspect(self, image: np.ndarray, area: Area | None = None) -> Inspection:
+        if image.ndim == 2 or image.shape[2:] == (1,):
+            image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+        if image.shape[2:] != (3,) or image.dtype != np.uint8 or not image.size:
+            raise GrannyError("not-a-picture", dtype=image.dtype, shape=image.shape)
         return Inspection(self.models, image, self._side, area)
 
     def examine(self, picture: Inspection, prior: Prior = _no_prior, hurried: bool = False) -> Findings:

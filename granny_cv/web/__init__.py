@@ -1,1 +1,1 @@
-"""The referee's page. Start at `server.py` for the HTTP side, and at `table.py` for what it shows."""
+"""The referee's page. Start at `server.py` for the HTTP side, and at `app.py` for what it shows."""

@@ -1,266 +1,222 @@
-"""What the page can ask for, by name. Each request is a JSON object, checked here."""
+"""What the page can ask for, by name. Each request is a JSON object, checked against its handler's type."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
-from granny_cv.camera_settings import with_camera
+import msgspec
+from msgspec import Meta, defstruct
+
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.cameras import list_cameras
 from granny_cv.game.faces import PICTURES, PIECE_COUNT
-from granny_cv.game.rounds import APPLE, Setup
+from granny_cv.game.rolls import Version, entered_reading
+from granny_cv.game.rounds import APPLE, Setup, as_it_looks
+from granny_cv.language.catalogue import phrase
 from granny_cv.reading import EDGE
-from granny_cv.voice.phrases import phrase
-from granny_cv.web.first_run import ENTRIES, FirstRun
+from granny_cv.referee import events
+from granny_cv.referee.effects import Say
+from granny_cv.referee.state import Stale
+from granny_cv.referee.table_watch import new_id
+from granny_cv.storage.camera_settings import with_camera
+from granny_cv.storage.learner import Learner
+from granny_cv.web import set_up
+from granny_cv.web.app import App
+from granny_cv.web.first_run import FirstRun
 from granny_cv.web.refusal import Refusal, refused_as
-from granny_cv.web.roll import Roll, Version, laid_out
-from granny_cv.web.table import Table
 
 T = TypeVar("T")
-Handler = Callable[["Order"], None]
-_PAGE_SETTINGS = {"mode", "delay", "rules", "language", "mirror", "area"}
-_MOST_PIECES = 64
-_HANDLERS: dict[str, tuple[Handler, bool]] = {}  # each with whether it is slow
+Handler = Callable[..., None]
+PageSetting = Literal["mode", "delay", "rules", "language", "mirror", "area"]
+
+# These requests are the referee's own events.
+_EVENTS: dict[str, type[events.Event]] = {
+    "reveal": events.Reveal,
+    "rename": events.Rename,
+    "remove": events.Remove,
+    "add": events.Add,
+    "repeat": events.Repeat,
+    "undo-change": events.UndoChange,
+    "nudge": events.Choose,
+    "swap": events.AnswerSwap,
+    "shout": events.Mark,
+    "unmark": events.Unmark,
+    "nobody": events.Nobody,
+    "undo": events.Undo,
+    "end-game": events.EndGame,
+}
+_HANDLERS: dict[str, tuple[Handler, type[msgspec.Struct], bool]] = {}  # with its values, and if it is slow
 
 
-class Order:
-    """One request's values."""
-
-    def __init__(self, table: Table, values: object) -> None:
-        if not isinstance(values, dict):
-            raise Refusal("bad-request")
-        self.table = table
-        self.referee = table.referee
-        self.values: dict[str, Any] = values
-
-    def get(self, name: str, kind: type[T], check: Callable[[T], object] = lambda _: True) -> T:
-        value = self.values.get(name)
-        if kind is float and type(value) is int and abs(value) < 1e9:
-            value = float(value)
-        if type(value) is not kind or not check(value):
-            raise Refusal("bad-request", f'"{name}" is missing or wrong.')
-        return value
-
-    def roll(self) -> Roll:
-        roll = self.referee.find(self.get("roll", str))
-        if not roll or self.values.get("revision", roll.revision) != roll.revision:
-            raise Refusal("stale")
-        return roll
-
-    def piece(self, roll: Roll) -> int:
-        return self.get("piece", int, lambda index: 0 <= index < len(roll.now.reading.pieces))
-
-    def is_face(self, label: object) -> bool:
-        return label in self.table.known_faces
-
-    def first_run(self, *steps: str) -> FirstRun:
-        if not self.table.first_run or self.table.first_run.step not in steps:
-            raise Refusal("stale")
-        return self.table.first_run
-
-    def change(self, roll: Roll, version: Version) -> None:
-        self.referee.change(roll, partial(roll.change, version))
-
-
-def perform(table: Table, name: str, values: object) -> None:
-    if name not in _HANDLERS:
-        raise Refusal("bad-request")
-    handler, is_slow = _HANDLERS[name]
-    if is_slow:
-        handler(Order(table, values))
+def perform(app: App, name: str, body: bytes, *, from_phone: bool) -> None:
+    if name in _EVENTS:
+        app.owner.ask(partial(_send, app, decode(body, _EVENTS[name])))
+    elif name in _HANDLERS:
+        handler, kind, is_slow = _HANDLERS[name]
+        values = msgspec.structs.asdict(decode(body, kind))
+        if from_phone and name == "camera" and is_address(values["source"].strip()):
+            raise Refusal("address-on-phone")  # it could make this computer fetch anything
+        job = partial(handler, app, **values)
+        job() if is_slow else app.owner.ask(job)
     else:
-        with table.changes.making():
-            handler(Order(table, values))
+        raise Refusal("bad-request")
+
+
+def decode(body: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise Refusal("bad-request", str(error)) from None
 
 
 def _action(name: str, *, slow: bool = False) -> Callable[[Handler], Handler]:
-    """A slow action takes the lock itself, and only for a moment, so that the page stays alive."""
+    """The handler's keyword arguments are the request's values. A slow one runs outside the owner."""
 
     def register(handler: Handler) -> Handler:
-        _HANDLERS[name] = handler, slow
+        hints, defaults = get_type_hints(handler, include_extras=True), handler.__kwdefaults__ or {}
+        keys = [key for key in hints if key not in ("app", "return")]
+        fields = [(key, hints[key], defaults.get(key, msgspec.NODEFAULT)) for key in keys]
+        _HANDLERS[name] = handler, defstruct(handler.__name__, fields, kw_only=True), slow
         return handler
 
     return register
 
 
-@_action("reveal")
-def _reveal(order: Order) -> None:
-    order.referee.reveal(order.roll())
+def _send(app: App, event: events.Event) -> None:
+    if isinstance(event, events.Rename | events.Add):
+        _require(event.label in app.faces or (event.label == EDGE and isinstance(event, events.Rename)))
+    app.send(event)
 
 
-@_action("rename")
-def _rename(order: Order) -> None:
-    roll, label = order.roll(), order.get("label", str, lambda label: label == EDGE or order.is_face(label))
-    order.change(roll, roll.now.renamed(order.piece(roll), label))
-
-
-@_action("remove")
-def _remove(order: Order) -> None:
-    roll = order.roll()
-    order.change(roll, roll.now.without(order.piece(roll)))
-
-
-@_action("add")
-def _add(order: Order) -> None:
-    roll, at = order.roll(), None
-    reading = roll.now.reading
-    if len(reading.pieces) >= _MOST_PIECES:
+def _require(condition: bool) -> None:
+    if not condition:
         raise Refusal("bad-request")
-    if "x" in order.values:
-        x = order.get("x", float, lambda x: -1 <= x <= reading.width + 1)
-        at = x, order.get("y", float, lambda y: -1 <= y <= reading.height + 1)
-    order.change(roll, roll.now.adding(order.get("label", str, order.is_face), at))
 
 
-@_action("repeat")
-def _repeat(order: Order) -> None:
-    roll = order.roll()
-    if not roll.now.repeated:
-        order.change(roll, replace(roll.now, repeated=True))
-
-
-@_action("undo-change")
-def _undo_change(order: Order) -> None:
-    roll = order.roll()
-    order.referee.change(roll, roll.undo)
-
-
-@_action("nudge")
-def _nudge(order: Order) -> None:
-    roll, keep = order.roll(), order.get("keep", str, lambda keep: keep in ("before", "after", "both"))
-    order.referee.settle_nudge(roll, keep)
+def _first_run(app: App, *steps: str) -> FirstRun:
+    if not app.first_run or app.first_run.step not in steps:
+        raise Stale
+    return app.first_run
 
 
 @_action("enter")
-def _enter(order: Order) -> None:
-    count = order.table.learner.reader.profile.piece_count
-    labels = order.get(
-        "labels", list, lambda labels: len(labels) == count and all(map(order.is_face, labels))
-    )
-    order.referee.new_roll("hand", Version(laid_out(labels, count)), reveal=True)
+def _enter(app: App, *, labels: list[str], id: Annotated[str, Meta(pattern="^[0-9a-z]{0,32}$")] = "") -> None:
+    """With the same `id`, a second request adds nothing."""
+    count = app.profile.piece_count
+    _require(len(labels) == count and set(labels) <= set(app.faces))
+    app.send(events.Seen(id or new_id(), Version(entered_reading(labels, count), "hand")))
 
 
 @_action("new-game")
-def _new_game(order: Order) -> None:
-    names = order.get("players", list, lambda names: all(isinstance(name, str) for name in names))
-    goal, turns, penalty = order.get("goal", int), order.get("take_turns", bool), order.get("penalty", bool)
+def _new_game(
+    app: App, *, players: list[str], goal: int, take_turns: bool, penalty: bool, revision: int | None = None
+) -> None:
     with refused_as("players"):
-        setup = Setup(tuple(name.strip() for name in names), goal * APPLE, turns, penalty)
-    order.referee.new_game(setup)
-
-
-@_action("shout")
-def _shout(order: Order) -> None:
-    order.referee.shout(order.get("roll", str), order.get("player", int), order.get("right", bool))
-
-
-@_action("nobody")
-def _nobody(order: Order) -> None:
-    order.referee.nobody(order.get("roll", str))
-
-
-@_action("undo")
-def _undo(order: Order) -> None:
-    # Two people who tap Undo at once mean one step.
-    if order.get("steps", int) == len(order.referee.scores.playing.events):
-        order.referee.undo()
-
-
-@_action("end-game")
-def _end_game(order: Order) -> None:
-    order.referee.scores.keep(None)
+        setup = Setup(tuple(map(as_it_looks, players)), goal * APPLE, take_turns, penalty)
+    app.send(events.NewGame(setup, revision))
 
 
 @_action("settings")
-def _settings(order: Order) -> None:
-    order.table.change_settings(order.get("changes", dict, lambda changes: changes.keys() <= _PAGE_SETTINGS))
+def _settings(app: App, *, changes: dict[PageSetting, Any]) -> None:
+    app.preferences.change({str(name): value for name, value in changes.items()})
+    app.arrange()
 
 
 @_action("house-rules")
-def _house_rules(order: Order) -> None:
-    order.table.preferences.set_house_rules(order.get("text", str))
-    order.referee.follow_settings()
+def _house_rules(app: App, *, text: str) -> None:
+    app.preferences.set_house_rules(text)
+    app.arrange()
 
 
 @_action("sound-test")
-def _sound_test(order: Order) -> None:
-    order.table.voice.say(phrase("sound-test", order.table.preferences.language))
+def _sound_test(app: App) -> None:
+    app.voice.say(Say(phrase("sound-test", app.state.language)), app.state.language)
 
 
 @_action("dismiss")
-def _dismiss(order: Order) -> None:
-    order.table.changes.clear(order.get("code", str))
+def _dismiss(app: App, *, code: str) -> None:
+    app.notices.dismiss(code)
 
 
 @_action("camera", slow=True)
-def _camera(order: Order) -> None:
-    """A listed camera, a stream, or "" for none. Never a file: a phone could then browse this computer."""
-    source = order.get("source", str, str.isprintable).strip()
+def _camera(app: App, *, source: str) -> None:
+    """A listed camera, a stream, or "" for none. Never a file: a page could then browse this computer."""
+    _require(source.isprintable())
+    source = source.strip()
     is_stream = is_address(source) and source.lower().startswith(("http", "rtsp"))
     with refused_as("camera"):
         if source and not is_stream and source not in [camera.source for camera in list_cameras()]:
             raise Refusal("address")
-    chosen = asdict(with_camera(order.table.preferences.settings, source))
-    with order.table.changes.making():
-        order.table.change_settings({name: chosen[name] for name in ("camera", "mirror", "area")})
+    chosen = msgspec.to_builtins(with_camera(app.preferences.kept_settings, source))
+    changes = {name: chosen[name] for name in ("camera", "mirror", "area")}
+    app.owner.ask(partial(_settings, app, changes=changes))
 
 
 @_action("demo", slow=True)
-def _demo(order: Order) -> None:
-    order.table.set_demo(order.get("on", bool))
+def _demo(app: App, *, on: bool) -> None:
+    set_up.set_demo(app, on)
 
 
 @_action("demo-next")
-def _demo_next(order: Order) -> None:
-    if order.table.lookout.feed:
-        order.table.lookout.feed.resume()
+def _demo_next(app: App) -> None:
+    if app.camera.feed:
+        app.camera.feed.resume()
 
 
 @_action("forget-play")
-def _forget_play(order: Order) -> None:
-    order.table.learner.forget_play()
+def _forget_play(app: App) -> None:
+    app.tutor.tell(Learner.forget_play)
 
 
 @_action("set-up")
-def _set_up(order: Order) -> None:
-    order.table.go_to(order.get("step", str, lambda step: step in ENTRIES))
+def _set_up(app: App, *, step: Literal["camera", "faces", "area", "test"]) -> None:
+    """These steps need nothing from an earlier one."""
+    set_up.go_to(app, step)
 
 
 @_action("finish-set-up")
-def _finish_set_up(order: Order) -> None:
-    order.table.set_first_run(None)
-    order.table.preferences.mark_set_up()
+def _finish_set_up(app: App) -> None:
+    set_up.finish(app)
+
+
+@_action("cancel-set-up")
+def _cancel_set_up(app: App) -> None:
+    set_up.cancel(app)
 
 
 @_action("piece-count")
-def _piece_count(order: Order) -> None:
-    count = order.get("count", int, lambda count: len(PICTURES) <= count <= PIECE_COUNT)
-    order.table.set_first_run(replace(order.first_run("faces"), count=count))
+def _piece_count(app: App, *, count: int) -> None:
+    _require(len(PICTURES) <= count <= PIECE_COUNT)
+    app.go_on_with(replace(_first_run(app, "faces"), count=count))
 
 
 @_action("snap", slow=True)
-def _snap(order: Order) -> None:
-    feed = order.table.lookout.feed
+def _snap(app: App) -> None:
+    feed = app.camera.feed
     if not feed or feed.trouble or feed.image is None:
         raise Refusal("camera")
-    order.table.take_picture(feed.image, uploaded=False)
+    set_up.take_picture(app, feed.image, uploaded=False)
 
 
 @_action("name")
-def _name(order: Order) -> None:
-    run = order.first_run("names", "domes")
-    if order.get("label", str) == run.asking:  # else it is a double tap
-        order.table.set_first_run(run.answering(order.get("piece", int)))
+def _name(app: App, *, label: str, piece: int) -> None:
+    run = _first_run(app, "names", "domes")
+    if label == run.asking:  # else it was sent twice
+        app.go_on_with(run.answering(piece))
 
 
 @_action("lost")
-def _lost(order: Order) -> None:
-    order.table.set_first_run(order.first_run("names").answering(None))
+def _lost(app: App, *, label: str | None = None) -> None:
+    run = _first_run(app, "names", "domes")
+    if label in (None, run.asking):
+        app.go_on_with(run.answering(None))
 
 
 @_action("unname")
-def _unname(order: Order) -> None:
-    order.table.set_first_run(order.first_run("names", "domes").unanswering())
+def _unname(app: App, *, answered: int | None = None) -> None:
+    run = _first_run(app, "faces", "names", "domes")
+    if run.step != "faces" and answered in (None, len(run.answers)):
+        app.go_on_with(run.unanswering())

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from typing import Literal
 
 from granny_cv.capture.addresses import hide_passwords, is_address, public_address
 from granny_cv.capture.frames import Frame, Source
+from granny_cv.capture.held_photo import Image
 from granny_cv.capture.sources import open_source
-from granny_cv.errors import GrannyError
-from granny_cv.web.photo import Image
+from granny_cv.errors import GrannyError, Message
 
 _RETRY = 3.0  # seconds between tries at a camera that will not open
 
 
 class Feed:
-    """A video file plays at its own speed, round and round, and can be paused."""
+    """A video file plays at its own speed, round and round unless `once`, and can be paused."""
 
     def __init__(
         self,
@@ -26,12 +26,15 @@ class Feed:
         mirror: bool,
         on_frame: Callable[[Feed, Frame], None],
         on_change: Callable[[Feed], None],
+        once: bool = False,
     ) -> None:
         self.name = (
             public_address(source) if is_address(source) else hide_passwords(source.partition(" <")[0])
         )
         self.image: Image | None = None
-        self.trouble: str | None = None
+        self.trouble: Message | None = None
+        self.ended = False
+        self._once = once
         self._source = source
         self._mirror = mirror
         self._on_frame = on_frame
@@ -73,12 +76,16 @@ class Feed:
                 with open_source(self._source, mirror=self._mirror, on_trouble=self._report) as frames:
                     self._frames, self.name = frames, frames.name
                     self._read(frames)
+                if self._once:
+                    self.ended = True
+                    self._on_change(self)
+                    return
             except GrannyError as error:
-                self._report(str(error))
+                self._report(error.message)
                 self._closed.wait(_RETRY)
-            except Exception as error:  # a dead thread would leave an old roll on show as the current one
-                traceback.print_exc()
-                self._report(f"Reading the picture failed ({error!r}). Trying again.")
+            except Exception:  # a dead thread would leave an old roll on show as the current one
+                logging.exception("Reading the picture failed")
+                self._report(Message("reading-failed"))
                 self._closed.wait(_RETRY)
 
     def _read(self, frames: Source) -> None:
@@ -98,6 +105,6 @@ class Feed:
                 self._report(None)
             self._on_frame(self, Frame(frame.image, self._time))
 
-    def _report(self, trouble: str | None) -> None:
+    def _report(self, trouble: Message | None) -> None:
         self.trouble = trouble
         self._on_change(self)

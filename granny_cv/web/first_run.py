@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from granny_cv.capture.held_photo import Image, Photo
 from granny_cv.game.faces import HALF, PICTURES, PIECE_COUNT
 from granny_cv.reading import Piece
+from granny_cv.referee.state import Stale
 from granny_cv.vision.calibration import CalibrationError, find_laid_out, from_named
 from granny_cv.vision.profile import Profile
-from granny_cv.web.photo import Image, Photo
 from granny_cv.web.refusal import Refusal, refused_as
-
-ENTRIES = ("camera", "faces", "area", "test")  # the steps that need nothing from an earlier one
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class FirstRun:
     def answering(self, index: int | None) -> FirstRun:
         is_free = self.may_lack if index is None else index in range(self.count) and not self.label(index)
         if not self.asking or not is_free:
-            raise Refusal("stale")
+            raise Stale
         answers = (*self.answers, index)
         return replace(self, answers=answers, step="domes" if len(answers) == len(PICTURES) else "names")
 

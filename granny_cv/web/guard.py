@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "granny-cv-token"
+_FROM_PHONE = "granny_cv.from_phone"
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'"
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -26,7 +27,7 @@ _NO_TOKEN = (
 
 
 class Guard:
-    """`token` gives the token that is needed now, or None if none is."""
+    """`token` gives the token that is needed now, or None for this computer's own page."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str], token: Callable[[], str | None]) -> None:
         self._app = app
@@ -45,9 +46,10 @@ class Guard:
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 if token and in_link:
-                    headers.append("Set-Cookie", cookie(token))
+                    headers.append("Set-Cookie", _cookie(token))
             await send(message)
 
+        scope[_FROM_PHONE] = token is not None
         host = request.headers.get("host", "").lower()
         app = self._app
         if host not in self._hosts:  # another site's name pointed at this computer
@@ -59,7 +61,11 @@ class Guard:
         await app(scope, receive, send_with_headers)
 
 
-def cookie(token: str) -> str:
+def is_from_phone(request: Request) -> bool:
+    return bool(request.scope[_FROM_PHONE])
+
+
+def _cookie(token: str) -> str:
     # Lax, since a phone's QR reader counts as another site.
     return f"{COOKIE}={token}; Path=/; Max-Age=604800; HttpOnly; SameSite=Lax"
 

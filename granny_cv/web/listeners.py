@@ -31,11 +31,11 @@ class Listeners:
     def start(self, app: ASGIApp, home_network: bool) -> None:
         self._app = app
         self.set_home_network(home_network)
-        self._local = _Listener(app, self._socket, lambda: self.token)
+        self._local = _Listener(app, self._socket, lambda: None)
 
     @property
     def local_link(self) -> str:
-        return _link(self._socket.getsockname(), self.token)
+        return _link(self._socket.getsockname(), None)
 
     @property
     def phone_link(self) -> str | None:
@@ -58,10 +58,10 @@ class Listeners:
     def stop(self) -> None:
         for listener in filter(None, (self._local, self._home)):
             listener.stop()
-
-    def close(self) -> None:
         for listener in filter(None, (self._local, self._home)):
             listener.thread.join(3)
+
+    def close(self) -> None:
         self._socket.close()
 
 
@@ -97,7 +97,7 @@ def home_address() -> str:
         address = ipaddress.ip_address(probe.getsockname()[0])
         if not (address.is_global or address.is_loopback or address.is_unspecified):
             return str(address)
-    raise GrannyError("This computer is not on a home network. Join the same Wi-Fi as the phone.")
+    raise GrannyError("no-home-network")
 
 
 def _link(address: tuple[str, int], token: str | None) -> str:
@@ -113,9 +113,9 @@ def _bind_near(address: str, port: int) -> socket.socket:
 
 def _bind(address: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
-        raise GrannyError(f"There is no port {port}. Choose one from 1024 to 65535.")
+        raise GrannyError("no-such-port", port=port)
     try:
         return socket.create_server((address, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0).lower()
-        raise GrannyError(f"Port {port} cannot be used ({cause}). Choose another with --port.") from None
+        raise GrannyError("port-busy", port=port, cause=cause) from None

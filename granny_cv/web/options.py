@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from granny_cv.game.scoring import Rules
 
@@ -18,3 +19,4 @@ class Options:
     port: int | None = None  # None takes the usual one, or any that is free
     home_network: bool = False
     mute: bool = False
+    house_file: Path | None = None  # where `rules` came from, for the editor to show

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 
 
 class Refusal(GrannyError):
-    """`code` picks the page's own words (`error.<code>`). The text, if any, adds detail in English."""
+    """`code` picks the page's own words (`error.<code>`). The message, if any, adds detail."""
 
-    def __init__(self, code: str, detail: str = "", **blanks: object) -> None:
+    def __init__(self, code: str, detail: str | Message = "", **blanks: object) -> None:
         super().__init__(detail)
         self.code = code
         self.blanks = blanks
@@ -24,4 +24,4 @@ def refused_as(code: str) -> Iterator[None]:
     except Refusal:
         raise
     except GrannyError as error:
-        raise Refusal(code, str(error)) from None
+        raise Refusal(code, error.message) from None

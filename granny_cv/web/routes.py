@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import io
 import json
+import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import segno
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -16,19 +19,23 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from granny_cv.capture.cameras import NoCameraError, list_cameras
+from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.capture.photos import decode_photo
-from granny_cv.errors import GrannyError
-from granny_cv.web.actions import Order, perform
-from granny_cv.web.guard import cookie
+from granny_cv.errors import GrannyError, Message, in_language
+from granny_cv.language.catalogue import LANGUAGES, catalogue
+from granny_cv.referee.state import Stale
+from granny_cv.storage.log import log_path
+from granny_cv.web.actions import decode, perform
+from granny_cv.web.app import App
+from granny_cv.web.guard import is_from_phone
 from granny_cv.web.listeners import Listeners
-from granny_cv.web.photo import Photo, to_jpeg
 from granny_cv.web.refusal import Refusal, refused_as
-from granny_cv.web.table import Table
-from granny_cv.web.view import view
+from granny_cv.web.set_up import take_picture
+from granny_cv.web.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
 
-LARGEST_PHOTO = 40_000_000
 _LARGEST_ACTION = 64_000
 _LONGEST_WAIT = 20  # seconds
+_STATUS = {"stale": 409, "timed-out": 408}
 _STATIC = Path(__file__).parent / "static"
 # Set here, since Windows may call a script plain text, which blanks the page.
 _TYPES = {
@@ -40,8 +47,12 @@ _TYPES = {
 }
 
 
-def make_app(table: Table, listeners: Listeners) -> Starlette:
-    site = _Site(table, listeners)
+class _Switch(msgspec.Struct):
+    on: bool
+
+
+def make_site(app: App, listeners: Listeners) -> Starlette:
+    site = _Site(app, listeners)
     routes = [
         Route("/", site.file),
         Route("/static/{name:path}", site.file),
@@ -49,16 +60,20 @@ def make_app(table: Table, listeners: Listeners) -> Starlette:
         Route("/photos/{name}", site.photo),
         Route("/phone.svg", site.qr_code),
         Route("/api/state", site.next_state),
+        Route("/api/words", site.words),
         Route("/api/cameras", site.cameras),
         Route("/api/photo", site.upload, methods=["POST"], max_body_size=LARGEST_PHOTO),
         Route("/api/{action}", site.action, methods=["POST"], max_body_size=_LARGEST_ACTION),
     ]
-    return Starlette(routes=routes, exception_handlers={GrannyError: _refuse, ClientDisconnect: _refuse})
+    return Starlette(
+        routes=routes, exception_handlers={GrannyError: site.refuse, ClientDisconnect: site.refuse}
+    )
 
 
 class _Site:
-    def __init__(self, table: Table, listeners: Listeners) -> None:
-        self._table = table
+    def __init__(self, app: App, listeners: Listeners) -> None:
+        self._app, self._owner = app, app.owner
+        self._uploads = Uploads(lambda: app.owner.closing)
         self._listeners = listeners
         files = (path for path in _STATIC.rglob("*") if path.suffix in _TYPES)
         self._files = {path.relative_to(_STATIC).as_posix(): path for path in files}
@@ -72,21 +87,19 @@ class _Site:
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=headers)
 
     def live(self, request: Request) -> Response:
-        feed = self._table.lookout.feed
+        feed = self._app.camera.feed
         if not feed or feed.image is None:
             return Response(status_code=204)
         width = 320 if request.query_params.get("width") == "320" else 960
         return Response(to_jpeg(feed.image, quality=80, width=width), media_type="image/jpeg")
 
     def photo(self, request: Request) -> Response:
-        with self._table.changes.lock:
-            rolls, run = self._table.referee.rolls, self._table.first_run
-            photos: list[Photo | None] = [run.photo if run else None]
-            photos += [version.photo for roll in rolls for version in (roll.now, roll.nudged) if version]
-        for photo in photos:
-            if photo and photo.url == request.url.path:
-                return Response(photo.jpeg, media_type="image/jpeg")
-        raise HTTPException(404)
+        if not (photo := self._owner.snapshot.photos.get(request.url.path)):
+            raise HTTPException(404)
+        return Response(photo.jpeg, media_type="image/jpeg")
+
+    def words(self, _: Request) -> Response:
+        return _json({language: catalogue(language)["page"] for language in LANGUAGES})
 
     def qr_code(self, _: Request) -> Response:
         if not (link := self._listeners.phone_link):
@@ -103,53 +116,62 @@ class _Site:
 
     async def next_state(self, request: Request) -> Response:
         """At once, unless the page already has this version: then when it changes."""
-        changes, seen = self._table.changes, request.query_params
-        version = changes.version
-        if (seen.get("run"), seen.get("after")) == (changes.run, str(version)):
-            await changes.wait(version, _LONGEST_WAIT)
-        return await run_in_threadpool(self._state)
+        version, seen = self._owner.snapshot.version, request.query_params
+        if (seen.get("run"), seen.get("after")) == (self._owner.run, str(version)):
+            await self._owner.wait(version, _LONGEST_WAIT)
+        return self._state(request)
 
     async def upload(self, request: Request) -> Response:
-        return await run_in_threadpool(self._read_photo, await request.body())
+        async with self._uploads.held(request) as data:
+            await _in_background(self._read_photo, data)
+        return self._state(request)
 
     async def action(self, request: Request) -> Response:
         # A form on another site cannot send this type, whatever its browser does about Origin.
         if not request.headers.get("content-type", "").startswith("application/json"):
             raise Refusal("bad-request")
-        try:
-            values = json.loads(await request.body())
-        except (ValueError, RecursionError):
-            raise Refusal("bad-request") from None
-        return await run_in_threadpool(self._perform, request.path_params["action"], values)
+        await _in_background(self._perform, request, await self._uploads.body(request))
+        return self._state(request)
 
-    def _read_photo(self, data: bytes) -> Response:
-        with refused_as("photo"):
-            image = decode_photo(data)
-        self._table.take_picture(image, uploaded=True)
-        return self._state()
-
-    def _perform(self, action: str, values: object) -> Response:
-        if action != "home-network":
-            perform(self._table, action, values)
-            return self._state()
-        with refused_as("home-network"):
-            self._listeners.set_home_network(Order(self._table, values).get("on", bool))
-        self._table.changes.made()
-        response = self._state()
-        if token := self._listeners.token:  # the page that switched it on needs the token too
-            response.headers.append("Set-Cookie", cookie(token))
+    def refuse(self, _: Request, error: Exception) -> Response:
+        if not isinstance(error, Refusal):
+            detail = error.message if isinstance(error, GrannyError) else ""
+            error = Refusal("stale" if isinstance(error, Stale) else "failed", detail)
+        words = in_language(error, self._owner.snapshot.view["language"])
+        response = _json({"code": error.code, "detail": words, **error.blanks}, _STATUS.get(error.code, 400))
+        if error.code == "timed-out":
+            response.headers["Connection"] = "close"
         return response
 
-    def _state(self) -> Response:
-        with self._table.changes.lock:
-            state = view(self._table)
-        return _json(state | {"phone": self._listeners.phone_link, "largestPhoto": LARGEST_PHOTO})
+    def _read_photo(self, data: bytes) -> None:
+        with self._uploads.decoding:
+            with refused_as("photo"):
+                image = decode_photo(data, longest=LONGEST_SIDE)
+            take_picture(self._app, image, uploaded=True)
+
+    def _perform(self, request: Request, body: bytes) -> None:
+        if (action := request.path_params["action"]) != "home-network":
+            perform(self._app, action, body, from_phone=is_from_phone(request))
+            return
+        with refused_as("home-network"):
+            self._listeners.set_home_network(decode(body, _Switch).on)
+        self._owner.refresh()
+
+    def _state(self, request: Request) -> Response:
+        snapshot = self._owner.snapshot
+        server = {"run": self._owner.run, "version": snapshot.version, "largestPhoto": LARGEST_PHOTO}
+        phone = {"phone": self._listeners.phone_link, "onPhone": is_from_phone(request)}
+        return _json({**snapshot.view, **server, **phone})
 
 
-def _refuse(_: Request, error: Exception) -> Response:
-    refusal = error if isinstance(error, Refusal) else Refusal("failed", str(error))
-    status = 409 if refusal.code == "stale" else 400
-    return _json({"code": refusal.code, "detail": str(refusal), **refusal.blanks}, status)
+async def _in_background(job: Callable[..., None], *arguments: object) -> None:
+    try:
+        await run_in_threadpool(job, *arguments)
+    except GrannyError:
+        raise
+    except Exception:
+        logging.exception("A request failed")
+        raise Refusal("failed", Message("see-the-log", path=log_path())) from None
 
 
 def _json(content: Any, status: int = 200) -> Response:

@@ -8,37 +8,49 @@ import threading
 import time
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import segno
 
-from granny_cv.voice.phrases import phrase
+from granny_cv.language.catalogue import phrase
+from granny_cv.storage.folder import AlreadyRunning, leave_address, owning
+from granny_cv.storage.settings import load_settings
+from granny_cv.web.app import App
 from granny_cv.web.listeners import Listeners
 from granny_cv.web.options import Options
-from granny_cv.web.routes import make_app
-from granny_cv.web.table import Table
+from granny_cv.web.routes import make_site
+from granny_cv.web.set_up import where_to_start
+from granny_cv.web.view import snapshot
 
 
 @contextmanager
-def running(options: Options) -> Iterator[tuple[Table, Listeners]]:
-    table = Table(options)
-    listeners = Listeners(options.port)
-    try:
-        with table.changes.making():
-            table.open()
-        listeners.start(make_app(table, listeners), options.home_network)
-        yield table, listeners
-    finally:
-        listeners.stop()
-        table.changes.close()
-        table.close()
-        listeners.close()
+def running(options: Options) -> Iterator[tuple[App, Listeners]]:
+    """Raises AlreadyRunning if another has the data folder."""
+    with owning(), ExitStack() as stack:
+        listeners = stack.enter_context(closing(Listeners(options.port)))
+        app = stack.enter_context(closing(App(options, snapshot)))
+        stack.callback(listeners.stop)
+        stack.callback(app.owner.let_pages_go)
+        app.start(where_to_start(app))
+        listeners.start(make_site(app, listeners), options.home_network)
+        leave_address(listeners.local_link)
+        yield app, listeners
 
 
 def serve(options: Options, *, open_browser: bool) -> None:
-    """Serve the page until Ctrl-C."""
-    with suppress(KeyboardInterrupt), running(options) as (table, listeners):
-        language = table.preferences.language
+    """Serve the page until Ctrl-C, or open the one that is already served."""
+    try:
+        _serve(options, open_browser)
+    except AlreadyRunning as other:
+        language = options.language or load_settings().spoken_language
+        print(phrase("already-running", language), phrase("page-link", language, link=other.link))
+        if open_browser:
+            webbrowser.open(other.link)
+
+
+def _serve(options: Options, open_browser: bool) -> None:
+    with suppress(KeyboardInterrupt), running(options) as (app, listeners):
+        language = app.preferences.language
         print(phrase("page-link", language, link=listeners.local_link))
         if listeners.phone_link:
             print(phrase("phone-link", language, link=listeners.phone_link))

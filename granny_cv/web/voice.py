@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from granny_cv.voice.speaker import Speaker
-from granny_cv.web.changes import Changes
-from granny_cv.web.preferences import Preferences
+from collections.abc import Callable
+
+from granny_cv.referee.effects import Say
+from granny_cv.speech.speaker import Speaker
 
 
 class Voice:
-    def __init__(self, preferences: Preferences, changes: Changes, mute: bool) -> None:
-        self.text = ""
+    def __init__(self, mute: bool, on_trouble: Callable[[], None]) -> None:
+        self.last = Say("")
         self.count = 0  # so that the same words twice are still news
-        self.speaker = None if mute else Speaker(lambda problem: changes.warn("voice", problem))
-        self._preferences = preferences
+        self.speaker = None if mute else Speaker(lambda _: on_trouble())
 
-    def say(self, *sentences: str, aloud: bool = True) -> None:
-        if text := " ".join(filter(None, sentences)):
-            self.text, self.count = text, self.count + 1
-            if aloud and self.speaker:
-                self.speaker.say(text, self._preferences.language)
+    def say(self, words: Say, language: str) -> None:
+        self.last, self.count = words, self.count + 1
+        if words.aloud and self.speaker:
+            self.speaker.say(words.text, language)
 
     def close(self) -> None:
         if self.speaker:

@@ -18,8 +18,8 @@ import typer
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.game.faces import WHOLE
-from granny_cv.labels import TEST, load_labels
 from granny_cv.reading import EDGE, IGNORE, Piece
+from granny_cv.storage.labels import TEST, load_labels
 from granny_cv.vision.calibration import from_marked, from_photos
 from granny_cv.vision.gallery import TURNS, references
 from granny_cv.vision.models import load_models

@@ -10,8 +10,8 @@ from multiprocessing import Pool
 import cv2
 
 from granny_cv.game.scoring import Rules, score
+from granny_cv.game.verdict import Status, Verdict
 from granny_cv.reading import EDGE
-from granny_cv.verdict import Status, Verdict
 from scripts.synth.games import Mark
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import typer
 
-from granny_cv.verdict import judge
+from granny_cv.game.verdict import judge
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
 from scripts.evaluation.outcomes import outcome, report

@@ -11,8 +11,8 @@ from typing import Any
 import onnx
 import torch
 
-from granny_cv.profiles import BUILTIN, load_profile
-from granny_cv.storage import write_atomic
+from granny_cv.files import write_atomic
+from granny_cv.storage.profiles import BUILTIN, load_profile
 from granny_cv.vision.gallery import references
 from granny_cv.vision.models import Models
 from scripts.synth.assets import Assets

@@ -41,7 +41,7 @@ def _handled(rng: Rng, crop: np.ndarray) -> np.ndarray:
 
 
 def examples(rng: Rng, library: SceneLibrary) -> tuple[list[np.ndarray], np.ndarray]:
-    """Crops, and for each its set, identity, view, and whether it is a plain half (-1 for a dome or token)."""
+    """Crops, each with its set, identity, view, and whether it is a plain half (-1 for a dome or token)."""
     crops: list[np.ndarray] = []
     labels: list[tuple[int, int, int, int]] = []
     while len(crops) < BATCH:

@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from granny_cv.storage import write_atomic
+from granny_cv.files import write_atomic
 from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
 from granny_cv.vision.outputs import POSE_FEATURES
 from scripts.synth.paint import Rng

@@ -13,7 +13,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-from granny_cv.storage import write_atomic
+from granny_cv.files import write_atomic
 
 _USUAL_WEIGHT = 0.1  # the size that Muon's steps and decay settle at; a batch norm undoes any other
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from granny_cv.storage import write_atomic
+from granny_cv.files import write_atomic
 from granny_cv.vision.models import Models
 from scripts.synth.assets import Assets
 from scripts.synth.paint import Rng

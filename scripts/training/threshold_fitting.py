@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from granny_cv.game.verdict import judge
 from granny_cv.reading import EDGE
-from granny_cv.verdict import judge
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.thresholds import Thresholds

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from granny_cv.errors import Message
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import IGNORE
-from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
+from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Reason, Side
 from granny_cv.vision.colour import GLINT, INK
 from granny_cv.vision.gallery import Reference, References, references
 from granny_cv.vision.lookalikes import differ
@@ -20,11 +21,6 @@ from granny_cv.vision.thresholds import Thresholds
 _WHITE = 240  # grey levels
 _LEAST_INK = 0.07  # the logarithm of a drawing's contrast
 _PLAINLY = 15  # odds
-_REMEDIES = {
-    "washed-out": "is washed out to white, so I may have to ask about it. Dim the lamp, or lay the pieces on "
-    "something paler, and calibrate again.",
-    "faint": "is faint, so I may have to ask about it. More light or a closer camera would help.",
-}
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,9 @@ class Caution:
     fault: str  # "washed-out" or "faint"
     label: str
 
-    def __str__(self) -> str:
-        return f"The picture of the {self.label} {_REMEDIES[self.fault]}"
+    @property
+    def message(self) -> Message:
+        return Message(f"picture-{self.fault}", label=self.label)
 
 
 def cautions(profile: Profile) -> list[Caution]:
@@ -52,9 +49,7 @@ def check_sides(flat: References, domed: References, limits: Thresholds) -> None
     """The user is trusted on which side is up, unless shape and similarity both say otherwise."""
     odds = [np.array([_dome_odds(one) for one in side]) for side in (flat, domed)]
     if np.median(odds[0]) > 3 and np.median(odds[1]) < 1 / 3:
-        raise CalibrationError(
-            f"The pieces are not flat side up in {PHOTO['faces']}. Are the photos swapped?", "swapped"
-        )
+        raise CalibrationError(Message("photos-swapped", photo=PHOTO["faces"]), "swapped")
     across = domed.similarity(np.array([one.embeddings[0] for one in flat]))
     pictures = (flat.labels != HALF) & [not _fault(one) for one in flat]
     turned_wrongly: dict[Side, np.ndarray] = {
@@ -65,10 +60,8 @@ def check_sides(flat: References, domed: References, limits: Thresholds) -> None
     turned_wrongly["domes"] |= unturned
     for side, wrong in turned_wrongly.items():
         if wrong.any():
-            way_up = "flat side up" if side == "faces" else "dome up"
-            raise CalibrationError(
-                f"Not every piece is {way_up} in {PHOTO[side]}. Turn them all {way_up}.", "swapped" if wrong.mean() > 0.5 else "layout", side=side
-            )
+            reason: Reason = "swapped" if wrong.mean() > 0.5 else "layout"
+            raise CalibrationError(Message(f"not-all-{side}-up"), reason, side=side)
 
 
 def check_not_printed(flat: References, other_things: np.ndarray, limits: Thresholds) -> None:
@@ -77,8 +70,7 @@ def check_not_printed(flat: References, other_things: np.ndarray, limits: Thresh
     alike = pictures.similarity(other_things).max(0, initial=0)
     if alike.max(initial=0) > limits.close_match:
         raise CalibrationError(
-            f"What I took for the {pictures[alike.argmax()].label} is also in the photo of the domes, "
-            "so it may be a token or a print on the cloth. Lay the pieces on a plain sheet and try again.",
+            Message("picture-in-both", label=pictures[alike.argmax()].label),
             "layout",
         )
 
@@ -91,8 +83,7 @@ def check_told_apart(flat: References, limits: Thresholds) -> None:
     odd_half = halves.sum() > 1 and among_halves.max(1).min() < limits.same_face - 0.15
     if odd_half and rivals.max() > limits.same_face + 0.15:
         raise CalibrationError(
-            "The plain halves don't look alike, so a picture may be among them. Put the pictures in the row "
-            "at the top of the photo, and the plain halves in the row below.",
+            Message("halves-differ"),
             "layout",
         )
     plain = [one for one in flat if one.label == HALF]
@@ -100,8 +91,7 @@ def check_told_apart(flat: References, limits: Thresholds) -> None:
         one, other = flat[first], flat[second]
         if not (_fault(one) or _fault(other) or differ(one, other, plain)):
             raise CalibrationError(
-                f"The {one.label} and the {other.label} look alike to me. Check that the pictures "
-                "are in the top row, then bring the camera closer or higher, or add light.",
+                Message("pictures-alike", one=one.label, other=other.label),
                 "alike",
             )
 

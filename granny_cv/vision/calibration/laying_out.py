@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from granny_cv.errors import Message
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
 from granny_cv.vision.colour import rim_colours, tone_and_hue
 from granny_cv.vision.detector import BEST_RADIUS, USUAL_SIDE, circles, detect, detect_at_best_scale
@@ -56,12 +57,10 @@ class CalibrationPhoto:
         return np.asarray(np.array([_merit(one) for one in things]) - _IN_BOTH * self.in_both(things))
 
 
-def laid_out(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
+def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
     """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     if brightness(photo.image) < _TOO_DARK:
-        raise CalibrationError(
-            f"It is too dark in {PHOTO[side]}. Turn on a lamp and take it again.", "dark", side=side
-        )
+        raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side=side)
     tries = []
     for zoom in (1, 1.6, 0.55):
         things = photo.round_things(zoom)
@@ -72,13 +71,10 @@ def laid_out(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> l
     if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
         pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
     if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
-        raise CalibrationError(
-            f"The pieces are too small in {PHOTO[side]}. Bring the camera closer.", "small", side=side
-        )
+        raise CalibrationError(Message("pieces-small", photo=PHOTO[side]), "small", side=side)
     if len(pieces) != count:
         raise CalibrationError(
-            f"I can see {len(pieces)} pieces in {PHOTO[side]}, not {count}. Lay all {count} out in two rows, "
-            "a little apart, with nothing else near them.",
+            Message("piece-count", found=len(pieces), photo=PHOTO[side], count=count),
             "count",
             len(pieces),
             side,

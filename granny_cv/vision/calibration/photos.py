@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
 from granny_cv.vision.calibration.checks import check_not_printed, check_sides, check_told_apart
-from granny_cv.vision.calibration.laying_out import CalibrationPhoto, in_rows, laid_out
+from granny_cv.vision.calibration.laying_out import CalibrationPhoto, in_rows, pieces_in_layout
 from granny_cv.vision.calibration.refusal import CalibrationError, Side
 from granny_cv.vision.gallery import References, references, sample_of
 from granny_cv.vision.models import Models, load_models
@@ -29,7 +29,7 @@ _MOST_TOKENS = 10
 
 def find_laid_out(image: np.ndarray, side: Side, count: int = PIECE_COUNT) -> tuple[Piece, ...]:
     """The pieces, unnamed: the top row from left to right, then the other."""
-    pieces = laid_out(CalibrationPhoto(load_models(), image), side, count, len(PICTURES))
+    pieces = pieces_in_layout(CalibrationPhoto(load_models(), image), side, count, len(PICTURES))
     ordered = in_rows(pieces, min(len(PICTURES), count)) or sorted(pieces, key=lambda seen: seen.centre[0])
     return tuple(Piece(float(s.face_centre[0]), float(s.face_centre[1]), s.radius, UNCLEAR) for s in ordered)
 
@@ -43,11 +43,10 @@ def from_photos(
 ) -> Profile:
     """`order` names the pictures in the top row, from the photo's left. `models` is as for a Reader."""
     photo = CalibrationPhoto(load_models(models), faces, domes)
-    pieces = in_rows(laid_out(photo, "faces", len(order) + halves, len(order)), len(order))
+    pieces = in_rows(pieces_in_layout(photo, "faces", len(order) + halves, len(order)), len(order))
     if pieces is None:
         raise CalibrationError(
-            f"I can't see two rows in the photo of the flat sides. Put the {len(order)} pictures in a row "
-            "at the top of the photo, and the plain halves in a row below.",
+            Message("no-two-rows", count=len(order)),
             "layout",
         )
     return _profile(photo.models, faces, pieces, [*order, *[HALF] * halves], domes)
@@ -75,9 +74,7 @@ def from_marked(photos: Iterable[tuple[np.ndarray, Sequence[Piece]]]) -> Profile
                 )
     names = set(taught) - {IGNORE}
     if not names:
-        raise GrannyError(
-            'No piece is marked in the teaching photos. Mark some, in photos whose role is not "test".'
-        )
+        raise GrannyError("nothing-marked")
     return Profile(tuple(samples), dict(INVENTORY) if names <= set(FACES) else None)
 
 
@@ -88,9 +85,7 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     pieces = references(models, (sample for sample in profile.samples if sample.label != IGNORE))
     # In a box of tokens a few can pass for pieces.
     if sum(spare_pieces(models, image, things, pieces)) > len(things) // 20:
-        raise CalibrationError(
-            "A piece is in the photo of things to ignore. Take the pieces away and try again.", "layout"
-        )
+        raise CalibrationError(Message("piece-among-ignored"), "layout")
     known = references(models, (sample for sample in profile.samples if sample.label == IGNORE))
     return profile.with_samples(token_samples(models, image, things, known, IGNORE, MOST_IGNORED // 3))
 
@@ -119,7 +114,7 @@ def _profile(
     domes: np.ndarray,
 ) -> Profile:
     photo = CalibrationPhoto(models, domes, faces)
-    turned = laid_out(photo, "domes", len(labels))
+    turned = pieces_in_layout(photo, "domes", len(labels))
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in turned]
     check_sides(references(models, flat), references(models, domed), models.thresholds)

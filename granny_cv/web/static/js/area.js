@@ -1,6 +1,6 @@
 // Marking the play area: by dragging on the live picture, or with four sliders.
 import { h } from "./dom.js";
-import { page } from "./server.js";
+import { page, toast } from "./server.js";
 import { change } from "./settings.js";
 import { t } from "./words.js";
 
@@ -16,6 +16,7 @@ export function drawArea({ left, top, right, bottom } = saved()) {
 
 async function keep(area) {
   if (area.right - area.left >= SMALLEST && area.bottom - area.top >= SMALLEST) await change({ area });
+  else toast(t("area-too-small"));
   drawArea();
 }
 

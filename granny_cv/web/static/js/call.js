@@ -1,12 +1,13 @@
 // What the referee says of a roll, and the one big button.
 import { cameraButton, quiet } from "./buttons.js";
-import { addPiece, fixPiece } from "./corrections.js";
+import { addPiece, fixPiece, revisionOf, version } from "./corrections.js";
+import { askFirst } from "./dialog.js";
 import { $, art, button, h, paint } from "./dom.js";
-import { isOld, pickRoll } from "./evidence.js";
+import { areaOf, isOld, pickRoll } from "./evidence.js";
 import { act, choosePhoto, page, toast } from "./server.js";
 import { callText, figures, t } from "./words.js";
 
-const reveal = (roll) => act("reveal", { roll: roll.id });
+const reveal = (roll) => act("reveal", version(roll));
 
 // Once a roll has been told and picked up, Space is meant for the next one. The old total would mislead.
 const takesSpace = (roll) => Boolean(roll) && !roll.repeated && !(roll.revealed && roll.place === "gone");
@@ -20,13 +21,15 @@ function moodOf(roll) {
 }
 
 export function showCall(roll) {
-  const { camera, settings } = page.state;
+  const { camera, settings, swap } = page.state;
   const mood = moodOf(roll);
   $("call").dataset.mood = mood;
   $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
   $("call").ariaLabel = t("referee");
-  paint($("call"), [roll, camera, settings.mode, page.busy], () => [
+  paint($("call"), [roll, camera, settings, swap, page.busy], () => [
     { waiting, trouble, told, ready }[mood](roll),
+    swap && swapOffer(swap),
+    roll?.seenAgain && seenAgain(roll),
     roll && smallButtons(roll),
     camera.demo && demoButtons(camera),
   ]);
@@ -34,21 +37,23 @@ export function showCall(roll) {
 
 function waiting(roll) {
   const { status, demo } = page.state.camera;
-  const watching = status !== "off";
+  const blind = status === "trouble";
+  const hint = { live: "watching", off: "no-camera-hint", trouble: "blind-hint" }[status] ?? "camera.opening";
   return [
     h(
       "div.saying",
       {},
       art("granny"),
-      h("h2", {}, t(roll ? "repeat" : demo ? "demo-title" : "roll-now")),
-      h("p", {}, t(roll ? "repeat-hint" : watching ? "watching" : "no-camera-hint")),
+      h("h2", {}, t(roll ? "repeat" : demo ? "demo-title" : blind ? "blind" : "roll-now")),
+      h("p", {}, t(roll ? "repeat-hint" : hint)),
     ),
-    !watching && cameraButton("take-photo", () => choosePhoto()),
+    (blind || status === "off") && cameraButton("take-photo", () => choosePhoto()),
   ];
 }
 
 function ready(roll) {
   const announcing = page.state.settings.mode === "announce";
+  const oldHint = roll.place === "unseen" ? "unseen-hint" : "kept-hint";
   return [
     h(
       "div.saying",
@@ -58,7 +63,7 @@ function ready(roll) {
       h(
         "p",
         {},
-        t(roll.nudge ? "nudged" : isOld(roll) ? "kept-hint" : announcing ? "announce-hint" : "ready-hint"),
+        t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : announcing ? "announce-hint" : "ready-hint"),
       ),
     ),
     bigButton(t(isOld(roll) ? "show-old" : "show"), roll, "big huge"),
@@ -85,6 +90,7 @@ function trouble(roll) {
       art(roll.status === "reroll" ? "edge" : "unclear"),
       h("h2.message", {}, roll.message),
       missing < 0 && h("p", {}, t("too-many-hint")),
+      areaOf(roll) && h("p", {}, t("outside-area")),
     ),
     missing > 0 &&
       button(t(last ? "add-eighth" : "add-missing"), () => addPiece(roll), { kind: "big", icon: "add" }),
@@ -152,11 +158,36 @@ function nudge(roll) {
   return h(
     "div.nudge",
     {},
-    h("p", {}, t("nudged"), " ", t("which-counts")),
+    h("p", {}, t(roll.nudge.moved ? "nudged" : "differs"), " ", t("which-counts")),
     option("before", roll),
     option("after", roll.nudge),
     quiet("nudge.both", choose("both")),
   );
+}
+
+export function swapOffer([one, other]) {
+  const answer = (swap) => () => act("swap", { swap });
+  return h(
+    "div.note.offer",
+    { role: "alert" },
+    h("p", {}, t("swap-offer", { one, other })),
+    h("div.pair", {}, button(t("swap-yes"), answer(true), { kind: "go" }), button(t("no"), answer(false))),
+  );
+}
+
+function seenAgain(roll) {
+  const choose = (keep) => () => act("nudge", { roll: roll.id, keep });
+  return h(
+    "div.note.offer",
+    {},
+    h("p", {}, t("seen-again", roll)),
+    h("div.pair", {}, button(t("same-roll"), choose("before")), button(t("new-roll"), choose("both"))),
+  );
+}
+
+function repeat(roll) {
+  const send = () => act("repeat", version(roll));
+  return roll.round?.scored ? askFirst("repeat-paid", send, revisionOf(roll)) : send();
 }
 
 function smallButtons(roll) {
@@ -164,9 +195,9 @@ function smallButtons(roll) {
     "div.small-buttons",
     {},
     roll.place === "earlier" && page.picked && quiet("back-to-latest", () => pickRoll(null), "play"),
-    !roll.repeated && quiet("repeat", () => act("repeat", { roll: roll.id }), "repeat"),
+    !roll.repeated && quiet("repeat", () => repeat(roll), "repeat"),
     roll.status !== "total" && !roll.repeated && quiet("say-it", () => reveal(roll), "sound"),
-    roll.changed && quiet("undo-change", () => act("undo-change", { roll: roll.id }), "undo"),
+    roll.changed && quiet("undo-change", () => act("undo-change", version(roll)), "undo"),
     roll.revealed &&
       roll.status === "total" &&
       !roll.changed &&
@@ -175,11 +206,13 @@ function smallButtons(roll) {
   );
 }
 
-function demoButtons({ paused }) {
+function demoButtons({ paused, ended }) {
+  const leave = () => act("demo", { on: false });
+  if (ended) return h("div.offer.demo", {}, h("p", {}, t("demo-over")), button(t("demo-leave"), leave, { kind: "go" }));
   return h(
     "div.pair.demo",
     {},
     button(t("demo-next"), () => act("demo-next"), { kind: "go", icon: "play", disabled: !paused }),
-    button(t("demo-leave"), () => act("demo", { on: false })),
+    button(t("demo-leave"), leave),
   );
 }

@@ -4,13 +4,19 @@ import { art, button, h } from "./dom.js";
 import { act, page } from "./server.js";
 import { capital, t } from "./words.js";
 
-function faceButtons(faces, onPick, { current, usedUp = () => false } = {}) {
+/** What a request must name, so that the referee can refuse one from a stale screen. */
+export const version = ({ id, revision }) => ({ roll: id, revision });
+
+export const revisionOf = (roll) => () => page.state.rolls.find(({ id }) => id === roll.id)?.revision;
+
+function faceButtons(faces, onPick, { current, usedUp = () => false, repeats } = {}) {
   const one = (face) =>
     h(
       "button.face",
       {
         type: "button",
         "data-key": face.label,
+        "data-repeats": repeats,
         "aria-current": face.label === current,
         disabled: usedUp(face),
         onclick: () => onPick(face),
@@ -22,7 +28,7 @@ function faceButtons(faces, onPick, { current, usedUp = () => false } = {}) {
 }
 
 /** The piece itself, cut from the photo, since the dialog hides it. */
-function closeUp(roll, { x, y, radius }) {
+export function closeUp(roll, { x, y, radius }) {
   const side = radius * 3;
   const share = (pixels) => `${(pixels / side) * 100}%`;
   const style = { width: share(roll.width), left: share(side / 2 - x), top: share(side / 2 - y) };
@@ -31,9 +37,9 @@ function closeUp(roll, { x, y, radius }) {
 
 export function fixPiece(roll, index) {
   const piece = roll.pieces[index];
-  const which = { roll: roll.id, revision: roll.revision, piece: index };
+  const which = { ...version(roll), piece: index };
   const rename = ({ label }) => act("rename", { ...which, label }).then(closeUnlessRefused);
-  openDialog("which-piece", () => [
+  const build = () => [
     roll.photo && closeUp(roll, piece),
     faceButtons(page.state.faces, rename, { current: piece.label }),
     h(
@@ -43,13 +49,13 @@ export function fixPiece(roll, index) {
       button(t("not-a-piece"), () => act("remove", which).then(closeUnlessRefused), { icon: "wrong" }),
       button(t("add-missing"), () => addPiece(roll), { icon: "add" }),
     ),
-  ]);
+  ];
+  openDialog("which-piece", build, { about: revisionOf(roll) });
 }
 
 export function addPiece(roll, where = {}) {
-  const add = ({ label }) =>
-    act("add", { roll: roll.id, revision: roll.revision, label, ...where }).then(closeUnlessRefused);
-  openDialog("add-piece", () => faceButtons(page.state.faces, add));
+  const add = ({ label }) => act("add", { ...version(roll), label, ...where }).then(closeUnlessRefused);
+  openDialog("add-piece", () => faceButtons(page.state.faces, add), { about: revisionOf(roll) });
 }
 
 export function enterByHand() {
@@ -74,7 +80,8 @@ export function enterByHand() {
           art(face.label),
         )
       : h("span");
-  const send = () => act("enter", { labels: chosen.map(({ label }) => label) }).then(closeUnlessRefused);
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("x");
+  const send = () => act("enter", { id, labels: chosen.map(({ label }) => label) }).then(closeUnlessRefused);
   openDialog(
     "by-hand-title",
     () => [
@@ -84,9 +91,9 @@ export function enterByHand() {
         {},
         Array.from({ length: pieceCount }, (_, index) => slot(chosen[index], index)),
       ),
-      faceButtons(page.state.faces, (face) => change(() => chosen.push(face)), { usedUp }),
+      faceButtons(page.state.faces, (face) => change(() => chosen.push(face)), { usedUp, repeats: "yes" }),
       button(t("count-it"), send, { kind: "big", disabled: chosen.length < pieceCount }),
     ],
-    () => chosen,
+    { inputs: () => chosen },
   );
 }

@@ -8,7 +8,13 @@ import { callText, capital, t } from "./words.js";
 
 let wholePictureOf = null;
 
-export const isOld = (roll) => roll.place === "gone" || roll.place === "earlier";
+export const isOld = (roll) => ["gone", "unseen", "earlier"].includes(roll.place);
+
+/** The play area, if it may be why pieces are missing from this roll. */
+export const areaOf = (roll) =>
+  roll.byCamera && roll.photo && roll.pieces.length < roll.expected && !page.state.camera.demo
+    ? page.state.settings.area
+    : null;
 
 /** Show this roll until the next one comes. With null, the newest. */
 export function pickRoll(id) {
@@ -19,12 +25,13 @@ export function pickRoll(id) {
 export function showEvidence(roll) {
   const { rolls } = page.state;
   showRoll($("stage"), roll);
-  const chips = rolls.map(({ id, number, call, repeated, unscored }) => ({
+  const chips = rolls.map(({ id, number, call, repeated, unscored, skipped }) => ({
     id,
     number,
     call,
     repeated,
     unscored,
+    skipped,
   }));
   paint($("history"), [chips, roll?.id, page.busy], () => [
     h(
@@ -41,10 +48,11 @@ export function showRoll(stage, roll) {
   const { status, demo } = page.state.camera;
   if (!roll) return showLive(stage);
   const closeUp = roll.status !== "incomplete" && wholePictureOf !== roll.id;
-  paint(stage, [roll, closeUp, status, demo], () => [
+  paint(stage, [roll, closeUp, status, demo, areaOf(roll)], () => [
     picture(roll, marks(roll), {
       alt: t("roll-photo", { number: roll.number }),
       closeUp,
+      area: areaOf(roll),
       onTable: (roll.revealed || roll.status !== "total") && ((x, y) => addPiece(roll, { x, y })),
     }),
     h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, { number: roll.number })),
@@ -89,12 +97,18 @@ function zoomButton(roll, closeUp) {
   });
 }
 
-function chip({ id, number, call, repeated, unscored }, shown) {
+function chip({ id, number, call, repeated, unscored, skipped }, shown) {
   const value = repeated ? t("repeat") : call == null ? "?" : callText(call);
   return h(
     "button.chip",
-    { type: "button", "data-key": id, "aria-pressed": id === shown.id, onclick: () => pickRoll(id) },
-    h("small", {}, t("roll", { number }), unscored && ` · ${t("unscored")}`),
+    {
+      type: "button",
+      class: skipped && "skipped",
+      "data-key": id,
+      "aria-pressed": id === shown.id,
+      onclick: () => pickRoll(id),
+    },
+    h("small", {}, t("roll", { number }), unscored && ` · ${t(skipped ? "skipped" : "unscored")}`),
     h("strong", {}, value),
   );
 }

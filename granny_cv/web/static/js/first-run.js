@@ -1,7 +1,8 @@
 // Setting up: camera, the two pictures of the pieces, play area, test roll. The server keeps the place.
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
 import { cameraButton, quiet } from "./buttons.js";
-import { total } from "./call.js";
+import { swapOffer, total } from "./call.js";
+import { closeUp } from "./corrections.js";
 import { $, art, button, choice, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
 import { picture } from "./picture.js";
@@ -17,10 +18,12 @@ let typed = null; // the camera's address so far, which must outlive a redraw; n
 
 const go = (step) => () => act("set-up", { step });
 const finish = () => act("finish-set-up");
+const cancel = () => act("cancel-set-up");
+const leave = (known) => (known ? quiet("cancel", cancel) : quiet("skip", finish));
 const isLive = () => page.state.camera.status === "live";
 
 export function showFirstRun() {
-  const { firstRun, camera, settings, rolls } = page.state;
+  const { firstRun, camera, settings, rolls, swap } = page.state;
   const { step } = firstRun;
   const moved = step !== lastStep;
   if (moved) {
@@ -29,7 +32,7 @@ export function showFirstRun() {
   }
   const roll = step === "test" ? rolls[0] : null;
   paint($("progress"), step, () => STEPS.map((name, index) => progress(name, index, STEPS.indexOf(step))));
-  paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, page.busy], () =>
+  paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, swap, page.busy], () =>
     ({ camera: chooseCamera, faces: layOut, names, domes: layOut, area, test })[step](firstRun, roll),
   );
   if (step === "names") showLaidOut(firstRun);
@@ -39,7 +42,7 @@ export function showFirstRun() {
 }
 
 export function leaveFirstRun() {
-  lastStep = null;
+  lastStep = typed = null;
 }
 
 function progress(name, index, now) {
@@ -90,11 +93,11 @@ function chooseCamera({ known }) {
   address.oninput = () => (typed = address.value);
   const onsubmit = (event) => {
     event.preventDefault();
-    typed = null;
     use(address.value.trim());
   };
   const listed = cameras?.some(({ name }) => name === camera.name);
-  const withPhotos = () => act("camera", { source: "" }).then(known ? finish : go("faces"));
+  const withPhotos = () => act("camera", { source: "" }).then(known ? null : go("faces"));
+  const isChosen = isLive() || (known && camera.status === "off");
   return [
     title("welcome"),
     h("p", {}, t(isLive() ? "aim" : cameras?.length === 0 && !camera.name ? "no-camera" : "choose-camera")),
@@ -107,9 +110,11 @@ function chooseCamera({ known }) {
     advice(),
     isLive() &&
       choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
+    known && camera.status === "off" && h("p.note", {}, t("photos-chosen")),
     h(
       "details",
       {
+        hidden: page.state.onPhone,
         open: typed !== null,
         ontoggle: ({ target }) => target.isConnected && (typed = target.open ? address.value : null),
       },
@@ -122,7 +127,7 @@ function chooseCamera({ known }) {
       ),
     ),
     h("div.grow"),
-    isLive()
+    isChosen
       ? button(t(known ? "done" : "next"), known ? finish : go("faces"), { kind: "big" })
       : button(t("use-photos"), withPhotos, { kind: cameras?.length ? null : "big", icon: "camera" }),
     !isLive() &&
@@ -132,12 +137,12 @@ function chooseCamera({ known }) {
       }),
     footer(
       isLive() ? quiet("use-photos", withPhotos) : quiet("look-again", findCameras, "repeat"),
-      quiet(known ? "cancel" : "skip", finish),
+      leave(known),
     ),
   ];
 }
 
-function layOut({ step, count, known }) {
+function layOut({ step, count, known, answered, shot, pieces }) {
   const row = (names) =>
     h(
       "div",
@@ -146,8 +151,8 @@ function layOut({ step, count, known }) {
     );
   const [top, bottom] =
     step === "faces"
-      ? [["worm", "bird", "pie", "granny"], Array(4).fill("half")]
-      : [0, 1].map(() => Array(4).fill("dome"));
+      ? [["worm", "bird", "pie", "granny"], Array(count - 4).fill("half")]
+      : [4, count - 4].map((length) => Array(length).fill("dome"));
   const refuse = (why) => {
     refusal = why;
     page.render();
@@ -155,28 +160,38 @@ function layOut({ step, count, known }) {
   const snap = () => slowly(() => act("snap", {}, refuse));
   const upload = () => choosePhoto(refuse);
   const options = [8, 7, 6, 5, 4].map((number) => h("option", { selected: number === count }, number));
-  const onchange = ({ target }) => act("piece-count", { count: Number(target.value) });
+  const onchange = ({ target }) => {
+    refusal = null;
+    act("piece-count", { count: Number(target.value) });
+  };
   return [
     title(`${step}-title`),
     h("p", {}, t(`${step}-hint`)),
     h("div.layout", { role: "img", "aria-label": t(`${step}-drawing`) }, row(top), row(bottom)),
     refusal ? h("p.note.refused", { role: "alert" }, explain({ ...refusal, count })) : advice(),
+    step === "domes" && learned(shot, pieces),
     step === "faces" &&
       h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
     h("div.grow"),
     isLive() ? cameraButton("snap", snap) : cameraButton("take-photo", upload),
     footer(
-      quiet("back", go(step === "faces" ? "camera" : "faces"), "undo"),
-      quiet(known ? "cancel" : "skip", finish),
+      quiet("back", step === "faces" ? go("camera") : () => act("unname", { answered }), "undo"),
+      leave(known),
     ),
   ];
 }
 
-function names({ asking, mayLack }) {
+/** The last tap would otherwise vanish with the photo, right or wrong. */
+function learned(shot, pieces) {
+  const one = (piece) => h("li", {}, closeUp(shot, piece), capital(piece.name));
+  return h("ul.learned", { "aria-label": t("step.names") }, pieces.filter(({ label }) => label).map(one));
+}
+
+function names({ asking, mayLack, answered, known }) {
   return [
     h("div.saying", { role: "status" }, art(asking), title(`tap.${asking}`), h("p", {}, t("tap-hint"))),
-    mayLack && button(t("lost-it"), () => act("lost")),
-    footer(quiet("back", () => act("unname"), "undo")),
+    mayLack && button(t("lost-it"), () => act("lost", { label: asking })),
+    footer(quiet("back", () => act("unname", { answered }), "undo"), leave(known)),
   ];
 }
 
@@ -203,14 +218,15 @@ function area({ onlyThis }) {
     button(t(onlyThis ? "done" : area ? "next" : "whole-table"), onlyThis ? finish : go("test"), {
       kind: "big",
     }),
-    footer(area && quiet("whole-table", () => change({ area: null }), "undo")),
+    footer(area && quiet("whole-table", () => change({ area: null }), "undo"), onlyThis && leave(true)),
   ];
 }
 
 function test(_, roll) {
   const byPhoto = page.state.camera.status === "off";
+  const passed = roll?.call != null;
   const saying =
-    roll?.call == null
+    !passed
       ? h(
           "div.saying",
           {},
@@ -221,8 +237,9 @@ function test(_, roll) {
       : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
   return [
     saying,
-    byPhoto && cameraButton("take-photo", () => choosePhoto(), roll ? null : "big"),
-    roll && button(t("lets-play"), finish, { kind: "big" }),
-    footer(quiet("teach-again", go("faces"), "undo"), !roll && quiet("skip", finish)),
+    page.state.swap && swapOffer(page.state.swap),
+    byPhoto && cameraButton("take-photo", () => choosePhoto(), passed ? null : "big"),
+    passed && button(t("lets-play"), finish, { kind: "big" }),
+    footer(quiet("teach-again", go("faces"), "undo"), !passed && quiet("skip", finish)),
   ];
 }

@@ -1,27 +1,35 @@
 // The score of the whole game, and who shouted.
 import { quiet } from "./buttons.js";
-import { closeUnlessRefused, openDialog } from "./dialog.js";
+import { askFirst } from "./dialog.js";
 import { $, art, button, h, icon, paint } from "./dom.js";
 import { newGame } from "./new-game.js";
-import { act, page } from "./server.js";
+import { act, page, toast } from "./server.js";
 import { callText, figures, t } from "./words.js";
 
 export function showGame(roll) {
-  const { game } = page.state;
+  const { game, gameRevision, endedGame } = page.state;
   $("game").hidden = !game;
   $("table").classList.toggle("with-game", Boolean(game));
   if (!game) return;
   $("game").ariaLabel = t("score");
-  const round = roll?.round && !game.question ? { id: roll.id, number: roll.number, ...roll.round } : null;
-  paint($("game"), [game, round], () => [
-    h("div.prompt", { class: game.winners.length > 0 && "won" }, prompt(game, round)),
+  const { id, number, call } = roll ?? {};
+  const round = roll?.round && !game.question ? { id, number, call, ...roll.round } : null;
+  // Beside an earlier roll, only that roll's own gains and losses make sense.
+  const changes = roll?.round?.changes ?? game.players.map(({ change }) => (page.picked ? 0 : change));
+  paint($("game"), [game, round, changes, gameRevision], () => [
+    h(
+      "div.prompt",
+      { class: game.winners.length > 0 && "won" },
+      prompt(game, round),
+      game.leftOut > 0 && h("p", {}, t("left-out")),
+    ),
     h(
       "ul.players",
       {},
-      game.players.map((player, seat) => playerCard(game, round, player, seat)),
+      game.players.map((player, seat) => playerCard(game, round, { ...player, change: changes[seat] }, seat)),
     ),
     stores(game),
-    gameButtons(game),
+    gameButtons(game, gameRevision, endedGame),
   ]);
 }
 
@@ -30,7 +38,7 @@ function prompt(game, round) {
   const { name } = game.players[game.keeper];
   if (game.question) {
     const { roll, player, call } = game.question;
-    const answer = (right) => () => act("shout", { roll, player, right });
+    const answer = (right) => () => act("shout", { roll, player, right, call });
     return [
       say("ask-again", { name: game.players[player].name, call: callText(call) }),
       button(t("yes"), answer(true), { kind: "go" }),
@@ -40,7 +48,7 @@ function prompt(game, round) {
   if (game.winners.length)
     return [art("crown"), h("h2", {}, game.ending), button(t("play-again"), newGame, { kind: "go" })];
   if (round && !round.scored) {
-    if (game.takeTurns) return say("counted-right", { name });
+    if (game.takeTurns) return say("counted-right", game.players[round.turn]);
     return [say("who-shouted"), button(t("nobody"), () => act("nobody", { roll: round.id }))];
   }
   return [
@@ -49,22 +57,23 @@ function prompt(game, round) {
   ];
 }
 
-function gameButtons(game) {
-  const end = () => act("end-game").then(closeUnlessRefused);
-  const confirmEnd = () =>
-    openDialog("end-game", () => [
-      h("p", {}, t("end-game-hint")),
-      button(t("end-game-yes"), end, { kind: "big" }),
-    ]);
+function gameButtons({ steps }, revision, endedGame) {
+  async function end() {
+    const refusal = await act("end-game", { revision });
+    page.endedAt = refusal ? null : page.state.gameRevision;
+    page.render();
+    return refusal;
+  }
+  async function undo() {
+    const { count } = page.state.spoken;
+    await act("undo", { steps, revision });
+    if (page.state.spoken.count !== count) toast(page.state.spoken.text);
+  }
   return h(
     "div.game-buttons",
     {},
-    button(t("undo"), () => act("undo", { steps: game.steps }), {
-      kind: "quiet",
-      icon: "undo",
-      disabled: !game.steps,
-    }),
-    quiet("end-game", game.winners.length ? end : confirmEnd),
+    button(t("undo"), undo, { kind: "quiet", icon: "undo", disabled: !steps && !endedGame }),
+    quiet("end-game", () => askFirst("end-game", end, () => page.state.gameRevision)),
   );
 }
 
@@ -79,7 +88,10 @@ function playerCard(game, round, { name, apples, change }, seat) {
         "data-key": `${verdict}-${seat}`,
         "aria-label": t(`was-${verdict}`, { name }),
         "aria-pressed": round[verdict].includes(seat),
-        onclick: () => act("shout", { roll: round.id, player: seat, right: verdict === "right" }),
+        onclick: () =>
+          round[verdict].includes(seat)
+            ? act("unmark", { roll: round.id, player: seat })
+            : act("shout", { roll: round.id, player: seat, right: verdict === "right", call: round.call }),
       },
       icon(verdict),
       h("span", {}, t(verdict)),
@@ -90,7 +102,7 @@ function playerCard(game, round, { name, apples, change }, seat) {
     h(
       "div.who",
       {},
-      h("h3", { title: name }, name),
+      h("h3", {}, name),
       (won || keeps) && h("span.badge", {}, t(won ? "winner" : game.takeTurns ? "turn" : "keeper")),
     ),
     h(

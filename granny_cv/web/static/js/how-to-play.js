@@ -5,7 +5,8 @@ import { ADVANCED_RULES } from "./settings.js";
 import { capital, knows, t } from "./words.js";
 
 export function howToPlay() {
-  const part = (key, ...more) => [h("h3", {}, t(`help.${key}-title`)), h("p", {}, t(`help.${key}`)), more];
+  const goal = page.state.game ? page.state.game.goal / 2 : 12;
+  const part = (key, ...more) => [h("h3", {}, t(`help.${key}-title`)), h("p", {}, t(`help.${key}`, { goal })), more];
   const face = ({ label, name, worth }) =>
     h(
       "li",

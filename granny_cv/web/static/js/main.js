@@ -7,10 +7,13 @@ import { leaveFirstRun, showFirstRun } from "./first-run.js";
 import { showGame } from "./game.js";
 import { howToPlay } from "./how-to-play.js";
 import { keepLive } from "./live.js";
-import { newGame } from "./new-game.js";
-import { act, explain, follow, page } from "./server.js";
+import { bringBack, newGame } from "./new-game.js";
+import { act, explain, follow, page, pause } from "./server.js";
 import { openSettings } from "./settings.js";
-import { t } from "./words.js";
+import { guardTaps, isSecondTap } from "./taps.js";
+import { loadWords, t } from "./words.js";
+
+let hadFocus = false;
 
 function shownRoll() {
   const { rolls } = page.state;
@@ -38,15 +41,26 @@ page.render = () => {
   }
   paint($("spoken"), state.spoken, () => h("p", {}, state.spoken.text));
   refreshDialog();
+  keepFocus();
 };
 
+/** When the button that had the keyboard is gone, the next Tab should not start from the top. */
+function keepFocus() {
+  if (!hadFocus || document.activeElement !== document.body) return;
+  const section = $(page.state.firstRun ? "guide" : "call");
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+}
+
 function showHeader() {
-  const { firstRun, game } = page.state;
-  paint($("top"), [Boolean(firstRun), Boolean(game)], () => [
+  const { firstRun, game, gameRevision } = page.state;
+  const justEnded = !firstRun && !game && page.endedAt === gameRevision;
+  paint($("top"), [Boolean(firstRun), Boolean(game), justEnded], () => [
     h("h1", {}, art("whole"), t("title")),
     h(
       "nav",
       {},
+      justEnded && button(t("bring-back"), bringBack, { icon: "undo" }),
       !firstRun && !game && button(t("keep-score"), newGame, { icon: "people" }),
       button(t("how-to-play"), howToPlay, { icon: "book" }),
       button(t("settings"), openSettings, { icon: "sliders" }),
@@ -54,8 +68,10 @@ function showHeader() {
   ]);
 }
 
+const lostLink = () => (page.link === "lost" && page.state?.onPhone ? "lost-on-phone" : page.link);
+
 function showWarnings() {
-  const warnings = page.link === "ok" ? (page.state?.warnings ?? []) : [{ code: page.link, lasting: true }];
+  const warnings = page.link === "ok" ? (page.state?.warnings ?? []) : [{ code: lostLink(), lasting: true }];
   const line = (warning) =>
     h(
       "div.note",
@@ -76,12 +92,18 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("keyup", (event) => isBigButton(event) && event.preventDefault());
 
-$("dialog").addEventListener("pointerdown", ({ clientX, clientY }) => {
+$("dialog").addEventListener("pointerdown", (event) => {
   const { left, right, top, bottom } = $("dialog").getBoundingClientRect();
-  if (clientX < left || clientX > right || clientY < top || clientY > bottom) closeDialog();
+  const { clientX, clientY } = event;
+  const isOutside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (isOutside && !isSecondTap(event) && !$("dialog").querySelector("form, textarea, .tray")) closeDialog();
 });
+$("dialog").addEventListener("close", keepFocus);
+addEventListener("focusin", () => (hadFocus = true));
+guardTaps();
 
 // The link's token is now in a cookie, and need not stay in sight.
 history.replaceState(null, "", "/");
+while (await loadWords().catch(() => "failed")) await pause(1500);
 follow();
 keepLive();

@@ -1,13 +1,15 @@
 import { closeUnlessRefused, openDialog } from "./dialog.js";
-import { choice, group, h } from "./dom.js";
+import { button, choice, group, h } from "./dom.js";
 import { act, page } from "./server.js";
 import { t } from "./words.js";
 
 const SEATS = 6;
 
+export const bringBack = () => act("undo", { steps: 0, revision: page.state.gameRevision });
+
 export function newGame() {
-  const { game } = page.state;
-  openDialog("new-game", () => {
+  const { game, endedGame, gameRevision: revision } = page.state;
+  const build = () => {
     const names = Array.from({ length: SEATS }, (_, seat) =>
       h("input", {
         type: "text",
@@ -42,7 +44,7 @@ export function newGame() {
       race.control.disabled = players().length === 2;
       (inTurns() ? turns : race).control.checked = true;
       penaltyChoice.hidden = !inTurns();
-      const different = new Set(players().map((name) => name.toLowerCase())).size;
+      const different = new Set(players().map((name) => name.normalize().toLowerCase())).size;
       names[0].setCustomValidity(
         players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "",
       );
@@ -51,7 +53,7 @@ export function newGame() {
     function start(event) {
       event.preventDefault();
       const rules = { goal: Number(goal.value), take_turns: inTurns(), penalty: penalty || !inTurns() };
-      act("new-game", { players: players(), ...rules }).then(closeUnlessRefused);
+      act("new-game", { players: players(), ...rules, revision }).then(closeUnlessRefused);
     }
 
     update();
@@ -62,6 +64,8 @@ export function newGame() {
       group(t("style"), h("div.side-by-side", {}, race, turns), penaltyChoice),
       h("label.field", {}, t("goal"), goal),
       h("button.big", {}, t("start-game")),
+      !game && endedGame && button(t("bring-back"), bringBack, { kind: "quiet", icon: "undo" }),
     );
-  });
+  };
+  openDialog("new-game", build, { about: () => page.state.gameRevision });
 }

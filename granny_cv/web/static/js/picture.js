@@ -18,12 +18,15 @@ let shown = null;
  * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, onclick}.
  * With no photo, the faces are drawn on a cloth.
  */
-export function picture(shot, marks, { alt, closeUp = false, onTable = null }) {
+export function picture(shot, marks, { alt, closeUp = false, onTable = null, area = null }) {
   const buttons = marks.map((mark, index) => {
     const attributes = { type: "button", "aria-label": mark.name, "data-key": `piece-${index}` };
+    // Rings overlap, so a tap on one belongs to the nearest middle. A label or a key leaves no doubt.
+    const onclick = (event) =>
+      (event.detail && !event.target.closest(".tag") ? marks[nearest(buttons, event)] : mark).onclick?.();
     return h(
       "button.mark",
-      { ...attributes, class: mark.trouble && "trouble", onclick: mark.onclick, disabled: !mark.onclick },
+      { ...attributes, class: mark.trouble && "trouble", onclick, disabled: !mark.onclick },
       !shot.photo && mark.face && art(mark.face),
       mark.text && h("span.tag", {}, shot.photo && mark.face && art(mark.face), mark.text),
     );
@@ -33,14 +36,33 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null }) {
     onTable((offsetX / ground.clientWidth) * shot.width, (offsetY / ground.clientHeight) * shot.height);
   ground.classList.toggle("tappable", Boolean(onTable));
   ground.onclick = onTable ? tapped : null;
-  const frame = h("div.picture", { class: !shot.photo && "drawn" }, ground, buttons);
+  const outline = area && h("div.area");
+  const frame = h("div.picture", { class: !shot.photo && "drawn" }, ground, outline, buttons);
   const resized = new ResizeObserver(() => {
     if (!frame.isConnected) resized.disconnect();
-    else if (frame.clientWidth) arrange(frame, ground, buttons, shot, marks, closeUp && marks.length > 0);
+    else if (frame.clientWidth) {
+      arrange(frame, ground, buttons, shot, marks, closeUp && marks.length > 0);
+      if (area) place(outline, partOf(ground, area));
+    }
   });
   resized.observe(frame);
   return frame;
 }
+
+function nearest(buttons, { clientX, clientY }) {
+  const distances = buttons.map((button) => {
+    const { left, top, width, height } = button.getBoundingClientRect();
+    return Math.hypot(left + width / 2 - clientX, top + height / 2 - clientY);
+  });
+  return distances.indexOf(Math.min(...distances));
+}
+
+const partOf = ({ offsetLeft, offsetTop, offsetWidth, offsetHeight }, { left, top, right, bottom }) => ({
+  left: offsetLeft + left * offsetWidth,
+  top: offsetTop + top * offsetHeight,
+  width: (right - left) * offsetWidth,
+  height: (bottom - top) * offsetHeight,
+});
 
 /** Photos are never cached, so the element is kept: a new one would blink while it loads again. */
 function photo(src, alt) {

@@ -2,7 +2,7 @@
 import { $, h } from "./dom.js";
 import { knows, t } from "./words.js";
 
-export const page = { state: null, link: "ok", picked: null, busy: false, render() {} };
+export const page = { state: null, link: "ok", picked: null, endedAt: null, busy: false, render() {} };
 
 const POLL_LIMIT = 30_000; // the server answers within 20 s, so a longer wait is a dead connection
 let poll = null;
@@ -14,9 +14,12 @@ function accept(state) {
   const old = page.state;
   if (old?.run === state.run && old.version > state.version) return;
   if (old?.rolls[0]?.id !== state.rolls[0]?.id) {
-    page.picked = null;
+    page.picked = page.endedAt = null;
     $("toast").replaceChildren();
   }
+  // The screen shows the roll that the voice is telling.
+  const { roll, count } = state.spoken;
+  if (old && roll && count !== old.spoken.count) page.picked = roll === state.rolls[0]?.id ? null : roll;
   page.state = state;
 }
 
@@ -48,10 +51,10 @@ export async function follow() {
   }
 }
 
-/** The server's own messages are in English, so the page leads with its own words for the kind of fault. */
+/** What the fault means for the players, and then its cause. */
 export function explain({ code, detail, ...blanks }) {
   const lead = knows(`error.${code}`) && t(`error.${code}`, blanks);
-  return [lead && h("strong", {}, lead, " "), detail && h("span", { lang: "en" }, detail)];
+  return [lead && h("strong", {}, lead, " "), detail && h("span", {}, detail)];
 }
 
 export function toast(...content) {

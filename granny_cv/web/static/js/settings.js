@@ -1,9 +1,11 @@
-import { closeUnlessRefused, openDialog } from "./dialog.js";
+import { closeDialog, closeUnlessRefused, openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
-import { act, page, toast } from "./server.js";
+import { act, page } from "./server.js";
 import { t } from "./words.js";
 
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
+
+let unsaved = null; // house rules that were typed, and outlive a stray Escape
 
 export const change = (changes) => act("settings", { changes });
 
@@ -12,7 +14,7 @@ export function openSettings() {
   openDialog(
     "settings",
     () => h("div.columns", {}, h("div", {}, mode(), rules()), h("div", {}, voice(), table(), phone())),
-    inputs,
+    { inputs },
   );
 }
 
@@ -65,8 +67,13 @@ function houseRules() {
       autocapitalize: "off",
       "aria-label": t("house-rules"),
     };
-    const text = h("textarea", attributes, page.state.settings.houseRules || t("house-rules-example"));
-    const save = () => act("house-rules", { text: text.value }).then(closeUnlessRefused);
+    const text = h("textarea", attributes, unsaved ?? (page.state.settings.houseRules || t("house-rules-example")));
+    text.oninput = () => (unsaved = text.value);
+    async function save() {
+      if (await act("house-rules", { text: text.value })) return;
+      unsaved = null;
+      closeDialog();
+    }
     return [h("p", {}, t("house-rules-hint")), text, button(t("save"), save, { kind: "big" })];
   });
 }
@@ -79,18 +86,14 @@ function voice() {
     t("language-and-sound"),
     h("div.side-by-side", {}, option(null, t("automatic")), option("en", "English"), option("es", "Español")),
     button(t("sound-test"), () => act("sound-test"), { icon: "sound" }),
-    h(
-      "small",
-      {},
-      t(`voice.${voice.status}`),
-      " ",
-      voice.problem && h("span", { lang: "en" }, voice.problem),
-    ),
+    h("small", {}, t(`voice.${voice.status}`), " ", voice.problem),
   );
 }
 
 function table() {
   const open = (step) => () => act("set-up", { step }).then(closeUnlessRefused);
+  const done = h("small", { role: "status" });
+  const forget = () => act("forget-play").then((refusal) => refusal || done.replaceChildren(t("forgot-play")));
   return group(
     t("camera-and-pieces"),
     h(
@@ -99,8 +102,9 @@ function table() {
       button(t("step.camera"), open("camera"), { icon: "camera" }),
       button(t("step.area"), open("area"), { icon: "zoom", disabled: !page.state.camera.name }),
       button(t("teach-again"), open("faces"), { icon: "repeat" }),
-      button(t("forget-play"), () => act("forget-play").then((refusal) => refusal || toast(t("forgot-play")))),
+      button(t("forget-play"), forget),
     ),
+    done,
   );
 }
 

@@ -1,12 +1,14 @@
-import english from "./english.js";
-import spanish from "./spanish.js";
+let catalogues = {};
 
-export function t(key, blanks = {}) {
-  const words = document.documentElement.lang === "es" ? spanish : english;
-  return words[key].replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
+export async function loadWords() {
+  const response = await fetch("/api/words");
+  catalogues = await response.json();
 }
 
-export const knows = (key) => key in english;
+export const t = (key, blanks = {}) =>
+  catalogues[document.documentElement.lang][key].replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
+
+export const knows = (key) => key in catalogues.en;
 
 /** A count of half apples as people write it: 7 is "3½". */
 export function figures(halves, signed = false) {

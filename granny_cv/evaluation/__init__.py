@@ -1,0 +1,1 @@
+"""The one definition of right, wrong and asked."""

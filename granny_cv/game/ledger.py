@@ -1,0 +1,132 @@
+"""The last rolls and the game, kept in step: a round always pays what its roll now shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from granny_cv.game.match import Match
+from granny_cv.game.rolls import Roll
+from granny_cv.game.rounds import Setup
+
+KEPT_ROLLS = 10
+
+
+@dataclass(frozen=True)
+class Game:
+    match: Match
+    first_roll: int = 1  # earlier rolls belong to no game, or to the one before
+    before: tuple[tuple[int, Roll], ...] = ()  # a step of the match, and the roll as it was before that step
+
+    @property
+    def before_last_step(self) -> Roll | None:
+        return next((roll for step, roll in self.before if step == len(self.match.events)), None)
+
+    def step_undone(self) -> Game:
+        before = tuple(entry for entry in self.before if entry[0] < len(self.match.events))
+        return replace(self, match=self.match.undo(), before=before)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    rolls: tuple[Roll, ...] = ()  # newest first
+    count: int = 0
+    game: Game | None = None
+    ended: Game | None = None  # the game before, which Undo brings back
+    revision: int = 0  # of the game: a tap on an older score must not undo or end this one
+
+    def find(self, roll_id: str) -> Roll | None:
+        return next((roll for roll in self.rolls if roll.id == roll_id), None)
+
+    def is_paid(self, roll: Roll) -> bool:
+        return any(game and roll.id in game.match.rounds for game in (self.game, self.ended))
+
+    def can_score(self, roll: Roll) -> bool:
+        return roll.revealed and self._in_game(roll)
+
+    def passed_over(self, roll: Roll) -> list[Roll]:
+        """The unscored rolls just before this one. Until they are scored, its keeper is not known."""
+        passed = []
+        for earlier in (one for one in self.rolls if one.number < roll.number):
+            if self.is_paid(earlier):
+                break
+            if self._in_game(earlier):
+                passed.append(earlier)
+        return passed
+
+    def adding(self, roll: Roll) -> Ledger:
+        rolls = (roll, *self.rolls[: KEPT_ROLLS - 1])
+        kept = {one.id for one in rolls}
+        game = self.game and replace(self.game, before=tuple(e for e in self.game.before if e[1].id in kept))
+        return replace(self, rolls=rolls, count=roll.number, game=game)
+
+    def updating(self, roll: Roll) -> Ledger:
+        """Put a changed roll in, and change its payout to match."""
+        if not self.game:
+            return self._with(roll)
+        match, outcome = self.game.match, roll.outcome()
+        if outcome is None:
+            roll = replace(roll, set_aside=roll.set_aside or roll.id in match.rounds)
+            match = match.repeat(roll.id)
+        elif roll.set_aside:
+            roll, match = replace(roll, set_aside=False), match.restore(roll.id, outcome)
+        else:
+            match = match.correct(roll.id, outcome)
+        last = self.game.before_last_step
+        if (
+            match != self.game.match
+            and last
+            and last.id == roll.id
+            and match.rounds == match.undo().undo().rounds
+        ):
+            return self._playing(self.game.step_undone())._with(roll)  # going back is no further step
+        return self.scoring(match, self.find(roll.id))._with(roll)
+
+    def scoring(self, match: Match, roll: Roll | None = None) -> Ledger:
+        """The game's next step. Undo will put `roll` back as it is given here."""
+        assert self.game
+        if match == self.game.match:
+            return self
+        before = (*self.game.before, (len(match.events), roll)) if roll else self.game.before
+        return self._playing(replace(self.game, match=match, before=before))
+
+    def step_undone(self) -> Ledger:
+        assert self.game
+        ledger, then = self._playing(self.game.step_undone()), self.game.before_last_step
+        if then and (now := self.find(then.id)):
+            return ledger._with(replace(then, seen=now.seen, throw=now.throw, revision=now.revision + 1))
+        return ledger
+
+    def starting(self, setup: Setup, with_newest: bool) -> Ledger:
+        """`with_newest` lets the roll on show be the first round, unless another game has paid it."""
+        last = self.game or self.ended
+        is_free = with_newest and bool(self.rolls) and not self.is_paid(self.rolls[0])
+        first_roll = max(self.count + (not is_free), last.first_roll if last else 1)
+        return replace(self, ended=last)._playing(Game(Match(setup), first_roll))
+
+    def ending(self) -> Ledger:
+        return replace(self, ended=self.game)._playing(None) if self.game else self
+
+    def resuming(self) -> Ledger:
+        """Bring back the game before. Its rolls may have been corrected since."""
+        ledger = replace(self, ended=None)._playing(self.ended)
+        for roll in self.rolls[::-1]:
+            ledger = ledger.updating(roll)
+        return ledger
+
+    def without_pictures(self) -> Ledger:
+        game, ended = (
+            one and replace(one, before=tuple((step, roll.without_pictures()) for step, roll in one.before))
+            for one in (self.game, self.ended)
+        )
+        return replace(
+            self, rolls=tuple(roll.without_pictures() for roll in self.rolls), game=game, ended=ended
+        )
+
+    def _in_game(self, roll: Roll) -> bool:
+        return bool(self.game and roll.number >= self.game.first_roll and roll.outcome())
+
+    def _playing(self, game: Game | None) -> Ledger:
+        return replace(self, game=game, revision=self.revision + 1)
+
+    def _with(self, roll: Roll) -> Ledger:
+        return replace(self, rolls=tuple(roll if one.id == roll.id else one for one in self.rolls))

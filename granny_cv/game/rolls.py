@@ -1,0 +1,159 @@
+"""One throw of the pieces: what was seen, and each change that the players made."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Any, Literal
+
+from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Outcome
+from granny_cv.game.scoring import Rules
+from granny_cv.game.verdict import Verdict, judge
+from granny_cv.reading import IGNORE, Piece, Reading
+
+Origin = Literal["camera", "photo", "hand"]
+Cause = Literal["roll", "reroll", "nudge", "correction"]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a correction teaches the profile. `piece` is as it was read."""
+
+    photo: Any
+    piece: Piece
+    label: str
+
+
+@dataclass(frozen=True)
+class Version:
+    """The pieces of a roll at one moment. `photo` is only carried along, and is never stored."""
+
+    reading: Reading
+    origin: Origin = "camera"
+    cause: Cause = "roll"
+    photo: Any = None
+    lessons: tuple[Lesson, ...] = ()
+    unseen: tuple[tuple[float, float], ...] = ()  # the places given to pieces that the photo does not show
+    repeated: bool = False
+
+    def without_pictures(self) -> Version:
+        return replace(self, photo=None, lessons=())
+
+    def renamed(self, index: int, label: str) -> Version:
+        pieces = list(self.reading.pieces)
+        pieces[index] = replace(pieces[index], label=label, confidence=1.0, doubt=None)
+        return self._teaching(self.reading.pieces[index], label)._with(pieces)
+
+    def without(self, index: int) -> Version:
+        pieces = list(self.reading.pieces)
+        return self._teaching(pieces.pop(index), IGNORE)._with(pieces)
+
+    def adding(self, label: str, at: tuple[float, float] | None) -> Version:
+        """With no place, the piece is set down beside the others and teaches nothing."""
+        pieces = self.reading.pieces
+        radius = median(piece.radius for piece in pieces) if pieces else self.reading.width / 30
+        place = at or _free_place(self.reading, radius)
+        piece = Piece(*place, radius, label)
+        version = self._teaching(piece, label) if at else replace(self, unseen=(*self.unseen, place))
+        return version._with([*pieces, piece])
+
+    def with_names_swapped(self, one: str, other: str) -> Version:
+        """The pieces that the players have named stay as they named them."""
+        swap, named = {one: other, other: one}, {(lesson.piece.x, lesson.piece.y) for lesson in self.lessons}
+        return self._with(
+            [
+                piece
+                if (piece.x, piece.y) in named
+                else replace(piece, label=swap.get(piece.label, piece.label))
+                for piece in self.reading.pieces
+            ]
+        )
+
+    def _with(self, pieces: list[Piece]) -> Version:
+        return replace(self, reading=replace(self.reading, pieces=tuple(pieces)), cause="correction")
+
+    def _teaching(self, piece: Piece, label: str) -> Version:
+        """A second thought about a piece replaces the first, so a slip of the finger is not learned."""
+        if not self.photo or (piece.x, piece.y) in self.unseen:
+            return self
+        others = [old for old in self.lessons if (old.piece.x, old.piece.y) != (piece.x, piece.y)]
+        if label == IGNORE and len(others) < len(self.lessons):  # taking back a piece just added or named
+            return replace(self, lessons=tuple(others))
+        return replace(self, lessons=(*others, Lesson(self.photo, piece, label)))
+
+
+@dataclass(frozen=True)
+class Roll:
+    id: str
+    number: int
+    rules: Rules
+    versions: tuple[Version, ...]  # the first is as it was seen
+    seen: Reading | None = None  # the latest that a camera or a photo showed, by which it is known again
+    throw: str | None = None  # the watcher's name for it
+    revision: int = 0  # a tap on an older picture of this roll must not land on another piece
+    revealed: bool = False
+    rival: Version | None = None  # taken for the same throw, until the players say which counts
+    set_aside: bool = False  # it was paid, and then repeated or left with no total
+
+    @property
+    def now(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge(self.now.reading, self.rules)
+
+    @property
+    def nudged(self) -> Version | None:
+        """The rival, if it is worth something else."""
+        differs = self.rival and self.outcome() and self.outcome(self.rival) not in (None, self.outcome())
+        return self.rival if differs else None
+
+    def outcome(self, version: Version | None = None) -> Outcome | None:
+        version = version or self.now
+        score = judge(version.reading, self.rules).score
+        if not score or version.repeated:
+            return None
+        return Outcome(GRANNY_APPLES if score.granny_apples else score.halves, score.basket * APPLE)
+
+    def changed_to(self, version: Version) -> Roll:
+        return self._with_versions((*self.versions, version))
+
+    def change_undone(self) -> Roll:
+        return self._with_versions(self.versions[:-1]) if len(self.versions) > 1 else self
+
+    def rerolled(self, version: Version) -> Roll:
+        """The same round, but a new race. What its corrections taught stays taught."""
+        versions = (replace(version, cause="reroll", lessons=self.now.lessons),)
+        return replace(self._with_versions(versions), revealed=False, rival=None, set_aside=False)
+
+    def without_pictures(self) -> Roll:
+        versions = tuple(version.without_pictures() for version in self.versions)
+        return replace(self, versions=versions, rival=self.rival.without_pictures() if self.rival else None)
+
+    def _with_versions(self, versions: tuple[Version, ...]) -> Roll:
+        roll = replace(self, versions=versions, revision=self.revision + 1)
+        return replace(roll, rival=roll.nudged)
+
+
+def entered_reading(labels: Sequence[str], expected: int) -> Reading:
+    """A roll entered by hand, set out in rows of four on an imaginary table."""
+    gap = 200
+    pieces = (Piece((at % 4 + 1) * gap, (at // 4 + 1) * gap, 55, label) for at, label in enumerate(labels))
+    return Reading(tuple(pieces), expected, width=5 * gap, height=(math.ceil(len(labels) / 4) + 1) * gap)
+
+
+def _free_place(reading: Reading, radius: float) -> tuple[float, float]:
+    if not reading.pieces:
+        return reading.width / 2, reading.height / 2
+    others = [(piece.x, piece.y) for piece in reading.pieces]
+    middle = median(x for x, _ in others), median(y for _, y in others)
+    grid = [(reading.width * x / 20, reading.height * y / 12) for x in range(2, 19) for y in range(2, 11)]
+
+    def merit(place: tuple[float, float]) -> tuple[float, float]:
+        room = min(math.dist(place, other) for other in others)
+        return min(room, 3.5 * radius), -math.dist(place, middle)
+
+    return max(grid, key=merit)

@@ -1,0 +1,38 @@
+"""A verdict as the object that `--json` prints."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
+from granny_cv.language.phrases import announce, explain
+from granny_cv.reading import Piece
+
+
+def as_json(verdict: Verdict, language: str = "en") -> dict[str, Any]:
+    """The object that `--json` prints, without its `file` or `time`."""
+    result = verdict.score
+    return {
+        "status": verdict.status.value,
+        "total": result.total if result else None,
+        "granny_apples": bool(result and result.granny_apples),
+        "basket": result.basket if result else 0,
+        "message": announce(verdict, language),
+        "explanation": explain(result, language) if result else [],
+        "pieces": [_piece_as_json(piece) for piece in verdict.reading.pieces],
+    }
+
+
+def error_as_json(message: str) -> dict[str, Any]:
+    """The same object for a file that could not be used."""
+    return as_json(judge(typed_reading([]))) | {"status": Status.ERROR.value, "message": message}
+
+
+def _piece_as_json(piece: Piece) -> dict[str, Any]:
+    return {
+        "x": round(float(piece.x), 1),
+        "y": round(float(piece.y), 1),
+        "radius": round(float(piece.radius), 1),
+        "label": piece.label,
+        "confidence": round(float(piece.confidence), 3),
+    } | ({"doubt": piece.doubt.value} if piece.doubt else {})

@@ -1,0 +1,75 @@
+"""What is said of a roll, and when. This is the only place that reveals a total."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.game.rolls import Roll
+from granny_cv.game.verdict import Status
+from granny_cv.language.catalogue import phrase
+from granny_cv.language.game_lines import call_in_words
+from granny_cv.language.phrases import announce, announce_count
+from granny_cv.referee.effects import Effect, Report, Say, Step, Wait
+from granny_cv.referee.state import OLD_PLACES, State
+
+
+def message(state: State, roll: Roll) -> str:
+    """For voice and screen alike. A call for a reroll gives way to what has happened since."""
+    if roll.verdict.status is Status.REROLL:
+        if state.place(roll) == "gone":
+            return phrase("scooped-up", state.language)
+        if state.place(roll) == "table" and state.in_view is not None:
+            return announce_count(state.in_view, roll.now.reading.expected, state.language)
+    return announce(roll.verdict, state.language)
+
+
+def call(state: State, roll: Roll) -> Step:
+    """Say as much of a new or changed roll as may be said yet. Only a total spoils the race."""
+    state, timer = restart_countdown(state, roll)
+    status = roll.verdict.status
+    if roll.now.repeated:
+        return state, [Say(phrase("repeat", state.language))]
+    is_due = (
+        roll.revealed if status is Status.TOTAL else status is Status.REROLL or state.policy.speaks_doubts
+    )
+    if is_due or (timer and not timer.seconds):
+        return tell(state, roll)
+    words = phrase("ready", state.language) if status is Status.TOTAL else message(state, roll)
+    return state, [Say(words, aloud=False), *filter(None, [timer])]
+
+
+def restart_countdown(state: State, roll: Roll) -> tuple[State, Wait | None]:
+    if state.place(roll) == "earlier":
+        return state, None
+    state, seconds = replace(state, countdown=state.countdown + 1), state.policy.reveal_after
+    is_over = roll.revealed or roll.now.repeated or roll.verdict.status is Status.REROLL
+    return state, None if seconds is None or is_over else Wait(seconds, state.countdown)
+
+
+def tell(state: State, roll: Roll) -> Step:
+    """Show and say it, or say it again. Telling why there is no total leaves the race still to come."""
+    if roll.now.repeated:
+        return state, []
+    roll, place = replace(roll, revealed=roll.revealed or bool(roll.outcome())), state.place(roll)
+    words = message(state, roll)
+    is_old = place in OLD_PLACES and words == announce(roll.verdict, state.language)
+    sentences = (phrase(place, state.language) if is_old else "", words, _nudge(state, roll))
+    effects: list[Effect] = [Say(" ".join(filter(None, sentences)), roll=roll), Report(roll, roll.now)]
+    if roll.nudged:
+        effects.append(Report(roll, roll.nudged))
+    return state.updating(roll), effects
+
+
+def tell_of_nudge(state: State, roll: Roll) -> list[Effect]:
+    return (
+        [Say(_nudge(state, roll), aloud=state.policy.speaks_doubts)] if roll.nudged and roll.revealed else []
+    )
+
+
+def _nudge(state: State, roll: Roll) -> str:
+    if not (roll.nudged and (before := roll.outcome()) and (after := roll.outcome(roll.nudged))):
+        return ""
+    first, second = (call_in_words(outcome.call, state.language) for outcome in (before, after))
+    return phrase(
+        "nudged" if roll.nudged.origin == "camera" else "differs", state.language, before=first, after=second
+    )

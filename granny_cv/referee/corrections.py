@@ -1,0 +1,96 @@
+"""The players overrule the reader."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.game.rolls import Roll, Version
+from granny_cv.language.catalogue import phrase
+from granny_cv.language.phrases import face_name
+from granny_cv.referee.calls import call
+from granny_cv.referee.effects import Effect, Say, Step, SwapNames
+from granny_cv.referee.events import Add, AnswerSwap, Change, Choose, Contradicted, Remove, Rename, Repeat
+from granny_cv.referee.sightings import new_roll
+from granny_cv.referee.state import Stale, State, SwapOffer
+
+_MOST_PIECES = 64
+
+
+def change(state: State, event: Change) -> Step:
+    roll = state.roll(event.roll, event.revision)
+    now, reading = roll.now, roll.now.reading
+    match event:
+        case Rename(piece=index) | Remove(piece=index) if index not in range(len(reading.pieces)):
+            raise Stale
+        case Rename(piece=index, label=label):
+            is_known = reading.pieces[index].label == label and now.cause == "correction"
+            return (state, []) if is_known else _changed(state, roll.changed_to(now.renamed(index, label)))
+        case Remove(piece=index):
+            return _changed(state, roll.changed_to(now.without(index)))
+        case Add(label=label, x=x, y=y):
+            at = None if x is None or y is None else (x, y)
+            is_outside = at and not (-1 <= at[0] <= reading.width + 1 and -1 <= at[1] <= reading.height + 1)
+            if is_outside or len(reading.pieces) >= _MOST_PIECES:
+                raise Stale
+            return _changed(state, roll.changed_to(now.adding(label, at)))
+        case Repeat():
+            return (
+                (state, []) if now.repeated else _changed(state, roll.changed_to(replace(now, repeated=True)))
+            )
+    return _changed(state, roll.change_undone()) if len(roll.versions) > 1 else (state, [])
+
+
+def choose(state: State, event: Choose) -> Step:
+    roll = state.roll(event.roll)
+    rival, roll = roll.rival, replace(roll, rival=None)
+    if not rival:
+        return state, []
+    if event.keep == "after":
+        return _changed(state, roll.changed_to(replace(rival, lessons=roll.now.lessons)))
+    if event.keep == "before":
+        return state.updating(roll), []
+    return _split(state, roll, rival)
+
+
+def offer_swap(state: State, event: Contradicted) -> Step:
+    roll = next((roll for roll in state.ledger.rolls if event.lesson in roll.now.lessons), None)
+    if not roll:
+        return state, []
+    return replace(state, swap=SwapOffer(roll.id, (event.taught_as, event.lesson.label))), []
+
+
+def answer_swap(state: State, event: AnswerSwap) -> Step:
+    offer, state = state.swap, replace(state, swap=None)
+    if not offer or not event.swap:
+        return state, []
+    one, other = (face_name(name, state.language) for name in offer.names)
+    effects: list[Effect] = [
+        SwapNames(offer.names),
+        Say(phrase("swapped", state.language, one=one, other=other)),
+    ]
+    roll = state.roll(offer.roll)
+    mended = roll.now.with_names_swapped(*offer.names)
+    if mended.reading == roll.now.reading:
+        return state, effects
+    state, said = _changed(state, roll.changed_to(mended))
+    return state, [*effects, *said]
+
+
+def _changed(state: State, roll: Roll) -> Step:
+    state = state.updating(roll)
+    return call(state, state.roll(roll.id))
+
+
+def _split(state: State, roll: Roll, rival: Version) -> Step:
+    """The rival becomes the newest roll. If it is what the camera sees, it takes the camera's trace along."""
+    place, throw = state.newest_place, roll.throw if rival.origin == "camera" else None
+    first = roll.versions[0]
+    roll = replace(
+        roll, throw=None if throw else roll.throw, seen=None if first.origin == "hand" else first.reading
+    )
+    roll_id = f"{roll.id[:12]}-{state.ledger.count + 1}"
+    was_newest = roll.id == state.ledger.rolls[0].id
+    state, effects = new_roll(state.updating(roll), roll_id, replace(rival, cause="roll"), throw)
+    if throw:
+        state = replace(state, newest_place=place if was_newest else "gone")
+    return state, effects

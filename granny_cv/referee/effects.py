@@ -1,0 +1,54 @@
+"""What the referee wants done. The terminal and the page each carry these out in their own way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from granny_cv.game.ledger import Ledger
+from granny_cv.game.rolls import Lesson, Roll, Version
+from granny_cv.referee.state import State
+
+
+@dataclass(frozen=True)
+class Say:
+    """Unless `aloud`, it is only shown. A screen turns to the `roll` that is being told."""
+
+    text: str
+    aloud: bool = True
+    roll: Roll | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """A reading that is no secret any more, for programs. The same one may come again."""
+
+    roll: Roll
+    version: Version
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Send TimeUp with this `countdown` later."""
+
+    seconds: float
+    countdown: int
+
+
+@dataclass(frozen=True)
+class Save:
+    ledger: Ledger
+
+
+@dataclass(frozen=True)
+class Learn:
+    withdrawn: tuple[Lesson, ...]
+    new: tuple[Lesson, ...]
+
+
+@dataclass(frozen=True)
+class SwapNames:
+    names: tuple[str, str]
+
+
+Effect = Say | Report | Wait | Save | Learn | SwapNames
+Step = tuple[State, list[Effect]]

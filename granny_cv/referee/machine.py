@@ -1,0 +1,112 @@
+"""The one way in: `apply`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.game.ledger import Ledger
+from granny_cv.language.game_lines import change_line
+from granny_cv.referee import corrections, events, sightings
+from granny_cv.referee.calls import restart_countdown, tell
+from granny_cv.referee.effects import Effect, Learn, Save, Say, Step
+from granny_cv.referee.moves import move
+from granny_cv.referee.state import State
+
+
+def apply(state: State, event: events.Event) -> Step:
+    """Raises Stale for an event that no longer fits. One that has already been applied changes nothing."""
+    after, effects = _handle(state, event)
+    if isinstance(event, events.Practise):
+        return after, effects
+    old, new = state.ledger, after.ledger
+    if old.game and new.game and not isinstance(event, events.NewGame | events.Mark | events.Nobody):
+        is_same_game = old.ended == new.ended
+        effects += [Say(change_line(old.game.match, new.game.match, after.language))] if is_same_game else []
+    effects = _in_one_breath(effects) + _lessons(old, new)
+    if after.swap and not _still_contradicts(after):
+        after = replace(after, swap=None)
+    if new != old and after.parked is None and (new.game or new.ended):
+        effects.append(Save(new))
+    return after, effects
+
+
+def _handle(state: State, event: events.Event) -> Step:
+    match event:
+        case events.Seen():
+            return sightings.see(state, event)
+        case events.TableIs():
+            return sightings.follow_table(state, event)
+        case events.Reveal(roll, revision):
+            return tell(state, state.roll(roll, revision))
+        case events.TimeUp(countdown):
+            is_due = (
+                countdown == state.countdown and state.ledger.rolls and not state.ledger.rolls[0].revealed
+            )
+            state = replace(state, countdown=state.countdown + bool(is_due))
+            return tell(state, state.ledger.rolls[0]) if is_due else (state, [])
+        case events.Configure():
+            return _configure(state, event)
+        case events.Practise(on):
+            return _practise(state, on), []
+        case events.LaidOut(reading):
+            return replace(state, laid_out=(*state.laid_out[-3:], reading)), []
+        case events.Choose():
+            return corrections.choose(state, event)
+        case events.Contradicted():
+            return corrections.offer_swap(state, event)
+        case events.AnswerSwap():
+            return corrections.answer_swap(state, event)
+    return corrections.change(state, event) if isinstance(event, events.Change) else move(state, event)
+
+
+def _configure(state: State, event: events.Configure) -> Step:
+    """New rules reach the roll on show, unless it has been paid. A new policy takes effect at once."""
+    before, state = state, replace(state, rules=event.rules, language=event.language, policy=event.policy)
+    if state == before or not state.ledger.rolls:
+        return state, []
+    roll = state.ledger.rolls[0]
+    if not state.ledger.is_paid(roll):
+        roll = replace(roll, rules=event.rules)
+    state, timer = restart_countdown(state.updating(roll), roll)
+    return state, [timer] if timer else []
+
+
+def _practise(state: State, on: bool) -> State:
+    if not on and state.parked is None:
+        return state
+    real = state.ledger if state.parked is None else state.parked
+    return State(
+        Ledger() if on else real,
+        state.rules,
+        state.language,
+        state.policy,
+        parked=real if on else None,
+        laid_out=state.laid_out,
+        test_roll=state.ledger.rolls[0].seen if state.ledger.rolls and not on else None,
+        countdown=state.countdown + 1,
+    )
+
+
+def _in_one_breath(effects: list[Effect]) -> list[Effect]:
+    """A new phrase cuts off one that waits its turn, and a screen shows only the last."""
+    said = [one for one in effects if isinstance(one, Say) and one.text]
+    said = [one for one in said if one.aloud] or said
+    rest: list[Effect] = [one for one in effects if not isinstance(one, Say)]
+    if not said:
+        return rest
+    roll = next((one.roll for one in said if one.roll), None)
+    return [Say(" ".join(one.text for one in said), said[0].aloud, roll), *rest]
+
+
+def _lessons(old: Ledger, new: Ledger) -> list[Effect]:
+    """The profile holds the lessons of each roll as it now stands."""
+    pairs = [(before.now.lessons, roll.now.lessons) for roll in new.rolls if (before := old.find(roll.id))]
+    withdrawn = tuple(lesson for before, now in pairs for lesson in before if lesson not in now)
+    added = tuple(lesson for before, now in pairs for lesson in now if lesson not in before)
+    return [Learn(withdrawn, added)] if withdrawn or added else []
+
+
+def _still_contradicts(state: State) -> bool:
+    assert state.swap
+    roll = state.ledger.find(state.swap.roll)
+    return bool(roll and any(lesson.label in state.swap.names for lesson in roll.now.lessons))

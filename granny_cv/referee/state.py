@@ -1,0 +1,67 @@
+"""All that the referee knows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from granny_cv.errors import GrannyError
+from granny_cv.game.ledger import Ledger
+from granny_cv.game.rolls import Roll
+from granny_cv.game.scoring import Rules
+from granny_cv.reading import Reading
+
+# "unseen": it lay on the table when the camera last saw it.
+Place = Literal["table", "gone", "unseen", "photo", "hand", "earlier"]
+OLD_PLACES = ("gone", "unseen", "earlier")
+
+
+class Stale(GrannyError):
+    """The event was meant for a state that has since changed."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """All that the terminal and the page do differently."""
+
+    reveal_after: float | None = None  # seconds; with None a total waits until somebody asks
+    speaks_doubts: bool = False  # where nobody is looking at a screen
+
+
+@dataclass(frozen=True)
+class SwapOffer:
+    roll: str
+    names: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class State:
+    ledger: Ledger = field(default_factory=Ledger)
+    rules: Rules = field(default_factory=Rules)
+    language: str = "en"
+    policy: Policy = Policy()
+    newest_place: Place = "earlier"
+    looked_away: bool = True  # so what the camera sees next may be a roll that is already known
+    in_view: int | None = None  # the pieces seen now, while the one on its edge is out of sight
+    parked: Ledger | None = None  # the real one, during the demo or the test roll
+    laid_out: tuple[Reading, ...] = ()  # for teaching. Like the test roll, they may still lie on the table
+    test_roll: Reading | None = None
+    practice_throw: str | None = None
+    countdown: int = 0  # only the latest may reveal
+    swap: SwapOffer | None = None
+
+    @property
+    def practice(self) -> list[Reading]:
+        return [*self.laid_out, *filter(None, [self.test_roll])]
+
+    def place(self, roll: Roll) -> Place:
+        return self.newest_place if roll.id == self.ledger.rolls[0].id else "earlier"
+
+    def roll(self, roll_id: str, revision: int | None = None) -> Roll:
+        roll = self.ledger.find(roll_id)
+        if not roll or revision not in (None, roll.revision):
+            raise Stale
+        return roll
+
+    def updating(self, roll: Roll) -> State:
+        return replace(self, ledger=self.ledger.updating(roll))

@@ -1,0 +1,48 @@
+"""Frames in, the referee's events out."""
+
+from __future__ import annotations
+
+import uuid
+
+import numpy as np
+
+from granny_cv.capture.held_photo import Photo
+from granny_cv.game.rolls import Version
+from granny_cv.referee.events import Event, Seen, TableIs
+from granny_cv.tracking.watcher import Watcher
+
+_OUT_OF_SIGHT = TableIs("out-of-sight")
+
+
+class TableWatch:
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher = watcher
+        self._table = _OUT_OF_SIGHT
+        self._was_blind = False
+
+    def see(self, image: np.ndarray, time: float) -> list[Event]:
+        watcher, known = self.watcher, self.watcher.no_news
+        if self._was_blind:
+            self._was_blind, self._table = False, _OUT_OF_SIGHT
+            watcher.lose_sight()
+        news = watcher.feed(image, time)
+        events: list[Event] = []
+        if settled := news or (watcher.no_news if watcher.no_news is not known else None):
+            seen = Version(settled.reading, "camera", settled.kind, Photo(settled.image))
+            events.append(
+                Seen(new_id(), seen, settled.throw.id if settled.throw else None, is_news=bool(news))
+            )
+        table = TableIs("as-told" if watcher.current else "bare" if watcher.bare else "cleared")
+        if events or table != self._table:
+            events.append(table)
+        self._table = table
+        return events
+
+    def lose_sight(self) -> list[Event]:
+        """The camera has failed. Any thread may say so."""
+        self._was_blind = True
+        return [_OUT_OF_SIGHT]
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]

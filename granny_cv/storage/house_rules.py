@@ -1,0 +1,111 @@
+"""House rules, from a small TOML file:
+
+advanced = ["worm-half"]
+
+[values]            # in apples; a new name makes a house piece count
+pie = -3
+acorn = 1.5
+
+[cancels]           # a cancelled face is worth nothing and does nothing
+acorn = ["pie"]
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from granny_cv.errors import GrannyError, Message
+from granny_cv.game.faces import FACES
+from granny_cv.game.scoring import Rules
+from granny_cv.names import is_name, plain_name, suggestion
+from granny_cv.reading import NOT_FACES
+from granny_cv.storage.text_files import read_text
+from granny_cv.versions import check_version
+
+VERSION = 1
+_PARTS = ("version", "advanced", "values", "cancels")
+_THE_FILE = Message("the-file")
+_MOST_APPLES = 80  # the whole orchard
+_MOST_FACES = 64
+_OTHER_NAMES = dict(zip(("entera", "mitad", "gusano", "pájaro", "tarta", "abuela"), FACES, strict=True))
+# Word processors and phones swap these in as one types.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "\xa0": " "})
+
+
+def load_house_rules(path: Path | str) -> Rules:
+    text = read_text(Path(path))
+    try:
+        return parse_house_rules(text)
+    except GrannyError as error:
+        raise GrannyError("in-house-rules", path=path, error=error) from None
+
+
+def parse_house_rules(text: str) -> Rules:
+    try:
+        parts = _table(tomllib.loads(text.translate(_TYPOGRAPHY)), _THE_FILE)
+    except (ValueError, RecursionError) as error:
+        raise GrannyError("rules-syntax", error=error) from None
+    check_version(parts.get("version", VERSION), VERSION, _THE_FILE)
+    for part in parts:
+        if part not in _PARTS:
+            hint = Message("rules-put-under") if part in FACES else suggestion(part, _PARTS)
+            raise GrannyError("rules-unknown-part", part=part, hint=hint)
+
+    values = {face: _halves(face, worth) for face, worth in _table(parts.get("values", {}), "values").items()}
+    cancels = {face: _names(face, whom) for face, whom in _table(parts.get("cancels", {}), "cancels").items()}
+    known = [*FACES, *values]
+    for face, victims in cancels.items():
+        for name in (face, *victims):
+            if name not in known:
+                raise GrannyError("rules-cancels-unknown", name=name, hint=suggestion(name, known))
+    return Rules(frozenset(_names("advanced", parts.get("advanced", []))), values, cancels)
+
+
+def _table(table: object, title: str | Message) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise GrannyError("rules-heading", title=title)
+    named = {plain_name(key): value for key, value in table.items()}
+    if len(named) < len(table):
+        raise GrannyError("rules-name-twice", title=title)
+    if len(named) > _MOST_FACES:
+        raise GrannyError("rules-too-long", title=title, most=_MOST_FACES)
+    return named
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise GrannyError("rules-list", key=key)
+    return tuple(plain_name(name) for name in names)
+
+
+def _halves(face: str, worth: object) -> int:
+    if not is_name(face) or face in NOT_FACES:
+        raise GrannyError("rules-reserved-name", face=face)
+    if face == "advanced":
+        raise GrannyError("rules-advanced-misplaced")
+    if face not in FACES and (meant := _slip_for(face)):
+        raise GrannyError("rules-no-such-face", face=face, meant=meant)
+    apples = _number(worth)
+    if apples is None or not abs(apples) <= _MOST_APPLES or apples * 2 % 1:
+        raise GrannyError("rules-value", face=face, worth=worth, most=_MOST_APPLES)
+    return round(apples * 2)
+
+
+def _slip_for(name: str) -> str | None:
+    """The face that a new name was meant to be. Taken for a house piece, it would silently change nothing."""
+    slips = (face for face in FACES if set(name.removesuffix("s")) == set(face))
+    return _OTHER_NAMES.get(name) or next(slips, None)
+
+
+def _number(worth: object) -> float | None:
+    """A number as TOML has it, or in quotes as people write it: "1.5", "1,5", "1½", "1 1/2"."""
+    if isinstance(worth, str):
+        match = re.fullmatch(r"([+-]?)(\d{0,3}?) ?(½|(?<!\d)1/2|[.,]50?)?", worth.strip())
+        if not match or not (match[2] or match[3]):
+            return None
+        return (int(match[2] or 0) + 0.5 * bool(match[3])) * (-1 if match[1] == "-" else 1)
+    return worth if isinstance(worth, int | float) and not isinstance(worth, bool) else None

@@ -1,0 +1,48 @@
+"""What play has added to a profile. It is kept in the data folder, apart from what the user taught."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+
+from granny_cv.errors import GrannyError
+from granny_cv.files import delete_file, read_bytes, write_atomic
+from granny_cv.storage.folder import data_dir
+from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile
+from granny_cv.vision.profile import CALIBRATION, Profile, Sample
+
+
+def load_learned(profile_file: Path, profile: Profile) -> tuple[Sample, ...]:
+    """Nothing, if there is none or it cannot be read: play will teach it again."""
+    path = _path(profile_file, profile)
+    try:
+        return decode_profile(read_bytes(path, MOST_BYTES), path.name).samples
+    except GrannyError:
+        return ()
+
+
+def save_learned(profile_file: Path, profile: Profile) -> None:
+    path = _path(profile_file, profile) if profile.learned else None
+    if path:
+        write_atomic(path, encode_profile(Profile(profile.learned)))
+    for other in _folder().glob(f"{_place(profile_file)}-*"):
+        if other != path:
+            delete_file(other)
+
+
+def _folder() -> Path:
+    return data_dir() / "learned"
+
+
+def _place(profile_file: Path) -> str:
+    return hashlib.sha256(os.fsencode(os.path.abspath(profile_file))).hexdigest()[:12]
+
+
+def _path(profile_file: Path, profile: Profile) -> Path:
+    """Named for the calibration too, so that another set copied over the profile starts afresh."""
+    pictures = hashlib.sha256()
+    for sample in profile.samples:
+        if sample.origin == CALIBRATION:
+            pictures.update(sample.label.encode() + sample.image.tobytes())
+    return _folder() / f"{_place(profile_file)}-{pictures.hexdigest()[:12]}.granny"

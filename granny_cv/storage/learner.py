@@ -1,0 +1,134 @@
+"""One profile in use: its reader, and what play teaches it. Call it from one thread at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from granny_cv.errors import GrannyError
+from granny_cv.game.rolls import Lesson
+from granny_cv.storage.folder import changing
+from granny_cv.storage.profiles import (
+    BUILTIN,
+    FIRST_NAME,
+    default_profile,
+    keep_learned,
+    load_profile,
+    profile_path,
+    save_profile,
+    save_sheet,
+)
+from granny_cv.vision.profile import Profile, Sample
+from granny_cv.vision.reader import Reader
+from granny_cv.vision.teaching import contradicted, sample_to_learn, with_correction
+
+Edit = Callable[[Profile], Profile]
+_UNDOABLE = 32  # lessons; each holds a photo in memory
+
+
+class Learner:
+    """A change is made anew to the profile as it is on disk, so another command's changes are kept too.
+
+    `name` is fixed at the start, whichever profile becomes the default later. With None, nothing is saved.
+    """
+
+    def __init__(self, profile: Profile, name: str | None = None) -> None:
+        self.reader = Reader(profile)
+        self.name = name
+        self.fault: GrannyError | None = None  # why some changes are not saved yet
+        self._saved = profile
+        self._edits: list[Edit] = []
+        self._taught = self._replaced = False  # whether the unsaved changes reach what the user taught
+        self._samples: dict[Lesson, Sample] = {}
+
+    @classmethod
+    def open(cls, name: str | None) -> Learner:
+        return cls(load_profile(name), saving_name(name))
+
+    @property
+    def knows_the_set(self) -> bool:
+        return self._replaced or bool(self.name and profile_path(self.name).exists())
+
+    def revise(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> tuple[Lesson, str] | None:
+        """Gives a lesson that calibration contradicts, with the name that calibration has for that face."""
+        gone = {_key(self._samples.pop(lesson)) for lesson in withdrawn if lesson in self._samples}
+        samples = {
+            lesson: sample
+            for lesson in new
+            if (sample := sample_to_learn(lesson.photo.image(), lesson.piece, lesson.label))
+        }
+        self._samples = dict([*self._samples.items(), *samples.items()][-_UNDOABLE:])
+        read_as = [(sample, lesson.piece.label) for lesson, sample in samples.items()]
+
+        def revised(profile: Profile) -> Profile:
+            profile = replace(profile, samples=tuple(one for one in profile.samples if _key(one) not in gone))
+            for sample, label in read_as:
+                profile = with_correction(profile, sample, label)
+            return profile
+
+        if gone or samples:
+            self._change(revised, taught=True)
+        others = ((lesson, contradicted(self.reader.profile, sample)) for lesson, sample in samples.items())
+        return next(((lesson, other) for lesson, other in others if other), None)
+
+    def swap_names(self, one: str, other: str) -> None:
+        self._change(lambda profile: profile.with_names_swapped(one, other), taught=True)
+
+    def add_from_play(self, samples: Sequence[Sample]) -> None:
+        self._change(lambda profile: profile.with_learned(samples), taught=False)
+
+    def forget_play(self) -> None:
+        self._change(Profile.without_learned, taught=False)
+
+    def start_over(self, profile: Profile, name: str | None) -> None:
+        """Take a newly calibrated profile."""
+        self.name, self._edits, self._samples, self._replaced = name, [], {}, True
+        self._change(lambda _: profile, taught=True)
+
+    def save(self) -> None:
+        """It is harmless to call this again and again, until `fault` is gone."""
+        if not self._edits or not self.name:
+            return
+        try:
+            with changing():
+                self._write(self.name)
+            self.fault = None
+        except GrannyError as error:
+            self.fault = error
+
+    def _change(self, edit: Edit, taught: bool) -> None:
+        self.reader = Reader(edit(self.reader.profile))
+        if self.name and (taught or self._taught or self.knows_the_set):
+            self._edits.append(edit)
+            self._taught |= taught
+            self.save()
+
+    def _write(self, name: str) -> None:
+        path = profile_path(name)
+        profile = load_profile(name) if path.exists() and not self._replaced else self._saved
+        for edit in self._edits:
+            profile = edit(profile)
+        if self._taught:
+            save_profile(profile, name)
+        else:
+            keep_learned(profile, name)
+        # The reader has already studied most of these.
+        known = {_key(one): one for one in (*self.reader.profile.samples, *self.reader.profile.learned)}
+        samples, learned = (
+            tuple(known.get(_key(one), one) for one in part) for part in (profile.samples, profile.learned)
+        )
+        self._saved = replace(profile, samples=samples, learned=learned)
+        self.reader, taught = Reader(self._saved), self._taught
+        self._edits, self._taught, self._replaced = [], False, False
+        if taught:
+            with suppress(GrannyError):  # the next change draws it again
+                save_sheet(profile, path)
+
+
+def saving_name(name: str | None) -> str | None:
+    return None if name == BUILTIN else name or default_profile() or FIRST_NAME
+
+
+def _key(sample: Sample) -> tuple[str, str, bytes]:
+    return sample.label, sample.origin, sample.image.tobytes()

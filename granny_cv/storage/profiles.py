@@ -1,0 +1,143 @@
+"""Profiles on disk: by name in the data folder, or by path anywhere."""
+
+from __future__ import annotations
+
+import os
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from granny_cv.bundled import calibration_dir
+from granny_cv.capture.photos import save_photo
+from granny_cv.errors import GrannyError
+from granny_cv.files import delete_file, read_bytes, write_atomic
+from granny_cv.storage.folder import changing, data_dir
+from granny_cv.storage.learned import load_learned, save_learned
+from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile
+from granny_cv.storage.settings import load_settings, update_settings
+from granny_cv.vision.drawing import profile_sheet
+from granny_cv.vision.profile import Profile
+
+BUILTIN = "builtin"
+FIRST_NAME = "default"  # for a profile that nobody named
+SUFFIX = ".granny"
+_WINDOWS_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"
+
+
+def load_profile(name_or_path: str | Path | None = None) -> Profile:
+    """With None, the default profile, or the built-in one before any calibration."""
+    wanted = name_or_path or default_profile() or BUILTIN
+    if wanted == BUILTIN:
+        path = calibration_dir() / f"{BUILTIN}{SUFFIX}"
+        if not path.exists():
+            return Profile()
+    else:
+        path = _existing_path(wanted)
+    profile = decode_profile(read_bytes(path, MOST_BYTES), str(wanted))
+    return replace(profile, learned=load_learned(path, profile))
+
+
+def save_profile(profile: Profile, name_or_path: str | Path | None = None) -> Path:
+    """With None, over the default profile. Which profile is the default does not change."""
+    path = saving_path(name_or_path)
+    with changing():
+        write_atomic(path, encode_profile(profile))
+        save_learned(path, profile)
+    return path
+
+
+def keep_learned(profile: Profile, name_or_path: str | Path | None = None) -> None:
+    """Store `profile.learned`, and leave the profile's own file as it is. The built-in one keeps nothing."""
+    if (wanted := name_or_path or default_profile() or BUILTIN) != BUILTIN:
+        with changing():
+            save_learned(profile_path(wanted), profile)
+
+
+def save_sheet(profile: Profile, profile_file: Path) -> Path:
+    """The captioned pictures, by which a user checks the names."""
+    with changing():
+        save_photo(sheet_path(profile_file), profile_sheet(profile))
+    return sheet_path(profile_file)
+
+
+def saving_path(name_or_path: str | Path | None) -> Path:
+    """Where `save_profile` would write. It refuses a place that holds some other file."""
+    path = profile_path(name_or_path or default_profile() or FIRST_NAME)
+    if os.path.isdir(path):
+        raise GrannyError("profile-is-folder", path=path, example=path / ("set" + SUFFIX))
+    if path.suffix != SUFFIX and os.path.isfile(path) and path.stat().st_size and not _is_profile(path):
+        raise GrannyError("not-a-profile", path=path)
+    return path
+
+
+def profile_path(name_or_path: str | Path) -> Path:
+    if is_path(name_or_path):
+        return Path(os.path.expanduser(name_or_path))
+    name = str(name_or_path)
+    if name.lower() == BUILTIN:
+        raise GrannyError("profile-builtin")
+    if name.endswith(SUFFIX):
+        raise GrannyError("profile-like-file", name=name, sep=os.sep)
+    if not re.fullmatch(r"\w([\w '.-]{0,58}\w)?", name) or re.fullmatch(_WINDOWS_DEVICES, name.lower()):
+        raise GrannyError("profile-name", name=name)
+    return _folder() / f"{name}{SUFFIX}"
+
+
+def sheet_path(profile_file: Path) -> Path:
+    """Where the captioned sheet of a profile's pictures is kept."""
+    return profile_file.with_name(f"{profile_file.name.removesuffix(SUFFIX)}-sheet.png")
+
+
+def is_path(name_or_path: str | Path) -> bool:
+    return isinstance(name_or_path, Path) or "/" in name_or_path or os.sep in name_or_path
+
+
+def list_profiles() -> list[str]:
+    return sorted(path.stem for path in _folder().glob(f"*{SUFFIX}"))
+
+
+def default_profile() -> str | None:
+    """The name of the profile in use, or None before any calibration."""
+    return load_settings().profile or (FIRST_NAME if FIRST_NAME in list_profiles() else None)
+
+
+def set_default_profile(name: str) -> None:
+    if is_path(name):
+        raise GrannyError("path-not-default")
+    _existing_path(name)
+    update_settings({"profile": name})
+
+
+def delete_profile(name: str) -> None:
+    """Remove a named profile, and the sheet with its pictures."""
+    if is_path(name):
+        raise GrannyError("path-not-deleted")
+    path = _existing_path(name)
+    with changing():
+        if load_settings().profile == name:
+            update_settings({"profile": None})
+        delete_file(path)
+        save_learned(path, Profile())
+        delete_file(sheet_path(path))
+
+
+def _folder() -> Path:
+    return data_dir() / "profiles"
+
+
+def _existing_path(name_or_path: str | Path) -> Path:
+    path = profile_path(name_or_path)
+    if not os.path.exists(path):
+        if others := ", ".join(list_profiles()):
+            raise GrannyError("profile-not-among", name=name_or_path, others=others)
+        raise GrannyError("no-such-profile", name=name_or_path)
+    return path
+
+
+def _is_profile(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "profile.json" in archive.namelist()
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return False

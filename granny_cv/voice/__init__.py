@@ -1,1 +1,0 @@
-"""What the referee says, and the voice that says it."""

@@ -1,0 +1,148 @@
+"""The page's adapter: it feeds the referee events, and carries out its effects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from granny_cv.bundled import demo_dir
+from granny_cv.errors import GrannyError, Message
+from granny_cv.game.ledger import Ledger
+from granny_cv.referee import effects
+from granny_cv.referee.events import Configure, Contradicted, Event, Practise, TimeUp
+from granny_cv.referee.machine import apply
+from granny_cv.referee.state import Policy, State
+from granny_cv.storage.games import load_game, save_game
+from granny_cv.storage.learner import Learner
+from granny_cv.storage.log import log_path
+from granny_cv.storage.profiles import BUILTIN
+from granny_cv.storage.unsaved import Unsaved
+from granny_cv.vision.profile import Profile
+from granny_cv.web.camera_loop import Assignment, CameraLoop, Task
+from granny_cv.web.first_run import FirstRun
+from granny_cv.web.notices import Notices
+from granny_cv.web.options import Options
+from granny_cv.web.owner import Owner, Snapshot
+from granny_cv.web.preferences import Preferences
+from granny_cv.web.tutor import Tutor
+from granny_cv.web.voice import Voice
+
+_TASKS: dict[str, Task] = {"camera": "advise", "faces": "advise", "domes": "advise", "test": "test"}
+_BETWEEN_RETRIES = 2.0  # seconds, for what could not be saved
+
+
+class App:
+    """Only `owner`'s jobs may change it. `start` and `close` are called from outside."""
+
+    def __init__(self, options: Options, describe: Callable[[App], Snapshot]) -> None:
+        self.options = options
+        self.notices, self.unsaved = Notices(), Unsaved()
+        self.preferences = Preferences(options, self.notices, self.unsaved)
+        learner = self._open_profile()
+        self.state = State(self._open_game())
+        self.owner = Owner(partial(describe, self), partial(self._warn_of_failure, "background"))
+        self.own_tutor = Tutor(learner, self._learning_done)
+        self.demo_tutor: Tutor | None = None
+        self.voice = Voice(options.mute, lambda: self.owner.tell(lambda: None))
+        self.camera = CameraLoop(self.owner, self.send)
+        self.first_run: FirstRun | None = None  # it waits during the demo
+        self._task: Task = "show"
+
+    @property
+    def tutor(self) -> Tutor:
+        return self.demo_tutor or self.own_tutor
+
+    @property
+    def profile(self) -> Profile:
+        return self.tutor.learner.reader.profile
+
+    @property
+    def faces(self) -> list[str]:
+        """What a player can call a piece."""
+        return self.preferences.rules.faces(self.profile.labels)
+
+    def start(self, first_run: FirstRun | None) -> None:
+        self.owner.ask(partial(self.go_on_with, first_run))
+        self.owner.tell_later(_BETWEEN_RETRIES, self._retry)
+
+    def close(self) -> None:
+        self.camera.close(wait=3)
+        self.voice.close()
+        self.owner.tell(self.unsaved.retry)
+        self.owner.close()
+        self.own_tutor.close()
+
+    def send(self, event: Event) -> None:
+        self.state, wanted = apply(self.state, event)
+        for effect in wanted:
+            self._carry_out(effect)
+
+    def go_on_with(self, first_run: FirstRun | None) -> None:
+        self.first_run = first_run
+        self.arrange()
+
+    def set_demo(self, profile: Profile | None) -> None:
+        """The demo has a profile of its own, so that it teaches the family's nothing."""
+        self.demo_tutor = Tutor(Learner(profile), self._learning_done) if profile else None
+        self._task = "show"
+        self.arrange()
+
+    def arrange(self) -> None:
+        """Bring the referee and the camera into line with the settings, and with where the page is."""
+        settings, run = self.preferences.settings, self.first_run
+        task: Task = "demo" if self.demo_tutor else _TASKS.get(run.step, "show") if run else "play"
+        if task != self._task:
+            self._task = task
+            self.send(Practise(task in ("demo", "test")))
+        delay = 0 if task == "test" else settings.delay if settings.mode == "announce" else None
+        self.send(Configure(self.preferences.rules, self.preferences.language, Policy(reveal_after=delay)))
+        if task == "demo":
+            self.camera.assign(Assignment(str(demo_dir() / "clip.mp4"), False, None, task, self.tutor))
+        else:
+            self.camera.assign(Assignment(settings.camera, settings.mirror, settings.area, task, self.tutor))
+
+    def _carry_out(self, effect: effects.Effect) -> None:
+        match effect:
+            case effects.Say():
+                self.voice.say(effect, self.state.language)
+            case effects.Wait(seconds, countdown):
+                self.owner.tell_later(seconds, partial(self.send, TimeUp(countdown)))
+            case effects.Save(ledger):
+                self.unsaved.save("game", partial(save_game, ledger))
+            case effects.Learn():
+                self.tutor.tell(partial(self._learn, effect))
+            case effects.SwapNames(names):
+                self.tutor.tell(lambda learner: learner.swap_names(*names))
+
+    def _learn(self, lessons: effects.Learn, learner: Learner) -> None:
+        if contradiction := learner.revise(lessons.withdrawn, lessons.new):
+            self.owner.tell(partial(self.send, Contradicted(*contradiction)))
+
+    def _learning_done(self, worked: bool) -> None:
+        self.owner.tell(lambda: None if worked else self._warn_of_failure("not-learned"))
+
+    def _warn_of_failure(self, code: str) -> None:
+        self.notices.add(code, Message("see-the-log", path=log_path()))
+
+    def _retry(self) -> None:
+        self.owner.tell_later(_BETWEEN_RETRIES, self._retry)
+        self.unsaved.retry()
+        if self.own_tutor.learner.fault:
+            self.own_tutor.tell(Learner.save)
+
+    def _open_profile(self) -> Learner:
+        try:
+            return Learner.open(self.options.profile)
+        except GrannyError as error:
+            if self.options.profile:
+                raise
+            # The page can teach the pieces again. Until it has, the broken file is left as it is.
+            self.notices.add("profile-unread", error.message)
+            return Learner.open(BUILTIN)
+
+    def _open_game(self) -> Ledger:
+        try:
+            return load_game()
+        except GrannyError as error:
+            self.notices.add("game-unread", error.message)
+            return Ledger()

@@ -1,0 +1,116 @@
+"""Turns the chosen camera's frames into the referee's events, or into advice on the view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from granny_cv.capture.frames import Frame
+from granny_cv.reading import Area, Doubt
+from granny_cv.referee.events import Event, Seen, TableIs
+from granny_cv.referee.table_watch import TableWatch
+from granny_cv.tracking.watcher import Watcher
+from granny_cv.vision.quality import advise
+from granny_cv.web.feed import Feed
+from granny_cv.web.owner import Owner
+from granny_cv.web.tutor import Tutor
+
+Task = Literal["play", "test", "demo", "advise", "show"]
+_ADVICE_EVERY = 1.5  # seconds
+
+
+@dataclass(frozen=True)
+class Assignment:
+    source: str | None
+    mirror: bool
+    area: Area | None
+    task: Task
+    tutor: Tutor
+
+
+@dataclass
+class _Shift:
+    """One assignment at work. What a finished shift still has to tell is dropped."""
+
+    assignment: Assignment
+    feed: Feed
+    watch: TableWatch | None
+    advised_at: float = -_ADVICE_EVERY
+
+
+class CameraLoop:
+    """Its public parts are the owner's. Frames are read, and models run, in the feed's thread."""
+
+    def __init__(self, owner: Owner, send: Callable[[Event], object]) -> None:
+        self.feed: Feed | None = None
+        self.advice: list[Doubt] | None = None
+        self._owner = owner
+        self._send = send
+        self._assignment: Assignment | None = None
+        self._shift: _Shift | None = None
+
+    def assign(self, new: Assignment) -> None:
+        old, self._assignment = self._assignment, new
+        if new == old:
+            return
+        self._shift = self.advice = None
+        self._send(TableIs("out-of-sight"))
+        is_new_feed = not old or replace(old, area=new.area, task=new.task) != new
+        if is_new_feed:
+            self.close()
+            once = new.task == "demo"
+            self.feed = Feed(new.source, new.mirror, self._see, self._notice, once) if new.source else None
+        if self.feed:
+            self._shift = _Shift(new, self.feed, _watch(new))
+            if is_new_feed:
+                self.feed.start()
+
+    def close(self, wait: float = 0) -> None:
+        self._shift = None
+        if self.feed:
+            self.feed.close(wait)
+
+    def _see(self, feed: Feed, frame: Frame) -> None:
+        shift = self._shift
+        if not shift or shift.feed is not feed or feed.trouble:
+            return
+        if shift.watch:
+            shift.watch.watcher.reader = shift.assignment.tutor.learner.reader  # it may have learned since
+            events = shift.watch.see(frame.image, frame.time)
+            if shift.assignment.task == "demo" and any(isinstance(e, Seen) and e.is_news for e in events):
+                feed.pause()  # leave time to count
+            self._pass_on(shift, events)
+        elif shift.assignment.task == "advise" and frame.time - shift.advised_at >= _ADVICE_EVERY:
+            shift.advised_at, advice = frame.time, advise(frame.image)
+            self._owner.tell(lambda: self._take_advice(shift, advice))
+
+    def _notice(self, feed: Feed) -> None:
+        if (shift := self._shift) and shift.feed is feed and shift.watch and feed.trouble:
+            self._pass_on(shift, shift.watch.lose_sight())
+        self._owner.tell(lambda: None)  # the camera's status is part of the snapshot
+
+    def _pass_on(self, shift: _Shift, events: list[Event]) -> None:
+        def send() -> None:
+            for event in events if shift is self._shift else ():
+                self._send(event)
+
+        if events:
+            self._owner.tell(send)
+
+    def _take_advice(self, shift: _Shift, advice: list[Doubt] | None) -> None:
+        if shift is self._shift:
+            self.advice = advice
+
+
+def _watch(assignment: Assignment) -> TableWatch | None:
+    if assignment.task in ("advise", "show"):
+        return None
+    tutor = assignment.tutor
+    return TableWatch(
+        Watcher(
+            tutor.learner.reader,
+            assignment.area,
+            lambda samples: tutor.tell(lambda learner: learner.add_from_play(samples)),
+        )
+    )

@@ -1,0 +1,139 @@
+"""The rolls and the score as the page gets them. A kept-back total is left out, so no page can tell it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from granny_cv.game.faces import surplus
+from granny_cv.game.ledger import Ledger
+from granny_cv.game.match import Match, Payout
+from granny_cv.game.rolls import Roll
+from granny_cv.game.scoring import Rules, Step
+from granny_cv.language.game_lines import ending_line
+from granny_cv.language.numbers import apples_in_figures
+from granny_cv.language.phrases import face_name, step_title
+from granny_cv.reading import Piece
+from granny_cv.referee.calls import message
+from granny_cv.referee.state import State
+
+Json = dict[str, Any]
+
+
+def worth(label: str, rules: Rules) -> str | None:
+    halves = rules.value(label)
+    return None if halves is None else apples_in_figures(halves).replace("-", "−")
+
+
+def piece_view(piece: Piece, label: str | None, language: str) -> Json:
+    place = {"x": float(piece.x), "y": float(piece.y), "radius": float(piece.radius)}
+    return place | {"label": label, "name": label and face_name(label, language)}
+
+
+def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
+    language, ledger, verdict, reading = state.language, state.ledger, roll.verdict, roll.now.reading
+    kept_back = verdict.score is not None and not roll.revealed
+    score = None if kept_back else verdict.score
+    outcome = None if kept_back else roll.outcome()
+    labels = [piece.label for piece in reading.pieces] if score else []
+    is_unscored = ledger.can_score(roll) and not ledger.is_paid(roll)
+
+    def piece(one: Piece) -> Json:
+        is_culprit = one in verdict.culprits
+        label = one.label if roll.revealed or is_culprit else None
+        return piece_view(one, label, language) | {
+            "trouble": is_culprit,
+            "worth": label and worth(label, roll.rules),
+        }
+
+    return {
+        "id": roll.id,
+        "number": roll.number,
+        "revision": roll.revision,
+        "place": state.place(roll),
+        "byCamera": roll.versions[0].origin == "camera",
+        "status": verdict.status.value,
+        "revealed": roll.revealed,
+        "repeated": roll.now.repeated,
+        "changed": len(roll.versions) > 1,
+        "photo": roll.now.photo and roll.now.photo.url,
+        "width": int(reading.width),
+        "height": int(reading.height),
+        "expected": reading.expected,
+        "pieces": [] if kept_back else [piece(one) for one in reading.pieces],
+        "message": None if kept_back else message(state, roll),
+        "call": outcome and outcome.call,
+        "basket": score and score.basket,
+        "steps": [_step(step, language) for step in score.steps] if score else [],
+        "surplus": [face_name(label, language) for label in surplus(labels, inventory)],
+        "nudge": _nudge(roll),
+        "seenAgain": bool(roll.rival and not roll.nudged),
+        "round": _round(ledger, roll),
+        "unscored": is_unscored,
+        "skipped": is_unscored
+        and any(ledger.is_paid(one) for one in ledger.rolls if one.number > roll.number),
+    }
+
+
+def game_view(match: Match, language: str) -> Json:
+    setup, standing = match.setup, match.standing
+    changes = _changes(match.payouts[-1]) if match.payouts else [0] * len(setup.players)
+    questions = [{"roll": one.roll, "player": who, "call": one.outcome.call} for one, who in match.questions]
+    return {
+        "players": [
+            {"name": name, "apples": apples, "change": change}
+            for name, apples, change in zip(setup.players, standing.apples, changes, strict=True)
+        ],
+        "keeper": standing.keeper,
+        "basket": standing.basket,
+        "goal": setup.goal,
+        "orchard": standing.orchard,
+        "takeTurns": setup.take_turns,
+        "penalty": setup.penalty,
+        "steps": len(match.events),
+        "question": questions[0] if questions else None,
+        "winners": match.winners,
+        "ending": ending_line(match, language),
+        "leftOut": match.left_out,
+    }
+
+
+def _step(step: Step, language: str) -> Json:
+    return {
+        "label": step.label,
+        "text": step_title(step, language),
+        "halves": step.halves,
+        "running": step.running,
+    }
+
+
+def _nudge(roll: Roll) -> Json | None:
+    if not roll.nudged:
+        return None
+    outcome = roll.outcome(roll.nudged) if roll.revealed else None
+    return {
+        "photo": roll.nudged.photo and roll.nudged.photo.url,
+        "call": outcome and outcome.call,
+        "moved": roll.nudged.origin == "camera",
+    }
+
+
+def _round(ledger: Ledger, roll: Roll) -> Json | None:
+    if not ledger.game or not ledger.can_score(roll):
+        return None
+    match, passed_over = ledger.game.match, ledger.passed_over(roll)
+    played = match.rounds.get(roll.id)
+    paid = next((paid for paid in match.payouts if paid.round is played), None)
+    turns_passed = sum(earlier.revealed for earlier in passed_over)
+    return {
+        "scored": played is not None,
+        "right": played.players(right=True) if played else [],
+        "wrong": played.players(right=False) if played else [],
+        "mayShout": match.may_shout(roll.id, roll.number, bool(passed_over)),
+        "turn": (match.standing_before(roll.number).keeper + turns_passed) % len(match.setup.players),
+        "changes": paid and _changes(paid),
+    }
+
+
+def _changes(paid: Payout) -> list[int]:
+    return [now - then for now, then in zip(paid.after.apples, paid.before.apples, strict=True)]

@@ -1,0 +1,43 @@
+"""Runs a Learner in a thread of its own, so that the page never waits for a profile to be saved."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from granny_cv.storage.learner import Learner
+
+T = TypeVar("T")
+
+
+class Tutor:
+    """Anybody may read `learner.reader`. `on_done` is told whether a job that nobody waited for worked."""
+
+    def __init__(self, learner: Learner, on_done: Callable[[bool], object]) -> None:
+        self.learner = learner
+        self._on_done = on_done
+        self._jobs = ThreadPoolExecutor(1, "learner")
+
+    def ask(self, job: Callable[[Learner], T]) -> T:
+        return self._jobs.submit(job, self.learner).result()
+
+    def tell(self, job: Callable[[Learner], object]) -> None:
+        with suppress(RuntimeError):  # it has been closed
+            self._jobs.submit(self._do, job)
+
+    def close(self) -> None:
+        """Finish learning, and try once more to save."""
+        self.tell(Learner.save)
+        self._jobs.shutdown()
+
+    def _do(self, job: Callable[[Learner], object]) -> None:
+        try:
+            job(self.learner)
+        except Exception:
+            logging.exception("Learning failed")
+            self._on_done(False)
+        else:
+            self._on_done(True)

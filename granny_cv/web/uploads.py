@@ -1,0 +1,57 @@
+"""Takes in request bodies, with a joint bound on memory and on how long a silent sender is waited for."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from starlette.requests import ClientDisconnect, Request
+
+from granny_cv.web.refusal import Refusal
+
+LARGEST_PHOTO = 40_000_000  # bytes
+LONGEST_SIDE = 4096  # pixels; the reader gains nothing from more
+_HELD_AT_ONCE = 4
+_LONGEST_SILENCE, _LONGEST_UPLOAD = 20.0, 180.0  # seconds
+_STEP = 0.1
+
+
+class Uploads:
+    """The two listeners have an event loop each, so its locks are those of threads."""
+
+    def __init__(self, is_closing: Callable[[], bool]) -> None:
+        self.decoding = threading.Lock()  # a decoded photo is many times its file's size
+        self._places = threading.BoundedSemaphore(_HELD_AT_ONCE)
+        self._is_closing = is_closing
+
+    @asynccontextmanager
+    async def held(self, request: Request) -> AsyncIterator[bytes]:
+        """A large body. While it waits for a place it stays with the sender."""
+        while not self._places.acquire(blocking=False):
+            if self._is_closing():
+                raise Refusal("timed-out")
+            await asyncio.sleep(_STEP)
+        try:
+            yield await self.body(request)
+        finally:
+            self._places.release()
+
+    async def body(self, request: Request) -> bytes:
+        parts: list[bytes] = []
+        began = heard = time.monotonic()
+        while (now := time.monotonic()) - heard < _LONGEST_SILENCE and now - began < _LONGEST_UPLOAD:
+            if self._is_closing():
+                break
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_STEP):
+                    message = await request.receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                parts.append(message.get("body", b""))
+                heard = time.monotonic()
+                if not message.get("more_body"):
+                    return b"".join(parts)
+        raise Refusal("timed-out")

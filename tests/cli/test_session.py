@@ -1,0 +1,122 @@
+"""What `watch` says for each order of rolls and keys, with the watcher's findings scripted."""
+
+import errno
+import json
+import os
+from dataclasses import replace
+
+import pytest
+
+from granny_cv.capture.frames import Frame
+from granny_cv.cli.announcer import Announcer
+from granny_cv.cli.session import Session
+from granny_cv.reading import Reading
+from granny_cv.referee.state import Policy, State
+from granny_cv.storage.learner import Learner
+from granny_cv.storage.profiles import load_profile, profile_path, save_profile, sheet_path
+from granny_cv.tracking.throws import Throw
+from granny_cv.tracking.watcher import Settled
+from tests.support.pictures import MARKED, known_set, photo
+
+ENTER = ""
+FOUR = "Four apples. One for Granny's basket."
+THREE = "Three apples. One for Granny's basket."
+READY = "Ready. Press Enter for the total."
+
+
+class Script:
+    """Stands in for the camera, the watcher and the keyboard. Each step is a Settled or a typed line."""
+
+    live, current, closed, no_news = True, True, False, None
+
+    def __init__(self, steps):
+        self._steps, self._step, self._throws = steps, None, 0
+
+    def __iter__(self):
+        for step in self._steps:
+            self._step = step
+            yield Frame(None, 0)
+
+    def feed(self, *_):
+        if not isinstance(self._step, Settled):
+            return None
+        self._throws += self._step.kind == "roll"
+        return replace(self._step, throw=Throw.of(self._step.reading, str(self._throws)))
+
+    def line(self, wait):
+        step, self._step = self._step, None
+        return step if isinstance(step, str) else None
+
+
+def settled(kind, worm_as="worm", name="roll-01"):
+    pieces = (replace(p, label=worm_as) if p.label == "worm" else p for p in MARKED[name].pieces)
+    return Settled(Reading(tuple(pieces), 8, 1280, 720), photo(name), 0, kind)
+
+
+@pytest.fixture
+def said(capsys):
+    def said(*steps, hold=False, json=False):
+        script, state = Script(steps), State(policy=Policy(None if hold else 0, speaks_doubts=True))
+        session = Session(state, Learner.open(None), Announcer("en", None, json=json))
+        session.watch.watcher = script
+        session.run(script, script)
+        return [line for line in capsys.readouterr().out.splitlines() if not line.startswith(" ")]
+
+    save_profile(known_set())
+    return said
+
+
+def test_hold_calls_an_edge_at_once_and_reveals_only_the_newest_total(said):
+    steps = ENTER, settled("roll", name="roll-02"), settled("roll", "edge"), settled("reroll"), ENTER
+    assert said(*steps, hold=True) == [
+        "There is no total yet.",
+        READY,
+        "Reroll the piece on its edge.",
+        READY,
+        FOUR,
+    ]
+
+
+def test_after_a_nudge_the_first_total_stands_until_the_players_take_the_other(said):
+    assert said(settled("roll", "pie"), settled("nudge"), "+") == [
+        THREE,
+        "A piece moved. It was three apples, and now it shows four apples. The first stands.",
+        "To count it as it lies now, type + and press Enter.",
+        FOUR,
+    ]
+
+
+def test_a_script_still_gets_the_nudged_reading(said):
+    records = map(json.loads, said(settled("roll", "pie"), settled("nudge"), ENTER, json=True))
+    assert [(record["kind"], record["total"]) for record in records] == [("roll", 3), ("nudge", 4)]
+
+
+def test_saying_it_again_prints_no_second_object(said):
+    assert said(settled("roll"), ENTER) == [FOUR, FOUR]
+    assert len(said(settled("roll"), ENTER, json=True)) == 1
+
+
+def test_a_named_piece_gives_its_total_once_though_the_watcher_then_reads_it_too(said):
+    steps = settled("roll", "unclear"), "worm", settled("reroll"), settled("roll")
+    assert said(*steps)[1:] == [
+        "Type what it is (whole apple, half apple, worm, bird, pie) and press Enter.",
+        FOUR,
+        FOUR,  # the next roll
+    ]
+    assert [sample.label for sample in load_profile().corrections] == ["worm"]
+    assert sheet_path(profile_path("default")).exists()
+
+
+def test_names_that_were_taught_the_wrong_way_round_can_be_swapped(said):
+    save_profile(known_set().with_names_swapped("worm", "bird"))
+    *_, offer, thanks = said(settled("roll", "unclear"), "worm", "+")
+    assert "To swap bird and worm for good" in offer and "swapped" in thanks
+    assert [one.label for one in load_profile().samples[:4]] == [one.label for one in known_set().samples[:4]]
+
+
+def test_a_full_disk_does_not_cost_the_total(said, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert said(settled("roll", "unclear"), "worm", settled("roll"))[-2:] == [FOUR, FOUR]

@@ -1,0 +1,68 @@
+"""Using the page in Chromium as a player does."""
+
+import math
+import os
+import shutil
+
+import pytest
+
+from granny_cv.language.numbers import apples_in_figures
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+if not os.environ.get("CI"):  # in CI, a missing browser is a failure
+    pytest.importorskip("playwright", reason="the browser tests need Playwright")
+    if not CHROMIUM:
+        pytest.skip("the browser tests need Chromium on the PATH", allow_module_level=True)
+
+from playwright.sync_api import Page, expect  # noqa: E402
+
+__all__ = ["Page", "expect"]
+
+
+_BETWEEN_TAPS = 450  # ms; a quicker one on the same spot is taken for half of a double tap
+
+
+def button(page: Page, name: str):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def middle(locator):
+    while not (box := locator.bounding_box()):  # it may just have been drawn anew
+        expect(locator).to_be_visible()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tap(page, target) -> None:
+    """`target` is a locator, or a button's name."""
+    locator = button(page, target) if isinstance(target, str) else target
+    if math.dist(spot := middle(locator), getattr(page, "last_tap", (-99, -99))) < 60:
+        page.wait_for_timeout(_BETWEEN_TAPS)
+    locator.click()
+    page.last_tap = spot
+
+
+def expect_total(page: Page, total: int) -> None:
+    expect(page.locator(".total:visible")).to_have_text(apples_in_figures(total).replace("-", "−"))
+
+
+def expect_apples(page: Page, *held: int) -> None:
+    expect(page.locator(".apples strong")).to_have_text([apples_in_figures(some) for some in held])
+
+
+def start_game(page: Page, *names: str, goal: int = 12) -> None:
+    tap(page, "Keep score")
+    for seat, name in enumerate(names, 1):
+        page.get_by_label(f"Player {seat}").fill(name)
+    page.get_by_label("Apples in the basket").fill(str(goal))
+    tap(page, "Start the game")
+    expect(page.locator(".player h3")).to_have_text(list(names))
+
+
+def enter_by_hand(page: Page, *faces: str) -> None:
+    tap(page, "By hand")
+    for face in (*faces, *["Whole apple"] * (8 - len(faces))):
+        tap(page, face)
+    tap(page, "Count it")
+    expect(page.get_by_role("dialog")).to_be_hidden()

@@ -1,0 +1,132 @@
+"""The referee's state machine at a pretend table, with no camera, thread or disk."""
+
+import math
+import random
+from dataclasses import replace
+from itertools import count
+
+from granny_cv.game.ledger import Ledger
+from granny_cv.game.rolls import Version, entered_reading
+from granny_cv.game.rounds import Setup
+from granny_cv.reading import Piece, Reading
+from granny_cv.referee import events
+from granny_cv.referee.effects import Save, Say
+from granny_cv.referee.machine import apply
+from granny_cv.referee.state import Policy, State
+from granny_cv.storage.game_format import decode_ledger, encode_ledger
+
+FOUR = "whole whole whole whole half half worm granny"
+ONE_AND_A_HALF = "whole whole half half half pie bird worm"
+SIX = "whole whole whole whole whole half half granny"
+SEVEN = "whole whole whole whole whole whole half half"
+SEVEN_PIECES = "whole whole whole whole half half worm"
+ON_EDGE = f"{SEVEN_PIECES} edge"
+RACE = Setup(("Ana", "Ben", "Cleo"))
+_IDS = count(1)
+
+
+def scattered(labels, seed=None):
+    """A reading with its pieces where a throw might leave them."""
+    rng, pieces = random.Random(next(_IDS) if seed is None else seed), []
+    for label in labels.split():
+        while True:
+            x, y = rng.uniform(250, 1030), rng.uniform(150, 570)
+            if all(math.dist((x, y), (piece.x, piece.y)) > 70 for piece in pieces):
+                break
+        pieces.append(Piece(x, y, 28, label))
+    return Reading(tuple(pieces), 8, 1280, 720)
+
+
+def relabelled(reading, labels):
+    pieces = (
+        replace(piece, label=label) for piece, label in zip(reading.pieces, labels.split(), strict=False)
+    )
+    return replace(reading, pieces=tuple(pieces))
+
+
+def viewed(reading, degrees=0, scale=1):
+    """As a camera that has been turned, or gives another size, sees it."""
+    turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees))) * scale
+
+    def moved(piece):
+        at = complex(piece.x - 640, piece.y - 360) * turn + complex(640, 360) * scale
+        return replace(piece, x=at.real, y=at.imag, radius=piece.radius * scale)
+
+    return Reading(tuple(map(moved, reading.pieces)), 8, round(1280 * scale), round(720 * scale))
+
+
+class Table:
+    def __init__(self, setup=None, policy=None):
+        self.state = State(policy=policy or Policy())
+        self.effects, self.lying, self.disk, self.disk_is_full = [], None, encode_ledger(Ledger()), False
+        self._throw = None
+        if setup:
+            self.send(events.NewGame(setup))
+
+    @property
+    def rolls(self):
+        return self.state.ledger.rolls
+
+    @property
+    def roll(self):
+        return self.rolls[0]
+
+    @property
+    def place(self):
+        return self.state.place(self.roll)
+
+    @property
+    def match(self):
+        return self.state.ledger.game.match
+
+    @property
+    def apples(self):
+        return [halves / 2 for halves in self.match.standing.apples]
+
+    @property
+    def spoken(self):
+        return [one.text for one in self.effects if isinstance(one, Say) and one.aloud]
+
+    def send(self, event):
+        self.state, effects = apply(self.state, event)
+        self.effects += effects
+        for effect in effects:
+            if isinstance(effect, Save) and not self.disk_is_full:
+                self.disk = encode_ledger(effect.ledger)
+        return effects
+
+    def throw(self, labels, seed=None):
+        self.send(events.TableIs("cleared"))
+        self.sight(scattered(labels, seed))
+        return self.roll
+
+    def sight(self, reading, cause="roll"):
+        """The watcher tells of pieces at rest. After any break in its watch, it calls them a new roll."""
+        self.lying, self._throw = reading, f"throw-{next(_IDS)}" if cause == "roll" else self._throw
+        self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading, "camera", cause), self._throw))
+        self.send(events.TableIs("as-told"))
+
+    def disturb(self, labels, cause):
+        self.sight(relabelled(self.lying, labels), cause)
+
+    def look_away(self):
+        self.send(events.TableIs("out-of-sight"))
+
+    def enter(self, labels):
+        event = events.Seen(f"roll-{next(_IDS)}", Version(entered_reading(labels.split(), 8), "hand"))
+        self.send(event)
+        return event
+
+    def photograph(self, reading):
+        self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading, "photo")))
+
+    def pay(self, player, roll=None, right=True):
+        roll = roll or self.roll
+        self.send(events.Reveal(roll.id))
+        self.send(events.Mark(roll.id, player, right))
+
+    def undo(self):
+        self.send(events.Undo(len(self.match.events)))
+
+    def restart(self):
+        self.state = State(decode_ledger(self.disk), self.state.rules, policy=self.state.policy)

@@ -1,0 +1,127 @@
+"""The page's real server on loopback, with a voice that writes down what it would say."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+
+from granny_cv.capture.held_photo import Photo
+from granny_cv.game.rolls import Version
+from granny_cv.reading import Piece, Reading
+from granny_cv.referee.events import Seen
+from granny_cv.referee.table_watch import new_id
+from granny_cv.speech.speaker import Speaker
+from granny_cv.storage.folder import data_dir
+from granny_cv.storage.labels import MarkedPhoto
+from granny_cv.storage.log import logging_to_file
+from granny_cv.storage.profiles import save_profile
+from granny_cv.web import listeners, voice
+from granny_cv.web.options import Options
+from granny_cv.web.server import running
+from tests.support.command_line import PATIENCE
+from tests.support.pictures import MARKED, known_set
+
+_WRITE_DOWN = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read() + b'\\n')"
+
+
+def marked_rolls(wanted: Callable[[list[str]], bool]) -> list[MarkedPhoto]:
+    """The fixture rolls whose true labels are `wanted`."""
+    rolls = [photo for name, photo in MARKED.items() if name.startswith("roll")]
+    return [photo for photo in rolls if wanted([piece.label for piece in photo.pieces])]
+
+
+def has_total(labels: list[str]) -> bool:
+    return len(labels) == 8 and "edge" not in labels and "whole" in labels
+
+
+def calibrate() -> None:
+    save_profile(known_set())
+
+
+class Site:
+    def __init__(self, app, sockets, transcript: Path) -> None:
+        self.app = app
+        self.link = sockets.local_link
+        self.address = self.link.partition("/?")[0].rstrip("/")
+        self.client = httpx.Client(base_url=self.address, timeout=PATIENCE, trust_env=False)
+        self.client.get(self.link)
+        self._transcript = transcript
+        self._throw = None
+
+    @property
+    def state(self) -> dict:
+        return self.client.get("/api/state").raise_for_status().json()
+
+    @property
+    def roll(self) -> dict:
+        return self.state["rolls"][0]
+
+    @property
+    def apples(self) -> list[float]:
+        return [player["apples"] / 2 for player in self.state["game"]["players"]]
+
+    def post(self, action: str, **values: object) -> httpx.Response:
+        return self.client.post(f"/api/{action}", json=values)
+
+    def act(self, action: str, **values: object) -> dict:
+        """Do something that must work, and let the voice finish with it."""
+        response = self.post(action, **values)
+        assert response.status_code == 200, response.text
+        self.spoken()
+        return response.json()
+
+    def on_roll(self, action: str, **values: object) -> dict:
+        return self.act(action, roll=self.roll["id"], **values)
+
+    def until(self, condition: Callable[[dict], object]) -> dict:
+        """Follow the state as the page does."""
+        state, unchanged = self.state, 0
+        while not condition(state):
+            following = self.client.get(f"/api/state?run={state['run']}&after={state['version']}").json()
+            unchanged += following["version"] == state["version"]
+            assert unchanged < 5, f"it stayed at {state}"
+            state = following
+        return state
+
+    def spoken(self) -> list[str]:
+        self.app.voice.speaker.wait()
+        return self._transcript.read_text(encoding="utf-8").splitlines()
+
+    def send(self, event) -> None:
+        self.app.owner.ask(partial(self.app.send, event))
+
+    def see(self, labels: str, kind: str = "roll") -> dict:
+        """Hand the referee a reading as the watcher would, for cases that no fixture shows."""
+        pieces = tuple(Piece(80 + 60 * at, 180, 24, label) for at, label in enumerate(labels.split()))
+        noise = np.random.default_rng(0).integers(0, 255, (360, 640, 3), dtype=np.uint8)
+        self._throw = new_id() if kind == "roll" else self._throw
+        self.send(
+            Seen(new_id(), Version(Reading(pieces, 8, 640, 360), "camera", kind, Photo(noise)), self._throw)
+        )
+        self.spoken()
+        return self.roll
+
+
+@contextmanager
+def serving(*, set_up: bool = True, **options: object) -> Iterator[Site]:
+    transcript = data_dir().with_name(f"{data_dir().name}-spoken.txt")
+    transcript.write_bytes(b"")
+    writer = partial(
+        Speaker, command=lambda _: [sys.executable, "-I", "-S", "-c", _WRITE_DOWN, str(transcript)]
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(voice, "Speaker", writer)
+        patch.setattr(listeners, "home_address", lambda: "127.0.0.1")  # tests never open a real network
+        with logging_to_file(), running(Options(port=0, **options)) as (app, sockets):
+            site = Site(app, sockets, transcript)
+            with closing(site.client):
+                if set_up:
+                    site.act("finish-set-up")
+                yield site

@@ -1,0 +1,85 @@
+"""The decoys here are copies of real pieces, so only the table's memory can tell them from the throw."""
+
+import pytest
+
+from granny_cv.game.verdict import judge
+from tests.support.examples import FULL, full, full_reader, pasted, relit
+from tests.support.watching import Table, moved
+
+DOME = next(piece for piece in FULL["roll-01"].pieces if piece.label == "whole")
+
+
+def with_decoys(name, places=((470, 610), (660, 640))):
+    image = full(name)
+    for place in places:
+        image = pasted(image, full("roll-01"), DOME, at=place)
+    return image
+
+
+@pytest.fixture
+def table():
+    table = Table(full_reader())
+    assert table.show(with_decoys("roll-empty")) == []
+    return table
+
+
+def test_what_lay_there_before_is_not_counted(table):
+    assert judge(full_reader().read(with_decoys("roll-01"))).score is None
+    assert table.show(with_decoys("roll-01")) == [("roll", 4)]
+
+
+def test_the_table_need_not_be_bare_again(table):
+    said = [table.show(with_decoys(name)) for name in ("roll-01", "roll-02", "roll-03") * 3]
+    assert said == [[("roll", 4)], [("roll", 1.5)], [("roll", 7.5)]] * 3
+
+
+def test_it_may_start_with_a_roll_in_view():
+    table = Table(full_reader())
+    assert table.show(with_decoys("roll-01"), seconds=2) == [("roll", "incomplete")]
+    assert table.show(with_decoys("roll-02")) == [("roll", 1.5)]
+
+
+@pytest.mark.parametrize(
+    "upset",
+    [
+        lambda image: relit(image, 0.55, 0.65, 0.8),
+        lambda image: moved(image, 14, -9),
+        lambda image: moved(image, 60, -50, 12, 0.9),
+    ],
+    ids=["light", "bump", "shove"],
+)
+def test_the_memory_survives(table, upset):
+    assert table.show(upset(with_decoys("roll-02"))) == [("roll", 1.5)]
+
+
+def test_tokens_may_be_paid_while_a_roll_lies_there(table):
+    more = ((470, 610), (660, 640), (560, 660))
+    assert table.show(with_decoys("roll-01")) == [("roll", 4)]
+    assert table.show(with_decoys("roll-01", more), seconds=2) == []
+    assert table.show(with_decoys("roll-02", more)) == [("roll", 1.5)]
+
+
+def test_a_token_never_becomes_the_eighth_piece():
+    table, one = Table(full_reader()), [(470, 610)]
+    table.show(with_decoys("roll-empty", one))
+    assert table.show(with_decoys("roll-01", one)) == [("roll", 4)]
+    assert table.show(with_decoys("roll-seven", one), seconds=4.5) in (
+        [("roll", "incomplete")],
+        [("roll", "unsure")],
+    )
+
+
+def test_pieces_that_were_left_out_of_the_throw_still_count():
+    table, left = Table(full_reader()), full("roll-empty")
+    for piece in FULL["roll-02"].pieces[:2]:
+        left = pasted(left, full("roll-02"), piece)
+    assert table.show(left) == []
+    assert table.show(full("roll-02")) == [("roll", 1.5)]
+
+
+def test_a_piece_that_is_lifted_and_lands_elsewhere_is_noticed(table):
+    worm = next(piece for piece in FULL["roll-01"].pieces if piece.label == "worm")
+    lifted = pasted(with_decoys("roll-01"), full("roll-empty"), worm, reach=1.55)
+    assert table.show(with_decoys("roll-01")) == [("roll", 4)]
+    assert table.show(lifted) == []
+    assert table.show(pasted(lifted, full("roll-01"), DOME, at=(820, 560))) == [("nudge", 6)]

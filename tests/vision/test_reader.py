@@ -1,0 +1,168 @@
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.game.verdict import judge
+from granny_cv.reading import Area, Doubt
+from granny_cv.storage.profiles import load_profile
+from granny_cv.vision.detector import Detection
+from granny_cv.vision.models import load_models
+from granny_cv.vision.pose import distinct, estimate_poses, stances
+from granny_cv.vision.profile import Profile
+from granny_cv.vision.quality import advise
+from granny_cv.vision.reader import Reader
+from tests.support.examples import FULL, full, full_reader, labels, noisy, pasted, reader, relit
+from tests.support.pictures import MARKED, known_set, mark, photo
+
+ROLLS = [name for name in MARKED if name.startswith("roll")]
+
+
+@pytest.mark.parametrize("name", ROLLS)
+def test_every_piece_is_named_in_its_place_and_no_token_is(name):
+    pieces = reader().read(photo(name)).pieces
+    assert labels(pieces) == labels(MARKED[name].pieces)
+    for true in MARKED[name].pieces:
+        nearest = min(pieces, key=lambda piece: math.dist((piece.x, piece.y), (true.x, true.y)))
+        assert nearest.label == true.label
+        assert math.dist((nearest.x, nearest.y), (true.x, true.y)) < 0.6 * true.radius
+        assert nearest.radius == pytest.approx(true.radius, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: relit(image, 0.75, 0.9, 1.1),
+        lambda image: relit(image, 1.15, 1, 0.8),
+        lambda image: noisy(relit(image, 0.45, 0.45, 0.45), np.random.default_rng(0), 6),
+        lambda image: cv2.GaussianBlur(image, (0, 0), 1.5),
+        lambda image: cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        lambda image: cv2.resize(image, None, fx=3, fy=3),
+        lambda image: image[130:620, 330:950],
+        lambda image: cv2.copyMakeBorder(image, 500, 500, 900, 900, cv2.BORDER_REPLICATE),
+    ],
+    ids=["lamplight", "daylight", "dusk", "blur", "small", "large", "close", "far"],
+)
+def test_light_and_distance_may_change_after_calibration(change):
+    assert judge(reader().read(change(photo("roll-02")))).score.total == 1.5
+
+
+@pytest.mark.parametrize("name", [name for name in FULL if name.startswith("roll")])
+def test_a_single_photo_of_a_full_table_is_read(name):
+    assert labels(full_reader().read(full(name)).pieces) == labels(FULL[name].pieces)
+
+
+def test_no_number_of_tokens_crowds_a_piece_out():
+    image = np.vstack([np.hstack([full("roll-empty")] * 2), np.hstack([full("roll-empty"), full("roll-02")])])
+    assert len(full_reader().inspect(image).detections) > 80
+    assert judge(full_reader().read(image)).score.total == 1.5
+
+
+@pytest.mark.parametrize("blur", [3, 4.5, 6, 8])
+def test_a_blurred_photo_never_gives_a_wrong_total(blur):
+    score = judge(reader().read(cv2.GaussianBlur(photo("roll-02"), (0, 0), blur))).score
+    assert score is None or score.total == 1.5
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (480, 640)])
+def test_a_picture_of_any_shape_can_be_empty(shape):
+    assert reader().read(np.full((*shape, 3), 128, np.uint8)).pieces == ()
+
+
+def test_pieces_outside_the_play_area_are_left_out():
+    pieces = reader().read(photo("roll-01"), Area(left=0.5)).pieces
+    assert labels(pieces) == labels(piece for piece in MARKED["roll-01"].pieces if piece.x > 640)
+
+
+def test_a_ninth_piece_gives_no_total():
+    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(1000, 480))
+    assert judge(reader().read(image)).status == "incomplete"
+
+
+def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
+    dome = mark("roll-01", "whole")
+    large = replace(dome, x=2 * dome.x, y=2 * dome.y, radius=2 * dome.radius)
+    image = pasted(photo("roll-01"), cv2.resize(photo("roll-01"), None, fx=2, fy=2), large, at=(1000, 480))
+    assert judge(reader().read(image)).score.total == 4
+
+
+def test_two_worms_give_no_total():
+    half = mark("roll-01", "half")
+    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "worm"), at=(half.x, half.y))
+    assert judge(reader().read(image)).status == "unsure"
+
+
+def test_a_half_hidden_face_is_not_guessed():
+    image, worm = photo("roll-01"), mark("roll-01", "worm")
+    cv2.rectangle(
+        image,
+        (round(worm.x), round(worm.y) - 40),
+        (round(worm.x) + 60, round(worm.y) + 45),
+        (150, 60, 40),
+        -1,
+    )
+    pieces = reader().read(image).pieces
+    [hidden] = [piece for piece in pieces if math.dist((piece.x, piece.y), (worm.x, worm.y)) < worm.radius]
+    assert (len(pieces), hidden.label, hidden.doubt) == (8, "unclear", Doubt.COVERED)
+
+
+def test_with_no_samples_it_reads_domes_and_halves_and_asks_about_pictures():
+    untaught = Reader(Profile())
+    assert judge(untaught.read(photo("roll-03"))).score.total == 7.5
+    asked = judge(untaught.read(photo("roll-01"))).culprits
+    assert [piece.doubt for piece in asked] == [Doubt.NEW_PICTURE] * 2
+
+
+def test_the_built_in_profile_knows_the_printable_faces():
+    assert labels(Reader(load_profile()).read(photo("roll-all-up")).pieces) == labels(
+        MARKED["roll-all-up"].pieces
+    )
+
+
+def test_a_picture_is_not_named_just_because_no_other_name_is_left():
+    bird = next(sample for sample in known_set().samples if sample.label == "bird")
+    cross = bird.image.copy()
+    cv2.circle(cross, (64, 58), 22, cross[58, 38].tolist(), -1)
+    cv2.drawMarker(cross, (64, 58), (0, 0, 0), cv2.MARKER_CROSS, 34, 5)
+    other_set = Profile(tuple(replace(s, image=cross) if s is bird else s for s in known_set().samples))
+    assert judge(Reader(other_set).read(photo("roll-all-up"))).status == "unsure"
+
+
+def test_advice_names_what_is_wrong_with_the_view():
+    assert advise(photo("faces")) == []
+    assert advise(cv2.GaussianBlur(photo("faces"), (0, 0), 5.5)) == [Doubt.BLUR]
+    assert advise(relit(photo("faces"), 0.15, 0.15, 0.15)) == [Doubt.DARK]
+    assert advise(cv2.resize(photo("faces"), None, fx=0.35, fy=0.35, interpolation=cv2.INTER_AREA)) == [
+        Doubt.SMALL
+    ]
+
+
+def test_one_piece_that_is_seen_twice_counts_once():
+    dome = mark("roll-03", "whole")
+    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
+    beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
+    assert distinct([seen, beside]) == [seen]
+    assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
+
+
+def test_a_flat_side_that_faces_sideways_is_on_edge():
+    half = mark("roll-03", "half")
+    [seen] = estimate_poses(
+        load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True
+    )
+    low_camera = np.array([0, -0.93, -0.37])
+    level, sideways = stances(load_models(), [seen, seen], np.array([seen.up, low_camera]))
+    assert level[0] > 0.99
+    assert sideways[2] > 10 * level[2]
+
+
+def test_a_sliver_of_a_face_is_tried_again_across_its_width():
+    half = mark("roll-03", "half")
+    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)])
+    sliver = replace(seen, radius=30, face_centre=np.array([50, 50]), face_axes=np.diag([30, 7]))
+    image = np.zeros((100, 100, 3), np.uint8)
+    image[52:54] = 255  # its true middle, over two pixels off
+    rows = [np.average(np.arange(48), weights=face[:, 24, 0]) for face in sliver.near_misses(image)]
+    assert min(abs(row - 23.5) for row in rows) < 1

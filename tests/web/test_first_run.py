@@ -1,0 +1,175 @@
+"""Setting up through the page's server, with the real reader."""
+
+from __future__ import annotations
+
+import numpy as np
+import pytest
+
+from granny_cv.capture.held_photo import to_jpeg
+from granny_cv.game.faces import PICTURES
+from granny_cv.game.scoring import score
+from granny_cv.reading import Area
+from granny_cv.storage.profiles import default_profile, load_profile
+from granny_cv.storage.settings import load_settings, update_settings
+from granny_cv.vision.calibration import find_laid_out
+from tests.support.fake_cameras import FakeSystem
+from tests.support.mjpeg_camera import MjpegCamera
+from tests.support.pictures import IMAGES, photo
+from tests.support.web_site import calibrate, has_total, marked_rolls, serving
+
+LEFT_HALF = {"left": 0, "top": 0, "right": 0.5, "bottom": 1}
+
+
+@pytest.fixture
+def two_cameras(monkeypatch):
+    """The first is remembered, mirrored and has a play area."""
+    system = FakeSystem(monkeypatch)
+    system.plug(name="Kitchen Cam", path="usb-1")
+    system.plug(name="Other", path="usb-2")
+    update_settings({"camera": "Kitchen Cam <usb-1>", "mirror": True, "area": LEFT_HALF})
+
+
+def mirror_and_area(site):
+    settings = site.state["settings"]
+    return settings["mirror"], settings["area"]
+
+
+def upload(site, name):
+    return site.client.post("/api/photo", content=(IMAGES / name).read_bytes())
+
+
+def test_with_photos_alone_from_first_run_to_a_total_that_is_kept_back():
+    roll = marked_rolls(has_total)[0]
+    with serving(set_up=False) as site:
+        assert site.state["firstRun"]["step"] == "camera"
+        site.act("set-up", step="faces")
+        assert len(upload(site, "faces.jpg").json()["firstRun"]["pieces"]) == 8
+        site.act("name", piece=5, label="worm")
+        site.act("unname")
+        for index, label in enumerate(PICTURES):
+            site.act("name", piece=index, label=label)
+            site.act("name", piece=index, label=label)  # a double tap names nothing more
+        assert upload(site, "faces.jpg").status_code == 400 and default_profile() is None
+        assert upload(site, "domes.jpg").json()["firstRun"]["step"] == "test"
+        site.act("finish-set-up")
+    with serving(set_up=False) as site:
+        state = upload(site, roll.path.name).json()
+        assert (state["firstRun"], state["rolls"][0]["place"], state["rolls"][0]["call"]) == (
+            None,
+            "photo",
+            None,
+        )
+        assert (
+            site.on_roll("reveal")["rolls"][0]["call"] == score(piece.label for piece in roll.pieces).halves
+        )
+
+
+def test_two_photos_that_contradict_the_user_are_refused():
+    with serving(set_up=False) as site:
+        site.act("set-up", step="faces")
+        upload(site, "domes.jpg")
+        for piece, label in enumerate(("worm", "bird", "pie", "granny")):
+            site.act("name", piece=piece, label=label)
+        assert upload(site, "faces.jpg").json().get("code") == "calibration-swapped"
+        assert site.state["firstRun"]["step"] == "domes"
+
+
+def test_a_set_that_has_lost_its_granny():
+    def without_fourth_piece(side):
+        image = photo(side)
+        gone = find_laid_out(image, side)[3]
+        corner = np.s_[: round(gone.y + 1.8 * gone.radius), round(gone.x - 1.4 * gone.radius) :]
+        image[corner] = photo("roll-empty")[corner]
+        return to_jpeg(image, quality=95)
+
+    faces, domes = map(without_fourth_piece, ("faces", "domes"))
+    with serving(set_up=False) as site:
+        site.act("set-up", step="faces")
+        refusal = site.client.post("/api/photo", content=faces).json()
+        assert (refusal["code"], refusal["found"]) == ("calibration-count", 7)
+        site.act("piece-count", count=7)
+        pieces = site.client.post("/api/photo", content=faces).json()["firstRun"]["pieces"]
+        top_row = sorted(sorted(range(7), key=lambda at: pieces[at]["y"])[:3], key=lambda at: pieces[at]["x"])
+        site.act("lost")
+        assert site.post("lost").status_code == 409  # only one is missing
+        site.act("unname")
+        for index, label in zip(top_row, PICTURES, strict=False):
+            site.act("name", piece=index, label=label)
+        site.act("lost")
+        assert site.client.post("/api/photo", content=domes).json()["pieceCount"] == 7
+    assert load_profile().inventory == {"half": 4, "worm": 1, "bird": 1, "pie": 1}
+
+
+def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
+    system = FakeSystem(monkeypatch)
+    system.plug(name="Front Door", path="usb-1")
+    system.plug(name="Kitchen Cam", path="usb-2", picture=photo("faces") // 8)
+    with serving(set_up=False) as site:
+        cameras = site.client.get("/api/cameras").json()
+        assert [camera["name"] for camera in cameras] == ["Front Door", "Kitchen Cam"]
+        site.act("camera", source=cameras[1]["source"])
+        camera = site.until(lambda state: state["camera"]["advice"])["camera"]
+        assert (camera["name"], camera["advice"]) == ("Kitchen Cam", ["It is too dark: turn on a light."])
+    assert load_settings().camera == cameras[1]["source"]
+    assert [webcam.opens for webcam in system.plugged] == [0, 1]
+
+
+@pytest.mark.parametrize("remembered", ["Kitchen Cam <usb-1>", None])
+@pytest.mark.parametrize(("source", "wanted"), [("0", (True, LEFT_HALF)), ("1", (False, None))])
+def test_mirror_and_area_go_with_the_camera_however_it_is_named(two_cameras, remembered, source, wanted):
+    update_settings({"camera": remembered})
+    with serving(source=source) as site:
+        assert mirror_and_area(site) == wanted
+
+
+def test_a_camera_for_one_run_leaves_the_remembered_ones_area_alone_until_it_is_chosen(two_cameras):
+    with serving(source="1") as site:
+        site.act("settings", changes={"area": LEFT_HALF | {"right": 0.9}, "delay": 5})
+        assert (load_settings().area, load_settings().delay) == (Area(right=0.5), 5)
+        site.act("camera", source="Other <usb-2>")
+        assert (load_settings().area, load_settings().mirror) == (Area(right=0.9), False)
+        site.act("settings", changes={"area": None})
+    assert (load_settings().camera, load_settings().area) == ("Other <usb-2>", None)
+
+
+def test_choosing_another_camera_clears_mirror_and_area(two_cameras):
+    with serving() as site:
+        site.act("camera", source="Other <usb-2>")
+        assert mirror_and_area(site) == (False, None)
+    assert (load_settings().mirror, load_settings().area) == (False, None)
+
+
+def test_a_mistyped_address_does_not_put_its_password_on_the_page(two_cameras):
+    with serving(source="granny:hunter2@127.0.0.1/video") as site:
+        state = site.until(lambda state: state["warnings"])
+    assert "a stream starts with http" in state["warnings"][0]["detail"]
+    assert "hunter2" not in str(state)
+
+
+def test_a_lost_camera_is_reported_without_its_password_and_its_roll_is_not_announced_twice():
+    calibrate()
+    with (
+        MjpegCamera(marked_rolls(has_total)[0].load()) as camera,
+        serving(source=camera.url.replace("//", "//granny:hunter2@")) as site,
+    ):
+        site.until(lambda state: state["rolls"])
+        camera.fault = "refuse"
+        state = site.until(lambda state: state["camera"]["status"] == "trouble")
+        assert state["rolls"][0]["place"] == "unseen"
+        assert state["warnings"][0]["code"] == "camera" and "hunter2" not in str(state)
+        camera.fault = None
+        state = site.until(lambda state: state["rolls"][0]["place"] == "table")
+        assert (len(state["rolls"]), state["warnings"]) == (1, [])
+
+
+def test_the_demo_waits_at_each_roll_and_teaches_the_family_nothing():
+    with serving(set_up=False) as site:
+        site.act("demo", on=True)
+        state = site.until(lambda state: state["camera"]["paused"])
+        assert (state["firstRun"], state["rolls"][0]["status"]) == (None, "total")
+        site.on_roll("rename", piece=0, label="pie")
+        site.act("demo-next")
+        site.until(lambda state: len(state["rolls"]) == 2)
+        state = site.act("demo", on=False)
+        assert (state["firstRun"]["step"], state["rolls"], state["camera"]["status"]) == ("camera", [], "off")
+    assert default_profile() is None
