@@ -29,6 +29,8 @@ SUFFIXES = (
 _NAMELESS = Message("that-file")
 _FEWEST_PIXELS_A_SIDE = 16
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF")
+# Their decoders hold several whole copies. A phone's 48 or 50 megapixels still fit.
+_HUNGRY, _MOST_IF_HUNGRY = ("WEBP", "AVIF", "HEIF"), 52_000_000
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 _SIGNATURES = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError, struct.error)
@@ -56,6 +58,8 @@ def decode_photo(
             picture = Image.open(io.BytesIO(data), formats=_formats_for(data, name))
             if picture.width * picture.height > MOST_PIXELS:
                 raise too_large
+            if longest and picture.format in _HUNGRY and picture.width * picture.height > _MOST_IF_HUNGRY:
+                raise GrannyError("photo-too-large", name=name, most=_MOST_IF_HUNGRY // 1000000)
             if min(picture.size) < _FEWEST_PIXELS_A_SIDE:
                 raise GrannyError("photo-too-small", name=name, width=picture.width, height=picture.height)
             if longest:

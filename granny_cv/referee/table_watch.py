@@ -22,11 +22,11 @@ class TableWatch:
 
     def see(self, image: np.ndarray, time: float) -> list[Event]:
         watcher, known = self.watcher, self.watcher.no_news
+        events: list[Event] = [_OUT_OF_SIGHT] if self._was_blind else []
         if self._was_blind:
             self._was_blind, self._table = False, _OUT_OF_SIGHT
             watcher.lose_sight()
         news = watcher.feed(image, time)
-        events: list[Event] = []
         if settled := news or (watcher.no_news if watcher.no_news is not known else None):
             seen = Version(settled.reading, "camera", settled.kind, Photo(settled.image))
             events.append(

@@ -123,7 +123,7 @@ class _Site:
 
     async def upload(self, request: Request) -> Response:
         async with self._uploads.held(request) as data:
-            await _in_background(self._read_photo, data)
+            await _in_background(lambda: self._uploads.decoder.submit(self._read_photo, data).result())
         return self._state(request)
 
     async def action(self, request: Request) -> Response:
@@ -144,10 +144,9 @@ class _Site:
         return response
 
     def _read_photo(self, data: bytes) -> None:
-        with self._uploads.decoding:
-            with refused_as("photo"):
-                image = decode_photo(data, longest=LONGEST_SIDE)
-            take_picture(self._app, image, uploaded=True)
+        with refused_as("photo"):
+            image = decode_photo(data, longest=LONGEST_SIDE)
+        take_picture(self._app, image, uploaded=True)
 
     def _perform(self, request: Request, body: bytes) -> None:
         if (action := request.path_params["action"]) != "home-network":

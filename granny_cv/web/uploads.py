@@ -6,6 +6,7 @@ import asyncio
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 
 from starlette.requests import ClientDisconnect, Request
@@ -14,7 +15,7 @@ from granny_cv.web.refusal import Refusal
 
 LARGEST_PHOTO = 40_000_000  # bytes
 LONGEST_SIDE = 4096  # pixels; the reader gains nothing from more
-_HELD_AT_ONCE = 4
+_HELD_AT_ONCE = 2
 _LONGEST_SILENCE, _LONGEST_UPLOAD = 20.0, 180.0  # seconds
 _STEP = 0.1
 
@@ -23,7 +24,8 @@ class Uploads:
     """The two listeners have an event loop each, so its locks are those of threads."""
 
     def __init__(self, is_closing: Callable[[], bool]) -> None:
-        self.decoding = threading.Lock()  # a decoded photo is many times its file's size
+        # A decoded photo is many times its file's size, and each thread would keep the memory that it used.
+        self.decoder = ThreadPoolExecutor(1, "photos")
         self._places = threading.BoundedSemaphore(_HELD_AT_ONCE)
         self._is_closing = is_closing
 

@@ -103,11 +103,16 @@ def test_a_remembered_stream_is_listed_without_its_password(camera):
         "me:s3cret@127.0.0.1/video",
         "rtsp://me:s3cret",
         "127.0.0.1/video?pwd=s3cret",
+        "127.0.0.1/video?key=s3cret",
     ],
 )
 def test_passwords_are_hidden_however_the_address_is_mistyped(address):
     assert "s3cret" not in hide_passwords(f"Cannot open {address}: try again.")
     assert "s3cret" not in granny("watch", address).refusal(2)
+
+
+def test_doctor_hides_the_key_of_an_address_with_no_scheme():
+    assert "s3cret" not in granny("doctor", "--mute", "--source", "127.0.0.1/video?key=s3cret").out
 
 
 def test_ordinary_text_is_not_taken_for_an_address():

@@ -125,7 +125,7 @@ def test_annotating_overwrites_nothing(calibrated, tmp_path):
 def test_the_order_names_the_pictures_and_a_path_is_not_remembered(tmp_path, data_home):
     granny("calibrate", *TWO_PHOTOS, "--order", "Granny, pie, bird, worm", "--profile", tmp_path / "set")
     assert label_at(read(path("roll-01"), "--profile", tmp_path / "set"), mark("roll-01", "worm")) == "granny"
-    assert not list(data_home.iterdir())
+    assert [file for file in data_home.iterdir() if file.suffix != ".lock"] == []
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_naming_the_unclear_piece_teaches_it_and_can_be_undone():
 def test_the_advice_on_undoing_names_the_profile_that_learned():
     save_profile(set_never_shown("worm"), "attic")
     said = granny("correct", path("roll-01"), "worm", "--profile", "attic").out
-    assert 'granny-cv correct --undo --profile "attic"' in said
+    assert 'granny-cv correct --profile "attic" --undo' in said
 
 
 def test_one_mistaken_correction_gives_no_wrong_total(calibrated):

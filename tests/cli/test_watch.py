@@ -131,9 +131,9 @@ def test_hold_keeps_the_total_back_until_enter(camera):
         for _ in range(30):  # until the watcher has seen the table bare
             camera.wait_for_frames(5)
             watch.type()
-            if "off the table" in watch.expect("One and a half"):
+            if "picked up" in watch.expect("One and a half"):
                 break
-        assert watch.seen[-1].startswith("The last roll")
+        assert watch.seen[-1].startswith("The roll you picked up")
 
 
 def test_typing_a_name_gives_the_total_once_and_teaches_the_profile(camera):

@@ -5,9 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
+from granny_cv.errors import GrannyError
 from granny_cv.game.verdict import judge
 from granny_cv.reading import Area, Doubt
 from granny_cv.storage.profiles import load_profile
+from granny_cv.vision import gallery
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct, estimate_poses, stances
@@ -166,3 +168,15 @@ def test_a_sliver_of_a_face_is_tried_again_across_its_width():
     image[52:54] = 255  # its true middle, over two pixels off
     rows = [np.average(np.arange(48), weights=face[:, 24, 0]) for face in sliver.near_misses(image)]
     assert min(abs(row - 23.5) for row in rows) < 1
+
+
+def test_a_grey_picture_is_read_and_an_array_that_is_no_picture_is_named():
+    assert reader().read(cv2.cvtColor(photo("roll-01"), cv2.COLOR_BGR2GRAY)).pieces
+    with pytest.raises(GrannyError, match="is no picture"):
+        reader().read(np.zeros((9, 9, 3)))
+
+
+def test_a_huge_profile_is_compared_in_part_with_every_face_kept():
+    huge = Profile(tuple(replace(sample) for sample in known_set().samples * 100))
+    compared = gallery._spread(huge.samples)
+    assert len(compared) < 250 and {one.label for one in compared} == {one.label for one in huge.samples}
