@@ -1,10 +1,12 @@
-"""Installs granny-cv in each way that a user might, away from the checkout, and checks the demo's totals."""
+"""Installs granny-cv in each way that a user might, away from the checkout, and checks demo and page."""
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,27 +29,55 @@ def check(way: str, *granny_cv: object) -> None:
     print(f"From {way}, the demo is right.", flush=True)
 
 
-def check_installed(way: str, requirement: object, folder: Path) -> None:
-    output(sys.executable, "-m", "venv", folder)
-    output(folder / "bin/pip", "install", requirement)
-    check(way, folder / "bin/granny-cv")
-    (package,) = folder.glob("lib/*/site-packages/granny_cv")
-    for needed in ("web/static/index.html", "_bundled/calibration/builtin.granny"):
-        if not (package / needed).is_file():
-            sys.exit(f"From {way}, {needed} is missing.")
+def check_page(way: str, *granny_cv: object) -> None:
+    """With no arguments it must serve the page, camera or not."""
+    with subprocess.Popen(
+        list(map(str, granny_cv)), stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as play:
+        try:
+            link = play.stdout.readline().split()[-1]
+            browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            for page, text in (
+                ("", b"main.js"),
+                ("camera", b"phone-camera.js"),
+                ("api/words", b"Watch the demo"),
+            ):
+                if text not in browser.open(link + page, timeout=60).read():
+                    sys.exit(f"From {way}, /{page} is wrong.")
+        finally:
+            os.killpg(play.pid, signal.SIGTERM)
+    print(f"From {way}, the page opens.", flush=True)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         os.chdir(scratch)
-        os.environ["GRANNY_CV_HOME"] = str(scratch / "data")
-        os.environ.pop("PYTHONPATH", None)
-
-        check("the README's command", sys.executable, ROOT / "scripts/run.py")
-        output(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", scratch, ROOT)
-        check_installed("a wheel", next(scratch.glob("*.whl")), scratch / "from-wheel")
-        check_installed("a git URL", f"git+{ROOT.as_uri()}", scratch / "from-git")
+        os.environ |= {"BROWSER": "true", "PIPX_HOME": f"{scratch}/pipx", "PIPX_BIN_DIR": f"{scratch}/bin"}
+        for name in ("PYTHONPATH", "DISPLAY", "WAYLAND_DISPLAY"):
+            os.environ.pop(name, None)
+        output(sys.executable, "-m", "venv", "tools")
+        output("tools/bin/pip", "install", "pipx", "uv")
+        output("tools/bin/pip", "wheel", "--no-deps", ROOT)
+        output("tools/bin/pipx", "install", next(scratch.glob("*.whl")))
+        ways = {
+            "the Linux launcher": [ROOT / "Play on Linux.sh"],
+            "pipx and a wheel": ["bin/granny-cv"],
+            "uvx and a git URL": [
+                "tools/bin/uvx",
+                "--python",
+                sys.executable,
+                "--from",
+                f"git+{ROOT.as_uri()}",
+                "granny-cv",
+            ],
+        }
+        for way, granny_cv in ways.items():
+            os.environ["GRANNY_CV_HOME"] = tempfile.mkdtemp(dir=scratch)
+            check(way, *granny_cv)
+            check_page(way, *granny_cv)
+        if not any(scratch.glob("pipx/**/granny_cv/_bundled/calibration/builtin.granny")):
+            sys.exit("The wheel lacks the built-in profile.")
 
 
 if __name__ == "__main__":

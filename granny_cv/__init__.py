@@ -4,6 +4,7 @@ Importing this package loads neither OpenCV nor onnxruntime: each public name is
 """
 
 import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -12,10 +13,16 @@ __version__ = "0.1.0"
 # Both libraries read these once, as they load, and every entry point passes through here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows takes minutes to open
-os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp")  # UDP can hang
+# UDP can hang, and a proxy cannot reach a camera at home.
+os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp|http_proxy;none")
 # Their own logs bury our one-line messages, and print stream addresses with the password in.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+if sys.platform == "win32":  # OpenCV's FFmpeg plugin reads the old C library's own copy of the environment
+    import ctypes
+
+    for _name in ("OPENCV_FFMPEG_CAPTURE_OPTIONS", "OPENCV_FFMPEG_LOGLEVEL"):
+        ctypes.CDLL("msvcrt")._wputenv(f"{_name}={os.environ[_name]}")
 
 _PUBLIC = {
     "errors": ("GrannyError",),

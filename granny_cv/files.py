@@ -7,6 +7,7 @@ import errno
 import os
 import stat
 import tempfile
+import time
 from pathlib import Path
 from typing import Literal
 
@@ -40,13 +41,21 @@ def write_atomic(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, path)
+            _replace(draft, path)
         except BaseException:
             with contextlib.suppress(OSError):
                 os.unlink(draft)
             raise
     except OSError as error:
         raise file_error("save", path, error) from None
+
+
+def _replace(draft: str, path: Path) -> None:
+    for pause in (0.05, 0.1, 0.2, 0.4, 0.8):  # on Windows a virus scanner holds a new file for a moment
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    os.replace(draft, path)
 
 
 def delete_file(path: Path) -> None:

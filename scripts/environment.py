@@ -1,44 +1,66 @@
-"""Makes the private Python environment, `.venv`, that `run.py` and `test.py` use. Standard library only."""
+"""Makes the private Python environment, `.venv`, that `run.py` and `test.py` use.
+
+Standard library only, and old syntax: it is started by whatever Python the computer has.
+"""
 
 import hashlib
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pythons
+
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST_PYTHON = (3, 11)
+NO_WHEELS = (
+    "The libraries that granny-cv needs are not made for this computer. It needs 64-bit Windows or Linux, "
+    "or macOS 13 on Apple silicon or 14 on Intel."
+)
+OFFLINE = "The download failed. Check the internet connection, then try again."
+# By what the installer printed. A download that fails ends in "No matching distribution" too.
+CAUSES = (
+    (r"No space left|Errno 28|not enough space", "The disk is full. Free 1 GB, then try again."),
+    (r"Permission denied|Access is denied|Read-only", "This folder cannot be changed. Move it to Documents."),
+    (
+        r"ConnectionError|ConnectTimeout|ProxyError|SSLError|timed out|Failed to (download|fetch)|Retrying",
+        OFFLINE,
+    ),
+    (r"ensurepip", "Part of Python is missing. On Debian or Ubuntu, run: sudo apt install python3-venv"),
+    (r"No matching distribution|ResolutionImpossible|requires a different Python", NO_WHEELS),
+)
+
+
+class Failed(Exception):
+    pass
 
 
 def prepare(*extras):
     """Install the project, unless that was already done for this folder and this `pyproject.toml`."""
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(
-            "This Python is too old. Install Python 3.11 or newer from python.org, and run this with it."
-        )
     fingerprint = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     receipts = [FOLDER / f"installed-{part}" for part in ("product", *extras)]
-    works = _has_pip()
-    if works and all(receipt.exists() and receipt.read_text() == fingerprint for receipt in receipts):
+    is_installed = all(receipt.exists() and receipt.read_text() == fingerprint for receipt in receipts)
+    if is_installed and pythons.describe([str(PYTHON)]):
         return
-    print("Setting up. This needs the internet, and takes a minute or two the first time.", file=sys.stderr)
-    if not works:
-        shutil.rmtree(FOLDER, ignore_errors=True)  # half made, or its Python has gone
-        if subprocess.call([sys.executable, "-m", "venv", str(FOLDER)], stdout=subprocess.DEVNULL):
-            sys.exit(f"Cannot make {FOLDER}. On Debian or Ubuntu, run: sudo apt install python3-venv")
-    # Ready-made wheels only: an older Mac then gets an older OpenCV, instead of trying to compile the newest.
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    install += ["--only-binary", ":all:", "--editable", f".[{','.join(extras)}]" if extras else "."]
-    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
-        sys.exit(
-            "The install failed. Check the internet connection and that Python is 64-bit, then try again."
-        )
-    for receipt in receipts:
-        receipt.write_text(fingerprint)
+    say("Setting up. This needs the internet, and takes a minute or two the first time.")
+    cause = NO_WHEELS
+    for make in _ways_to_make_it():
+        try:
+            make()
+            _install(extras)
+        except Failed as failure:
+            cause = str(failure)
+            if cause == NO_WHEELS or "python3-venv" in cause:  # another Python may do
+                continue
+            break
+        for receipt in receipts:
+            receipt.write_text(fingerprint)
+        return
+    sys.exit(cause)
 
 
 def run_module(*arguments):
@@ -50,7 +72,49 @@ def run_module(*arguments):
     sys.exit(subprocess.call(command))
 
 
-def _has_pip():
-    return PYTHON.exists() and any(
-        FOLDER.glob("[Ll]ib/site-packages/pip" if os.name == "nt" else "lib/*/*/pip")
-    )
+def say(line):
+    print(line, file=sys.stderr, flush=True)
+
+
+def _ways_to_make_it():
+    if pythons.has_wheels([str(PYTHON)]) and any(FOLDER.glob("[Ll]ib/**/site-packages/pip/__main__.py")):
+        yield lambda: None
+    for python in pythons.with_wheels():
+        yield lambda python=python: _make([*python, "-m", "venv"])
+    yield _make_with_a_fetched_python
+
+
+def _make(command):
+    shutil.rmtree(FOLDER, ignore_errors=True)  # half made, or made by another Python
+    _run([*command, str(FOLDER)])
+
+
+def _make_with_a_fetched_python():
+    say("No Python here has the libraries that granny-cv needs, so I am fetching one.")
+    tools = ROOT / ".tools"
+    os.environ.setdefault("UV_PYTHON_INSTALL_DIR", str(tools / "python"))
+    places = os.pathsep.join([*(str(tools / part) for part in ("", "bin", "Scripts")), *os.get_exec_path()])
+    if not shutil.which("uv", path=places):
+        _run([sys.executable, "-m", "pip", "install", "--only-binary", ":all:", "--target", str(tools), "uv"])
+    _make([shutil.which("uv", path=places), "venv", "--seed", "--no-project", "--python", pythons.TO_FETCH])
+
+
+def _install(extras):
+    # Ready-made wheels only: an older Mac then gets an older OpenCV, instead of trying to compile the newest.
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--only-binary", ":all:"]
+    _run([*pip, "--editable", f".[{','.join(extras)}]" if extras else "."])
+
+
+def _run(command):
+    """Shows a line for each step, and keeps the rest for naming the cause of a failure."""
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    lines = []
+    with subprocess.Popen(command, cwd=str(ROOT), encoding="utf-8", errors="replace", **pipes) as process:
+        for line in process.stdout:
+            lines.append(line)
+            step = re.match(r"Collecting [\w.-]+|Installing(?= collected)|Downloading cpython", line)
+            if step:
+                say(f"  {step.group()}...")
+    if process.returncode:
+        known = (cause for pattern, cause in CAUSES if re.search(pattern, "".join(lines)))
+        raise Failed(next(known, "The install failed. Its last words were:\n" + "".join(lines[-8:])))

@@ -16,5 +16,4 @@ def data_home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.Monk
     home = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("GRANNY_CV_HOME", str(home))
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     return home

@@ -1,44 +1,103 @@
-"""The decisions of `scripts/run.py`. CI runs it for real, in `.ci/check_installs.py`."""
+"""The decisions of the launchers, with pretend Pythons. CI runs them for real, in `.ci/check_installs.py`."""
 
 import importlib
+import os
+import shutil
+import subprocess
 import sys
 
 import pytest
 
-from granny_cv.capture.cameras import list_cameras
-from granny_cv.storage.settings import update_settings
 from tests.support.command_line import ROOT
-from tests.support.mjpeg_camera import MjpegCamera
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the pretend programs need a #! line")
+
+# It makes an environment that holds a copy of itself, and its pip prints `pip` and fails if that is anything.
+PRETEND = """#!{python}
+import pathlib, shutil, sys
+if sys.argv[1] == "-c":
+    print({about!r})
+elif "venv" in sys.argv:
+    folder = pathlib.Path(sys.argv[-1])
+    (folder / "bin").mkdir(parents=True)
+    shutil.copy(__file__, folder / "bin/python")
+else:
+    print("Collecting numpy>=2.0")
+    sys.exit({pip!r} or None)
+"""
 
 
 @pytest.fixture
-def launch(monkeypatch):
-    """Runs the launcher on this Python, with no install, and gives what it would hand over to."""
+def computer(monkeypatch, tmp_path):
+    """Gives a function that installs a pretend program. The first is the Python that was started."""
     monkeypatch.syspath_prepend(ROOT / "scripts")
-    run, handed = importlib.import_module("run"), []
-    monkeypatch.setattr(run.environment, "PYTHON", sys.executable)
-    monkeypatch.setattr(run.environment, "prepare", lambda: None)
-    monkeypatch.setattr(run.environment, "run_module", lambda *arguments: handed.extend(arguments))
+    environment, real = importlib.import_module("environment"), sys.executable
+    (tmp_path / "pyproject.toml").touch()
+    for name, value in (("ROOT", ""), ("FOLDER", ".venv"), ("PYTHON", ".venv/bin/python")):
+        monkeypatch.setattr(environment, name, tmp_path / value)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("UV_PYTHON_INSTALL_DIR", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
 
-    def launch(*arguments):
-        monkeypatch.setattr(sys, "argv", ["run.py", *arguments])
-        run.main()
-        return handed
+    def install(name, version, platform="linux-x86_64", pip=""):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(PRETEND.format(python=real, about=f"{version} {platform} True", pip=pip))
+        (tmp_path / name).chmod(0o755)
 
-    return launch
+    def prepared():
+        environment.prepare()
+        return environment.pythons.describe([environment.PYTHON])[0]
 
-
-def test_with_no_camera_it_falls_back_to_the_demo(launch):
-    if list_cameras():
-        pytest.skip("this computer has a camera")
-    assert launch() == ["granny_cv", "demo"]
-
-
-def test_with_a_camera_it_opens_the_page(launch):
-    with MjpegCamera() as camera:
-        update_settings({"camera": camera.url})
-        assert launch() == ["granny_cv"]
+    install.prepared = prepared
+    return install
 
 
-def test_arguments_go_to_granny_cv(launch):
-    assert launch("read", "my roll.jpg") == ["granny_cv", "read", "my roll.jpg"]
+@pytest.mark.parametrize("started", [("3.15",), ("3.9",), ("3.13", "win-arm64")])
+@pytest.mark.parametrize("other", ["python3.12", "uv"])
+def test_a_python_with_no_wheels_finds_or_fetches_another(computer, capsys, started, other):
+    computer("python", *started)
+    computer(other, "3.12")
+    assert computer.prepared() == "3.12"
+    assert "  Collecting numpy..." in capsys.readouterr().err
+
+
+def test_an_environment_that_another_python_made_is_rebuilt(computer):
+    computer(".venv/bin/python", "3.15")
+    computer(".venv/lib/python3.15/site-packages/pip/__main__.py", "3.15")
+    computer("python", "3.11")
+    assert computer.prepared() == "3.11"
+
+
+def test_a_python_that_turns_out_to_lack_wheels_gives_way(computer):
+    computer("python", "3.14", pip="No matching distribution found for onnxruntime")
+    computer("python3.12", "3.12")
+    assert computer.prepared() == "3.12"
+
+
+@pytest.mark.parametrize(
+    ("pip", "cause"),
+    [
+        ("Retrying after NewConnectionError. No matching distribution found", "internet connection"),
+        ("[Errno 28] No space left on device", "disk is full"),
+        ("No matching distribution found for onnxruntime", "not made for this computer"),
+        ("The moon is full", "moon is full"),
+    ],
+)
+def test_a_failure_names_its_true_cause(computer, pip, cause):
+    computer("python", "3.12", pip=pip)
+    computer("uv", "3.12", pip=pip)
+    with pytest.raises(SystemExit, match=cause):
+        computer.prepared()
+
+
+@pytest.mark.parametrize("launcher", ["Play on Linux.sh", "Play on Mac.command"])
+@pytest.mark.parametrize(("program", "asked"), [("python3", ""), ("uv", "run --no-project --python 3.12 ")])
+def test_a_launcher_starts_from_any_folder_with_python_or_without(tmp_path, launcher, program, asked):
+    for tool in ("sh", "dirname", "uname"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    (tmp_path / program).write_text('#!/bin/sh\n[ "$1" = -c ] || echo "$PWD $*"\n')
+    (tmp_path / program).chmod(0o755)
+    said = subprocess.check_output(
+        [ROOT / launcher, "doctor"], cwd=tmp_path, env={"PATH": tmp_path}, text=True
+    )
+    assert said == f"{ROOT} {asked}scripts/run.py doctor\n"

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import threading
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 
+from granny_cv.capture import macos
 from granny_cv.capture.addresses import hide_passwords
 from granny_cv.errors import GrannyError, Message
 
@@ -17,6 +20,7 @@ SYSTEM: str = sys.platform
 # Windows has two drivers. DirectShow opens cameras that Media Foundation will not, and virtual ones.
 _BACKENDS = {"win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW), "darwin": (cv2.CAP_AVFOUNDATION,)}
 _LINUX_IDS = Path("/dev/v4l/by-id")
+_was_asked = threading.Event()
 
 
 class NoCameraError(GrannyError):
@@ -31,6 +35,11 @@ class Camera:
     routes: tuple[tuple[int, int], ...]  # OpenCV's (index, backend), best first
 
     @property
+    def is_infrared(self) -> bool:
+        """Laptops have one for face unlock. Linux cuts its name short."""
+        return re.search(r"(?i)\bIR\b|infrared|infrarroj|: Integrated I$", self.name) is not None
+
+    @property
     def source(self) -> str:
         """The text to remember it by: `open_source` finds it again from this."""
         return f"{self.name} <{self.id}>"
@@ -39,7 +48,7 @@ class Camera:
 def list_cameras() -> list[Camera]:
     """Asks the system for its list. No camera is opened: probing numbers can crash a Mac."""
     cameras: list[Camera] = []
-    for backend in _BACKENDS.get(SYSTEM, (cv2.CAP_V4L2,)):
+    for backend in filter(_is_built_in, _BACKENDS.get(SYSTEM, (cv2.CAP_V4L2,))):
         is_spare_driver = bool(cameras)
         for index, name, path in sorted(_devices(backend)):
             route = ((index, backend),)
@@ -53,11 +62,11 @@ def list_cameras() -> list[Camera]:
 
 
 def find_camera(wanted: str | None = None) -> Camera:
-    """By number, name, part of a name, device path or `Camera.source`. With None, the first."""
+    """By number, name, part of a name, device path or `Camera.source`. With None, the first in colour."""
     cameras = list_cameras()
     if not wanted:
         if cameras:
-            return cameras[0]
+            return min(cameras, key=lambda camera: camera.is_infrared)
         raise NoCameraError("no-camera")
     name, remembered, _ = wanted.partition(" <")
     if wanted.isdecimal():
@@ -81,6 +90,8 @@ def find_camera(wanted: str | None = None) -> Camera:
 
 def open_camera(camera: Camera) -> cv2.VideoCapture:
     """This can block for a long time. The settings are wishes: trust only the frames."""
+    while SYSTEM == "darwin" and macos.permission() == "asking" and _was_asked.is_set():
+        time.sleep(0.2)  # OpenCV gives up at once, while the prompt still shows
     for index, backend in camera.routes:
         capture = cv2.VideoCapture(index, backend)
         if capture.isOpened():
@@ -98,16 +109,22 @@ def ask_permission() -> None:
     if SYSTEM == "darwin" and threading.current_thread() is threading.main_thread():
         for camera in list_cameras()[:1]:
             cv2.VideoCapture(*camera.routes[0]).release()
+            _was_asked.set()
 
 
 def _why_shut(camera: Camera) -> Message:
-    if SYSTEM == "darwin":
+    if SYSTEM == "darwin" and macos.permission() != "given":
         return Message("camera-shut-macos")
     if SYSTEM == "win32":
         return Message("camera-shut-windows")
     if os.path.exists(camera.id) and not os.access(camera.id, os.R_OK | os.W_OK):
         return Message("camera-shut-linux")
     return Message("camera-busy")
+
+
+def _is_built_in(backend: int) -> bool:
+    """The headless wheel for Windows has no Media Foundation."""
+    return bool(cv2.videoio_registry.hasBackend(backend))
 
 
 def _devices(backend: int) -> list[tuple[int, str, str]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import cv2
 
+from granny_cv.capture.frames import Capture
 from granny_cv.errors import GrannyError
 
 _FAILED_READS = 10  # some drivers fail a few reads as they start
@@ -23,7 +24,7 @@ class Shot:
 class Connection:
     """Drains the camera and keeps only the newest picture, so that a slow reader never lags."""
 
-    def __init__(self, open_capture: Callable[[], cv2.VideoCapture]) -> None:
+    def __init__(self, open_capture: Callable[[], Capture]) -> None:
         self.opened = False
         self.delivered = 0
         self.error: GrannyError | None = None
@@ -55,7 +56,7 @@ class Connection:
         self._abandoned.set()
         self._thread.join(wait)
 
-    def _run(self, open_capture: Callable[[], cv2.VideoCapture]) -> None:
+    def _run(self, open_capture: Callable[[], Capture]) -> None:
         try:
             capture = open_capture()
             self._last_sign_of_life, self.opened = time.monotonic(), True
@@ -72,7 +73,7 @@ class Connection:
                 self.ended = True
                 self._changed.notify_all()
 
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _drain(self, capture: Capture) -> None:
         failures = 0
         while failures < _FAILED_READS and not self._abandoned.is_set():
             worked, image = capture.read()

@@ -7,11 +7,10 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from granny_cv.capture.connection import Connection, Shot
-from granny_cv.capture.frames import Frame, OnTrouble, as_shown
+from granny_cv.capture.frames import Capture, Frame, OnTrouble, as_shown
 from granny_cv.errors import GrannyError, Message
 
 _BLACK = 12  # no pixel brighter than this
@@ -39,7 +38,7 @@ class LiveSource:
 
     def __init__(
         self,
-        open_capture: Callable[[], cv2.VideoCapture],
+        open_capture: Callable[[], Capture],
         name: str,
         remedy: Message,
         mirror: bool,
@@ -76,7 +75,7 @@ class LiveSource:
             if shot := self._connection.take():
                 if self._is_worth_reading(shot):
                     yield Frame(as_shown(shot.image, self._mirror), max(0.0, shot.taken - self._start))
-                fault = self._freeze(shot)
+                fault = self._freeze(shot) or self._blankness(shot)
             else:
                 fault = self._fault()
             if fault:
@@ -128,6 +127,10 @@ class LiveSource:
             return None
         self._freezes += 1
         return Message("camera-frozen", name=self.name, remedy=self._remedy)
+
+    def _blankness(self, shot: Shot) -> Message | None:
+        """DirectShow opens a camera that is busy, and gives blank frames until it is opened again."""
+        return self._trouble if shot.taken - self._lit_at > 2 * self._patience.black else None
 
     def _reconnect(self, pause: float) -> None:
         self._connection.abandon(wait=0.5)

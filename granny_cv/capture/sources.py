@@ -18,9 +18,11 @@ import cv2
 
 from granny_cv.capture.addresses import SCHEMES, hide_passwords, is_address, public_address
 from granny_cv.capture.cameras import NoCameraError, ask_permission, find_camera, open_camera
-from granny_cv.capture.frames import OnTrouble, Source
+from granny_cv.capture.frames import Capture, OnTrouble, Source
+from granny_cv.capture.http_camera import HttpCamera
 from granny_cv.capture.live import LiveSource, Patience
-from granny_cv.capture.video import VideoFile
+from granny_cv.capture.pushed import PUSHED
+from granny_cv.capture.video import VideoFile, require_ffmpeg
 from granny_cv.errors import GrannyError, Message
 from granny_cv.files import file_error
 
@@ -51,6 +53,8 @@ def open_source(
 def _choose(text: str, mirror: bool, on_trouble: OnTrouble, patience: Patience) -> LiveSource | VideoFile:
     if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):  # these crash OpenCV
         raise GrannyError("source-not-text")
+    if text in PUSHED:
+        raise GrannyError("camera-of-the-page")
     if is_address(text.strip()):
         return _stream(text.strip(), mirror, on_trouble, patience)
     if os.path.isfile(text) and not text.isdecimal():
@@ -86,7 +90,12 @@ def _stream(address: str, mirror: bool, on_trouble: OnTrouble, patience: Patienc
     if address.startswith("http") and address.lower().endswith(_RECORDINGS):
         return VideoFile(address, name, mirror, on_trouble)
 
-    def connect() -> cv2.VideoCapture:
+    def connect() -> Capture:
+        if address.startswith("http"):
+            if (camera := HttpCamera(address, name, patience.stream)).gives_pictures:
+                return camera
+            camera.release()
+        require_ffmpeg(name)
         limit = round(patience.stream * 1000)
         time_outs = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, limit, cv2.CAP_PROP_READ_TIMEOUT_MSEC, limit]
         began = time.monotonic()

@@ -44,12 +44,19 @@ def calibrate(
     ] = None,
     source: options.SourceOption = None,
     profile: options.ProfileOption = None,
+    mirror: Annotated[
+        bool, typer.Option("--mirror", help="The photos are mirrored: flip them first.")
+    ] = False,
 ) -> None:
     """Show it your own pieces. With no options, it guides you at the camera."""
     if bool(faces) != bool(domes):
         raise typer.BadParameter("give both photos, or neither.", param_hint="--faces and --domes")
     if sum(map(bool, (faces, labels, source))) > 1:
         raise typer.BadParameter("use only one of these.", param_hint="--faces, --labels and --source")
+    if mirror and not (faces or ignore):
+        raise typer.BadParameter(
+            "use it with photos. For a camera: granny-cv cameras --mirror", param_hint="--mirror"
+        )
     only_ignoring = bool(ignore) and not (faces or labels or source)
     if (labels or only_ignoring) and (order is not None or halves is not None):
         raise typer.BadParameter("use them with --faces or at the camera.", param_hint="--order and --halves")
@@ -57,8 +64,10 @@ def calibrate(
     if len(pictures) + halves < 2:
         raise typer.BadParameter("a set needs at least two pieces.", param_hint="--order and --halves")
 
+    from granny_cv.capture.frames import as_shown
     from granny_cv.capture.photos import load_photo
     from granny_cv.cli.guided import guided_profile
+    from granny_cv.cli.read_back import confirm_names
     from granny_cv.cli.sheets import draw_sheet
     from granny_cv.storage import profiles
     from granny_cv.storage.folder import changing
@@ -66,9 +75,11 @@ def calibrate(
 
     # Whatever can be refused is refused before anyone lays out pieces.
     path, rules = profiles.saving_path(profile), options.chosen_rules(None, None)
-    clutter = [load_photo(photo) for photo in ignore or ()]
+    clutter = [as_shown(load_photo(photo), mirror) for photo in ignore or ()]
     if faces and domes:
-        learned = calibration.from_photos(load_photo(faces), load_photo(domes), order=pictures, halves=halves)
+        both = (as_shown(load_photo(photo), mirror) for photo in (faces, domes))
+        learned = calibration.from_photos(next(both), next(both), order=pictures, halves=halves)
+        confirm_names(learned, pictures)
     elif labels:
         learned = _from_labels(labels)
     elif only_ignoring:

@@ -34,7 +34,7 @@ class Keyboard:
         try:
             # Unbuffered: a thread that holds the lock of sys.stdin breaks Python's shutdown.
             with open(os.dup(0), "rb", buffering=0) as keys:
-                encoding = os.device_encoding(0) or sys.getdefaultencoding()
+                encoding = sys.stdin.encoding  # UTF-8 for a Windows console, whatever its code page
                 for line in keys:
                     self._lines.put(line.decode(encoding, errors="replace").strip())
         except OSError:

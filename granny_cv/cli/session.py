@@ -63,7 +63,7 @@ class Session:
                 case effects.SwapNames(names):
                     self._learner.swap_names(*names)
         self._note_what_is_unsaved()
-        if is_question_new and self._keyboard:
+        if is_question_new and self._keyboard and self.state.ledger.rolls:
             self._ask()
 
     def _read_keys(self, wait: bool) -> None:

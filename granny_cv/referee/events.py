@@ -26,7 +26,7 @@ class Seen:
 class TableIs:
     """`cleared` is said as soon as the roll is disturbed, and `bare` once nothing has come in its place."""
 
-    now: Literal["as-told", "cleared", "bare", "out-of-sight"]
+    now: Literal["as-told", "cleared", "bare", "out-of-sight", "shaky"]
 
 
 @dataclass(frozen=True)

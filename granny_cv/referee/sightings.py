@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
+from granny_cv.language.catalogue import phrase
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
 from granny_cv.referee.effects import Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
@@ -54,6 +55,8 @@ def new_roll(state: State, roll_id: str, seen: Version, throw: str | None) -> St
 
 def follow_table(state: State, event: TableIs) -> Step:
     place, rolls = state.newest_place, state.ledger.rolls
+    if event.now == "shaky":
+        return state, [Say(phrase("hold-still", state.language))]
     if event.now == "out-of-sight":
         return replace(state, looked_away=True, newest_place="unseen" if place == "table" else place), []
     if event.now == "as-told":

@@ -18,7 +18,7 @@ class TableWatch:
     def __init__(self, watcher: Watcher) -> None:
         self.watcher = watcher
         self._table = _OUT_OF_SIGHT
-        self._was_blind = False
+        self._was_blind = self._was_shaky = False
 
     def see(self, image: np.ndarray, time: float) -> list[Event]:
         watcher, known = self.watcher, self.watcher.no_news
@@ -36,6 +36,9 @@ class TableWatch:
         if events or table != self._table:
             events.append(table)
         self._table = table
+        if watcher.shaky and not self._was_shaky:
+            events.append(TableIs("shaky"))
+        self._was_shaky = watcher.shaky
         return events
 
     def lose_sight(self) -> list[Event]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -27,6 +28,7 @@ class Speaker:
         keep_all: bool = False,
         patience: float = 20.0,
         command: Callable[[str], list[str]] = speech_command,
+        keeps_spare: bool = sys.platform == "win32",
     ) -> None:
         self.problem: Message | None = None
         self._on_trouble = on_trouble
@@ -36,6 +38,8 @@ class Speaker:
         self._waiting: deque[tuple[str, str]] = deque(maxlen=None if keep_all else 1)
         self._changed = threading.Condition()
         self._process: subprocess.Popen[bytes] | None = None
+        self._keeps_spare = keeps_spare  # PowerShell takes a second to start, so the next one waits ready
+        self._spares: dict[str, subprocess.Popen[bytes]] = {}
         self._busy = False
         self._closed = False
 
@@ -60,8 +64,8 @@ class Speaker:
         with self._changed:
             self._closed = True
             self._waiting.clear()
-            process = self._process
-        if process:
+            processes = [self._process, *self._spares.values()]
+        for process in filter(None, processes):
             process.kill()
             process.wait()
 
@@ -99,15 +103,9 @@ class Speaker:
         with self._changed:
             if self._closed:
                 return
-            try:
-                process = self._process = subprocess.Popen(
-                    self._commands[language],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                )
-            except OSError as error:
-                raise GrannyError("speech-not-started", error=error) from None
+            process = self._process = self._spares.pop(language, None) or self._launch(language)
+            if self._keeps_spare:
+                self._spares[language] = self._launch(language)
         try:
             process.communicate(_plain(text).encode(errors="replace"), timeout=self._patience)
         except subprocess.TimeoutExpired:
@@ -121,6 +119,15 @@ class Speaker:
             raise missing_voice(language)
         if process.returncode:
             raise GrannyError("speech-failed")
+
+    def _launch(self, language: str) -> subprocess.Popen[bytes]:
+        quiet = subprocess.DEVNULL
+        try:
+            return subprocess.Popen(
+                self._commands[language], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+            )
+        except OSError as error:
+            raise GrannyError("speech-not-started", error=error) from None
 
 
 def _plain(text: str) -> str:

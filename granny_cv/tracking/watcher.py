@@ -26,6 +26,7 @@ from granny_cv.vision.quality import out_of_focus
 from granny_cv.vision.reader import Findings, Reader
 
 _BETWEEN_LOOKS, _BETWEEN_LOOKS_ONCE_TOLD = 0.095, 0.19  # seconds
+_LONGEST_SHAKE = 3.0
 _FRAMES_AVERAGED = 4
 _THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
 
@@ -64,6 +65,7 @@ class Watcher:
         self._memory = TableMemory()
         self._camera: CameraFollower | None = None
         self._checked = -math.inf
+        self._steady_at = math.inf
         self._still_frames: list[np.ndarray] = []
         self._thorough_looks = 0
         self._rest: Rest | None = None
@@ -85,6 +87,11 @@ class Watcher:
         rest = self._rest
         return bool(rest and rest.over and rest.readings and not most_there(rest.readings[-1]))
 
+    @property
+    def shaky(self) -> bool:
+        """True while the camera has long been moving too much for anything to come to rest."""
+        return self._checked - self._steady_at > _LONGEST_SHAKE
+
     def lose_sight(self) -> None:
         """Anything may have happened since the last frame, so whatever lies there next is told afresh."""
         self._told = self._rest = self._latest = self._clearest = None
@@ -101,6 +108,8 @@ class Watcher:
         camera = self._camera = self._camera or CameraFollower(image)
         motion = camera.follow(image)
         self._take_in(motion, image)
+        if not motion.sweeping or (idle and motion.homography is not None):
+            self._steady_at = time
         if idle and (self._latest or self._leaves_the_roll_alone(motion)) and self._in_place():
             if self._told and self._told.on_table:
                 self._told.seen_in_place = time

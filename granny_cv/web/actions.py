@@ -12,13 +12,13 @@ from msgspec import Meta, defstruct
 
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.cameras import list_cameras
+from granny_cv.capture.pushed import PUSHED
 from granny_cv.game.faces import PICTURES, PIECE_COUNT
 from granny_cv.game.rolls import Version, entered_reading
 from granny_cv.game.rounds import APPLE, Setup, as_it_looks
 from granny_cv.language.catalogue import phrase
 from granny_cv.reading import EDGE
 from granny_cv.referee import events
-from granny_cv.referee.effects import Say
 from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
 from granny_cv.storage.camera_settings import with_camera
@@ -27,6 +27,7 @@ from granny_cv.web import set_up
 from granny_cv.web.app import App
 from granny_cv.web.first_run import FirstRun
 from granny_cv.web.refusal import Refusal, refused_as
+from granny_cv.web.spoken_steps import refusal_words
 
 T = TypeVar("T")
 Handler = Callable[..., None]
@@ -133,7 +134,7 @@ def _house_rules(app: App, *, text: str) -> None:
 
 @_action("sound-test")
 def _sound_test(app: App) -> None:
-    app.voice.say(Say(phrase("sound-test", app.state.language)), app.state.language)
+    app.say(phrase("sound-test", app.state.language))
 
 
 @_action("dismiss")
@@ -143,12 +144,17 @@ def _dismiss(app: App, *, code: str) -> None:
 
 @_action("camera", slow=True)
 def _camera(app: App, *, source: str) -> None:
-    """A listed camera, a stream, or "" for none. Never a file: a page could then browse this computer."""
+    """A camera, a stream, or "" for none. Never a file: a page could then browse this computer."""
     _require(source.isprintable())
     source = source.strip()
     is_stream = is_address(source) and source.lower().startswith(("http", "rtsp"))
     with refused_as("camera"):
-        if source and not is_stream and source not in [camera.source for camera in list_cameras()]:
+        if (
+            source
+            and not is_stream
+            and source not in PUSHED
+            and source not in [camera.source for camera in list_cameras()]
+        ):
             raise Refusal("address")
     chosen = msgspec.to_builtins(with_camera(app.preferences.kept_settings, source))
     changes = {name: chosen[name] for name in ("camera", "mirror", "area")}
@@ -198,7 +204,14 @@ def _snap(app: App) -> None:
     feed = app.camera.feed
     if not feed or feed.trouble or feed.image is None:
         raise Refusal("camera")
-    set_up.take_picture(app, feed.image, uploaded=False)
+    try:
+        set_up.take_picture(app, feed.image, uploaded=False)
+    except Refusal as refusal:
+        count = app.first_run.count if app.first_run else PIECE_COUNT
+        app.owner.tell(
+            partial(app.say, refusal_words(refusal.code, app.state.language, count=count, **refusal.blanks))
+        )
+        raise
 
 
 @_action("name")

@@ -24,6 +24,7 @@ from granny_cv.web.notices import Notices
 from granny_cv.web.options import Options
 from granny_cv.web.owner import Owner, Snapshot
 from granny_cv.web.preferences import Preferences
+from granny_cv.web.spoken_steps import advice_words, step_words
 from granny_cv.web.tutor import Tutor
 from granny_cv.web.voice import Voice
 
@@ -44,9 +45,10 @@ class App:
         self.own_tutor = Tutor(learner, self._learning_done)
         self.demo_tutor: Tutor | None = None
         self.voice = Voice(options.mute, lambda: self.owner.tell(lambda: None))
-        self.camera = CameraLoop(self.owner, self.send)
+        self.camera = CameraLoop(self.owner, self.send, self._speak_advice)
         self.first_run: FirstRun | None = None  # it waits during the demo
         self._task: Task = "show"
+        self._step_said = ""
 
     @property
     def tutor(self) -> Tutor:
@@ -81,6 +83,9 @@ class App:
         self.first_run = first_run
         self.arrange()
 
+    def say(self, text: str) -> None:
+        self.voice.say(effects.Say(text), self.state.language)
+
     def set_demo(self, profile: Profile | None) -> None:
         """The demo has a profile of its own, so that it teaches the family's nothing."""
         self.demo_tutor = Tutor(Learner(profile), self._learning_done) if profile else None
@@ -95,7 +100,11 @@ class App:
             self._task = task
             self.send(Practise(task in ("demo", "test")))
         delay = 0 if task == "test" else settings.delay if settings.mode == "announce" else None
-        self.send(Configure(self.preferences.rules, self.preferences.language, Policy(reveal_after=delay)))
+        self.send(Configure(self.preferences.rules, self.preferences.language, Policy(delay, task == "test")))
+        words = step_words(None if self.demo_tutor else run, self.state.language)
+        if words and words != self._step_said:
+            self.say(words)
+        self._step_said = words
         if task == "demo":
             self.camera.assign(Assignment(str(demo_dir() / "clip.mp4"), False, None, task, self.tutor))
         else:
@@ -113,6 +122,13 @@ class App:
                 self.tutor.tell(partial(self._learn, effect))
             case effects.SwapNames(names):
                 self.tutor.tell(lambda learner: learner.swap_names(*names))
+
+    def _speak_advice(self) -> None:
+        """A good view is news only while the camera is being aimed."""
+        advice, step = self.camera.advice, self.first_run and self.first_run.step
+        has_passed = step == "test" and any(roll.outcome() for roll in self.state.ledger.rolls[:1])
+        if step and advice is not None and not has_passed and (advice or step == "camera"):
+            self.say(advice_words(advice, self.state.language))
 
     def _learn(self, lessons: effects.Learn, learner: Learner) -> None:
         if contradiction := learner.revise(lessons.withdrawn, lessons.new):

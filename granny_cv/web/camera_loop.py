@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from granny_cv.capture.frames import Frame
+from granny_cv.capture.pushed import PHONE
 from granny_cv.reading import Area, Doubt
 from granny_cv.referee.events import Event, Seen, TableIs
 from granny_cv.referee.table_watch import TableWatch
@@ -37,16 +38,20 @@ class _Shift:
     feed: Feed
     watch: TableWatch | None
     advised_at: float = -_ADVICE_EVERY
+    has_read: bool = False
 
 
 class CameraLoop:
     """Its public parts are the owner's. Frames are read, and models run, in the feed's thread."""
 
-    def __init__(self, owner: Owner, send: Callable[[Event], object]) -> None:
+    def __init__(
+        self, owner: Owner, send: Callable[[Event], object], on_advice: Callable[[], object]
+    ) -> None:
         self.feed: Feed | None = None
         self.advice: list[Doubt] | None = None
         self._owner = owner
         self._send = send
+        self._on_advice = on_advice
         self._assignment: Assignment | None = None
         self._shift: _Shift | None = None
 
@@ -78,10 +83,14 @@ class CameraLoop:
         if shift.watch:
             shift.watch.watcher.reader = shift.assignment.tutor.learner.reader  # it may have learned since
             events = shift.watch.see(frame.image, frame.time)
-            if shift.assignment.task == "demo" and any(isinstance(e, Seen) and e.is_news for e in events):
-                feed.pause()  # leave time to count
+            if any(isinstance(event, Seen) and event.is_news for event in events):
+                shift.has_read, shift.advised_at = True, -_ADVICE_EVERY
+                if shift.assignment.task == "demo":
+                    feed.pause()  # leave time to count
+                elif shift.assignment.task == "play":
+                    self._owner.tell(lambda: self._take_advice(shift, None))
             self._pass_on(shift, events)
-        elif shift.assignment.task == "advise" and frame.time - shift.advised_at >= _ADVICE_EVERY:
+        if _wants_advice(shift) and frame.time - shift.advised_at >= _ADVICE_EVERY:
             shift.advised_at, advice = frame.time, advise(frame.image)
             self._owner.tell(lambda: self._take_advice(shift, advice))
 
@@ -99,8 +108,15 @@ class CameraLoop:
             self._owner.tell(send)
 
     def _take_advice(self, shift: _Shift, advice: list[Doubt] | None) -> None:
-        if shift is self._shift:
+        if shift is self._shift and advice != self.advice:
             self.advice = advice
+            self._on_advice()
+
+
+def _wants_advice(shift: _Shift) -> bool:
+    """Before a phone's first roll too, since whoever has just stood it up is looking at it."""
+    task, is_aiming = shift.assignment.task, shift.feed.name == PHONE and not shift.has_read
+    return task == "advise" or (task == "test" and shift.has_read) or (task == "play" and is_aiming)
 
 
 def _watch(assignment: Assignment) -> TableWatch | None:

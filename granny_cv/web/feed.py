@@ -6,11 +6,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Literal
 
 from granny_cv.capture.addresses import hide_passwords, is_address, public_address
 from granny_cv.capture.frames import Frame, Source
 from granny_cv.capture.held_photo import Image
+from granny_cv.capture.pushed import PUSHED, PushedSource
 from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError, Message
 
@@ -34,6 +36,7 @@ class Feed:
         self.image: Image | None = None
         self.trouble: Message | None = None
         self.ended = False
+        self.pushed = PushedSource(source, mirror, self._report) if source in PUSHED else None
         self._once = once
         self._source = source
         self._mirror = mirror
@@ -73,7 +76,7 @@ class Feed:
     def _run(self) -> None:
         while not self._closed.is_set():
             try:
-                with open_source(self._source, mirror=self._mirror, on_trouble=self._report) as frames:
+                with self._open() as frames:
                     self._frames, self.name = frames, frames.name
                     self._read(frames)
                 if self._once:
@@ -87,6 +90,11 @@ class Feed:
                 logging.exception("Reading the picture failed")
                 self._report(Message("reading-failed"))
                 self._closed.wait(_RETRY)
+
+    def _open(self) -> AbstractContextManager[Source]:
+        if self.pushed:
+            return nullcontext(self.pushed)
+        return open_source(self._source, mirror=self._mirror, on_trouble=self._report)
 
     def _read(self, frames: Source) -> None:
         if self._closed.is_set():

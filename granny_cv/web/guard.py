@@ -51,10 +51,10 @@ class Guard:
 
         scope[_FROM_PHONE] = token is not None
         host = request.headers.get("host", "").lower()
-        app = self._app
+        app, origin = self._app, f"{scope['scheme']}://{host}"
         if host not in self._hosts:  # another site's name pointed at this computer
             app = PlainTextResponse("Use the address that granny-cv printed.\n", 400)
-        elif request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        elif request.headers.get("origin", origin) != origin:
             app = PlainTextResponse("Other sites may not use this page.\n", 403)
         elif token and not in_link and not _same(request.cookies.get(COOKIE), token):
             app = PlainTextResponse(_NO_TOKEN, 403)
@@ -67,7 +67,7 @@ def is_from_phone(request: Request) -> bool:
 
 def _cookie(token: str) -> str:
     # Lax, since a phone's QR reader counts as another site.
-    return f"{COOKIE}={token}; Path=/; Max-Age=604800; HttpOnly; SameSite=Lax"
+    return f"{COOKIE}={token}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"
 
 
 def _same(given: str | None, token: str) -> bool:

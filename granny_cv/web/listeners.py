@@ -1,7 +1,9 @@
-"""The sockets: always one on loopback, and one on the home network while that is switched on."""
+"""The sockets: one on loopback, and two on the home network while that is switched on."""
 
 from __future__ import annotations
 
+import asyncio
+import errno
 import ipaddress
 import os
 import secrets
@@ -9,11 +11,14 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from granny_cv.errors import GrannyError
+from granny_cv.storage.pairing import Pairing, load_pairing, save_pairing
+from granny_cv.web.certificate import certificate_for
 from granny_cv.web.guard import Guard
 
 LOOPBACK = "127.0.0.1"
@@ -21,58 +26,82 @@ USUAL_PORT = 8412
 
 
 class Listeners:
+    """A phone first meets the plain page, which can prepare it for the warning before the encrypted one."""
+
     def __init__(self, port: int | None) -> None:
-        self.token: str | None = None
+        self._token: str | None = None
         self._socket = _bind(LOOPBACK, port) if port is not None else _bind_near(LOOPBACK, USUAL_PORT)
         self._local: _Listener | None = None
-        self._home: _Listener | None = None
+        self._home: tuple[_Listener, ...] = ()  # plain, and encrypted
         self._switching = threading.Lock()
 
     def start(self, app: ASGIApp, home_network: bool) -> None:
         self._app = app
-        self.set_home_network(home_network)
+        if home_network:
+            self._open_home(opens_at_start=False)
+        elif (pairing := load_pairing()) and pairing.opens_at_start:
+            with suppress(GrannyError):  # away from home, or with no Wi-Fi, it stays shut
+                if home_address().rpartition(".")[0] == pairing.address.rpartition(".")[0]:
+                    self._open_home(opens_at_start=True)
         self._local = _Listener(app, self._socket, lambda: None)
 
     @property
     def local_link(self) -> str:
-        return _link(self._socket.getsockname(), None)
+        return f"http://{LOOPBACK}:{self._socket.getsockname()[1]}/"
 
     @property
     def phone_link(self) -> str | None:
+        return self.home_link("/")
+
+    def home_link(self, path: str, encrypted: bool = False) -> str | None:
         home = self._home
-        return home.link if home else None
+        return f"{home[encrypted].origin}{path}?token={self._token}" if home else None
 
     def set_home_network(self, on: bool) -> None:
-        """Each time it is switched on there is a new token, which shuts out whoever had the old one."""
+        """Switching it off unpairs every phone."""
         with self._switching:
             if on and not self._home:
-                token = secrets.token_urlsafe(16)
-                listening = _bind_near(home_address(), self._socket.getsockname()[1])
-                # Once switched off it must refuse all, even while its last connections are closing.
-                self._home = _Listener(self._app, listening, lambda: self.token or secrets.token_hex(), token)
-                self.token = token
+                self._open_home(opens_at_start=True)
             elif not on and self._home:
-                self._home.stop()
-                self._home = self.token = None
+                home, self._home, self._token = self._home, (), None
+                _stop(*home, wait=0)
+                save_pairing(None)
 
     def stop(self) -> None:
-        for listener in filter(None, (self._local, self._home)):
-            listener.stop()
-        for listener in filter(None, (self._local, self._home)):
-            listener.thread.join(3)
+        _stop(*filter(None, (self._local, *self._home)), wait=3)
 
     def close(self) -> None:
         self._socket.close()
 
+    def _open_home(self, opens_at_start: bool) -> None:
+        address, port, known = home_address(), self._socket.getsockname()[1], load_pairing()
+        certificate, token = certificate_for(address), known.token if known else secrets.token_urlsafe(16)
+        plain, encrypted = (_bind_near(address, one) for one in (known.ports if known else (port, port + 1)))
+        ports = plain.getsockname()[1], encrypted.getsockname()[1]
+        with suppress(GrannyError):  # on a full disk it still works for this evening
+            save_pairing(
+                Pairing(token, address, ports, opens_at_start or bool(known and known.opens_at_start))
+            )
+
+        def needed() -> str:
+            return self._token or secrets.token_hex()  # once it is off, even a closing connection is refused
+
+        self._token = token
+        self._home = _Listener(self._app, plain, needed), _Listener(self._app, encrypted, needed, certificate)
+
 
 class _Listener:
     def __init__(
-        self, app: ASGIApp, bound: socket.socket, token: Callable[[], str | None], in_link: str | None = None
+        self,
+        app: ASGIApp,
+        bound: socket.socket,
+        token: Callable[[], str | None],
+        certificate: Path | None = None,
     ) -> None:
         address, port = bound.getsockname()
-        self.link = _link((address, port), in_link)
+        self.origin = f"{'https' if certificate else 'http'}://{address}:{port}"
         names = (address, "localhost") if address == LOOPBACK else (address,)
-        hosts = {f"{name}:{port}" for name in names} | (set(names) if port == 80 else set())
+        hosts = {f"{name}:{port}" for name in names} | (set(names) if port in (80, 443) else set())
         config = uvicorn.Config(
             Guard(app, hosts, token),
             log_level="error",
@@ -81,13 +110,23 @@ class _Listener:
             ws="none",
             proxy_headers=False,
             timeout_graceful_shutdown=2,
+            ssl_certfile=certificate,
         )
-        self._server = uvicorn.Server(config)
-        self.thread = threading.Thread(target=self._server.run, args=[[bound]], name="listener", daemon=True)
+        self.server = uvicorn.Server(config)
+        self.thread = threading.Thread(target=self._serve, args=[bound], name="listener", daemon=True)
         self.thread.start()
 
-    def stop(self) -> None:
-        self._server.should_exit = True
+    def _serve(self, bound: socket.socket) -> None:
+        # Windows' usual loop stops listening when a connection is reset (python/cpython#93821).
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.server.serve([bound]))
+
+
+def _stop(*listeners: _Listener, wait: float) -> None:
+    for listener in listeners:
+        listener.server.should_exit = True
+    for listener in listeners if wait else ():
+        listener.thread.join(wait)
 
 
 def home_address() -> str:
@@ -98,10 +137,6 @@ def home_address() -> str:
         if not (address.is_global or address.is_loopback or address.is_unspecified):
             return str(address)
     raise GrannyError("no-home-network")
-
-
-def _link(address: tuple[str, int], token: str | None) -> str:
-    return f"http://{address[0]}:{address[1]}/" + (f"?token={token}" if token else "")
 
 
 def _bind_near(address: str, port: int) -> socket.socket:
@@ -117,5 +152,6 @@ def _bind(address: str, port: int) -> socket.socket:
     try:
         return socket.create_server((address, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0).lower()
-        raise GrannyError("port-busy", port=port, cause=cause) from None
+        if error.errno == errno.EADDRINUSE:
+            raise GrannyError("port-in-use", port=port) from None
+        raise GrannyError("port-busy", port=port, cause=os.strerror(error.errno or 0).lower()) from None

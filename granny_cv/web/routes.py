@@ -6,6 +6,7 @@ import io
 import json
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from granny_cv.capture.cameras import NoCameraError, list_cameras
+from granny_cv.capture.frames import decode_frame
 from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.capture.photos import decode_photo
+from granny_cv.capture.pushed import BROWSER, PHONE
 from granny_cv.errors import GrannyError, Message, in_language
 from granny_cv.language.catalogue import LANGUAGES, catalogue
 from granny_cv.referee.state import Stale
@@ -30,12 +33,13 @@ from granny_cv.web.app import App
 from granny_cv.web.guard import is_from_phone
 from granny_cv.web.listeners import Listeners
 from granny_cv.web.refusal import Refusal, refused_as
+from granny_cv.web.senders import LARGEST_FRAME, MOST_FRAME_PIXELS, Senders
 from granny_cv.web.set_up import take_picture
 from granny_cv.web.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
 
 _LARGEST_ACTION = 64_000
 _LONGEST_WAIT = 20  # seconds
-_STATUS = {"stale": 409, "timed-out": 408}
+_STATUS = {"stale": 409, "timed-out": 408, "not-the-camera": 409, "another-sender": 409, "too-frequent": 429}
 _STATIC = Path(__file__).parent / "static"
 # Set here, since Windows may call a script plain text, which blanks the page.
 _TYPES = {
@@ -55,6 +59,7 @@ def make_site(app: App, listeners: Listeners) -> Starlette:
     site = _Site(app, listeners)
     routes = [
         Route("/", site.file),
+        Route("/camera", partial(site.file, name="camera.html")),
         Route("/static/{name:path}", site.file),
         Route("/live.jpg", site.live),
         Route("/photos/{name}", site.photo),
@@ -63,6 +68,7 @@ def make_site(app: App, listeners: Listeners) -> Starlette:
         Route("/api/words", site.words),
         Route("/api/cameras", site.cameras),
         Route("/api/photo", site.upload, methods=["POST"], max_body_size=LARGEST_PHOTO),
+        Route("/api/frame", site.frame, methods=["POST"], max_body_size=LARGEST_FRAME),
         Route("/api/{action}", site.action, methods=["POST"], max_body_size=_LARGEST_ACTION),
     ]
     return Starlette(
@@ -74,12 +80,12 @@ class _Site:
     def __init__(self, app: App, listeners: Listeners) -> None:
         self._app, self._owner = app, app.owner
         self._uploads = Uploads(lambda: app.owner.closing)
-        self._listeners = listeners
+        self._listeners, self._senders = listeners, Senders()
         files = (path for path in _STATIC.rglob("*") if path.suffix in _TYPES)
         self._files = {path.relative_to(_STATIC).as_posix(): path for path in files}
 
-    def file(self, request: Request) -> Response:
-        path = self._files.get(request.path_params.get("name", "index.html"))
+    def file(self, request: Request, name: str = "index.html") -> Response:
+        path = self._files.get(request.path_params.get("name", name))
         if not path:
             raise HTTPException(404)
         # Without a short life in the cache, every redrawn icon would fetch the drawings again.
@@ -101,8 +107,8 @@ class _Site:
     def words(self, _: Request) -> Response:
         return _json({language: catalogue(language)["page"] for language in LANGUAGES})
 
-    def qr_code(self, _: Request) -> Response:
-        if not (link := self._listeners.phone_link):
+    def qr_code(self, request: Request) -> Response:
+        if not (link := self._listeners.home_link("/camera" if "camera" in request.query_params else "/")):
             raise HTTPException(404)
         drawing = io.BytesIO()
         segno.make_qr(link).save(drawing, kind="svg", light="white", omitsize=True)
@@ -125,6 +131,20 @@ class _Site:
         async with self._uploads.held(request) as data:
             await _in_background(lambda: self._uploads.decoder.submit(self._read_photo, data).result())
         return self._state(request)
+
+    async def frame(self, request: Request) -> Response:
+        """A JPEG, or nothing to say that the last one still holds. The answer may ask for a new one."""
+        feed = self._app.camera.feed
+        if not (feed and feed.pushed and feed.name == (PHONE if is_from_phone(request) else BROWSER)):
+            raise Refusal("not-the-camera")
+        if request.headers.get("content-type") != "image/jpeg":  # no form on another site can send this
+            raise Refusal("bad-request")
+        self._senders.admit(request.query_params.get("sender", ""))
+        jpeg = await self._uploads.body(request)
+        image = await run_in_threadpool(decode_frame, jpeg, MOST_FRAME_PIXELS) if jpeg else None
+        if jpeg and image is None:
+            raise Refusal("bad-request")
+        return _json({"wantsPicture": not feed.pushed.push(image)})
 
     async def action(self, request: Request) -> Response:
         # A form on another site cannot send this type, whatever its browser does about Origin.
@@ -160,6 +180,7 @@ class _Site:
         snapshot = self._owner.snapshot
         server = {"run": self._owner.run, "version": snapshot.version, "largestPhoto": LARGEST_PHOTO}
         phone = {"phone": self._listeners.phone_link, "onPhone": is_from_phone(request)}
+        phone["phoneCamera"] = self._listeners.home_link("/camera", encrypted=True)
         return _json({**snapshot.view, **server, **phone})
 
 

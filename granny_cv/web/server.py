@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -16,6 +15,7 @@ from granny_cv.language.catalogue import phrase
 from granny_cv.storage.folder import AlreadyRunning, leave_address, owning
 from granny_cv.storage.settings import load_settings
 from granny_cv.web.app import App
+from granny_cv.web.awake import stay_awake_during_play
 from granny_cv.web.listeners import Listeners
 from granny_cv.web.options import Options
 from granny_cv.web.routes import make_site
@@ -58,8 +58,7 @@ def _serve(options: Options, open_browser: bool) -> None:
         print(phrase("how-to-stop", language), flush=True)
         if open_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[listeners.local_link], daemon=True).start()
-        while True:
-            time.sleep(3600)
+        stay_awake_during_play(lambda: (app.state.ledger.count, app.state.ledger.revision))
 
 
 def _print_qr_code(link: str) -> None:

@@ -52,6 +52,7 @@ def _camera(app: App) -> Json:
     return {
         "status": feed.status if feed else "off",
         "name": feed.name if feed and not app.demo_tutor else None,
+        "pushed": feed.name if feed and feed.pushed else None,
         "advice": None if advice is None else [remedy(doubt, app.state.language) for doubt in advice],
         "demo": bool(app.demo_tutor),
         "paused": bool(feed and feed.paused),

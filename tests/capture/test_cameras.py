@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from dataclasses import replace
 from itertools import islice
 
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from granny_cv.capture import cameras
+from granny_cv.capture import cameras, macos
 from granny_cv.capture.cameras import find_camera, list_cameras
 from granny_cv.capture.frames import Frame
 from granny_cv.capture.live import Patience
@@ -124,6 +125,7 @@ def test_a_camera_that_never_works_names_cause_and_remedy(
     system, monkeypatch, platform, fault, shorter, message
 ):
     monkeypatch.setattr(cameras, "SYSTEM", platform)
+    monkeypatch.setattr(macos, "permission", lambda: "refused")
     system.plug(fault=fault)
     with pytest.raises(GrannyError, match=message), open_source(patience=replace(PATIENT, **shorter)):
         pass
@@ -136,19 +138,51 @@ def test_permission_refused_on_linux(system, monkeypatch, tmp_path):
         pass
 
 
-def test_a_mac_is_asked_for_permission_on_the_main_thread(system, monkeypatch):
+def test_a_mac_is_asked_on_the_main_thread_and_given_time_to_answer(system, monkeypatch):
     monkeypatch.setattr(cameras, "SYSTEM", "darwin")
-    webcam, driver = system.plug(fault="shut"), cv2.VideoCapture
+    webcam, driver, answers = system.plug(fault="shut"), cv2.VideoCapture, []
 
     def prompt(*route):
-        capture = driver(*route)  # the open that raises the prompt fails
         if threading.current_thread() is threading.main_thread():
-            webcam.fault = None
-        return capture
+            answers.extend(["asking", "asking"])
+        return driver(*route)
+
+    def permission():
+        webcam.fault = "shut" if answers else None
+        return answers.pop() if answers else "given"
 
     monkeypatch.setattr(cv2, "VideoCapture", prompt)
+    monkeypatch.setattr(macos, "permission", permission)
     with open_source() as frames:
-        assert next(iter(frames)).image.any()
+        assert next(iter(frames)).image.any() and webcam.opens == 2
+
+
+def test_a_busy_camera_on_a_mac_is_not_blamed_on_permission(system, monkeypatch):
+    monkeypatch.setattr(cameras, "SYSTEM", "darwin")
+    monkeypatch.setattr(macos, "permission", lambda: "given")
+    system.plug(fault="shut")
+    with pytest.raises(GrannyError, match="another program"), open_source():
+        pass
+
+
+def test_an_infrared_camera_is_not_the_default(system):
+    system.plug(name="Integrated IR Camera")
+    system.plug(name="Mirror Cam", path="usb-2")
+    assert find_camera().name == "Mirror Cam"
+
+
+def test_a_driver_that_opencv_lacks_lists_no_camera(system, monkeypatch):
+    monkeypatch.setattr(cameras, "SYSTEM", "win32")
+    monkeypatch.setattr(cameras, "_is_built_in", lambda backend: backend == cv2.CAP_DSHOW)
+    system.plug()
+    assert list_cameras()[0].routes == ((0, cv2.CAP_DSHOW),)
+
+
+def test_a_busy_camera_that_gives_blank_frames_is_opened_again(system):
+    webcam = system.plug(fault="black")
+    with open_source(patience=replace(PATIENT, black=0.05)) as frames:
+        threading.Thread(target=next, args=[iter(frames), None], daemon=True).start()
+        assert any(time.sleep(0.05) or webcam.opens > 1 for _ in range(1200))
 
 
 def test_windows_falls_back_to_directshow(system, monkeypatch):

@@ -111,10 +111,10 @@ def test_a_cut_off_file_is_refused_not_half_read(kind, options):
             decode_photo(data[: int(len(data) * share)])
 
 
-def test_heic_without_its_extra_names_the_extra(monkeypatch):
+def test_heic_without_its_extra_says_what_to_tap(monkeypatch):
     data = saved(PICTURE, "HEIF")
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(GrannyError, match="heic extra"):
+    with pytest.raises(GrannyError, match="Most Compatible"):
         decode_photo(data)
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from granny_cv.capture.addresses import hide_passwords
 from granny_cv.capture.photos import save_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError
+from granny_cv.web.certificate import certificate_for
 from tests.capture.test_cameras import PATIENT, live_through
 from tests.support.command_line import granny, granny_process
 from tests.support.mjpeg_camera import MjpegCamera
@@ -167,3 +169,79 @@ def test_what_is_no_video(tmp_path, name, cause):
     save_photo(tmp_path / "photo.jpg", grey(90))
     with pytest.raises(GrannyError, match=cause), open_source(tmp_path / name) as frames:
         list(frames)
+
+
+def first_frame(address):
+    with open_source(address, patience=PATIENT) as frames:
+        return next(iter(frames)).image
+
+
+def test_a_stream_that_changes_shape_is_not_stretched(camera):
+    with open_source(camera.url) as frames:
+        camera.show(np.full((160, 120, 3), 50, np.uint8))
+        assert next(frame for frame in frames if frame.image.mean() < 70).image.shape == (160, 120, 3)
+
+
+def test_an_address_that_gives_one_picture_is_asked_again_and_again(camera):
+    troubles, camera.style = [], "snapshot"
+    with open_source(camera.url, on_trouble=troubles.append) as frames:
+        assert len(list(islice(frames, 5))) == 5
+    assert not troubles
+
+
+def test_a_stream_need_not_state_the_length_of_its_pictures(camera):
+    camera.style = "no-length"
+    assert first_frame(camera.url).mean() == pytest.approx(100, abs=3)
+
+
+def test_a_camera_is_reached_with_its_password_and_never_through_a_proxy(camera, monkeypatch):
+    camera.password = "granny:s3/cret"
+    with MjpegCamera() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/video"))
+        assert first_frame(camera.url.replace("://", "://granny:s3%2Fcret@")).any()
+        assert proxy.connections == 0
+
+
+def test_a_cameras_own_certificate_is_named_and_can_be_trusted():
+    with MjpegCamera(certificate=certificate_for("127.0.0.1")) as camera:
+        with pytest.raises(GrannyError, match=r"certificate.*add #trust"):
+            first_frame(camera.url)
+        assert first_frame(f"{camera.url}#trust").any()
+
+
+def test_without_ffmpeg_a_stream_still_works_and_a_video_names_the_cause(camera, monkeypatch, tmp_path):
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda _: False)
+    assert first_frame(camera.url).any()
+    (tmp_path / "rolls.mp4").write_bytes(b"only FFmpeg would know")
+    with pytest.raises(GrannyError, match="no FFmpeg"):
+        first_frame(tmp_path / "rolls.mp4")
+
+
+def with_header(path, field, offset, *numbers):
+    """The MP4, with some 32-bit numbers of its header replaced."""
+    data = bytearray(path.read_bytes())
+    struct.pack_into(f">{len(numbers)}I", data, data.rindex(field) + offset, *numbers)
+    path.write_bytes(data)
+    return path
+
+
+def test_wide_pixels_are_shown_as_a_player_shows_them(tmp_path):
+    plain = write_video(tmp_path / "wide.mp4", "mp4v")
+    height, width = first_frame(plain).shape[:2]
+    data = plain.read_bytes()
+    wide = (
+        with_header(plain, b"pasp", 4, 2, 1)
+        if b"pasp" in data
+        else with_header(plain, b"tkhd", 80, 2 * width << 16)
+    )
+    assert first_frame(wide).shape[:2] == (height, 2 * width)
+
+
+def test_a_video_with_a_frame_only_on_change_shows_each_until_the_next(tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "sparse.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 0.5, (160, 120))
+    for level in (50, 200):
+        writer.write(grey(level))
+    writer.release()
+    with open_source(tmp_path / "sparse.avi") as frames:
+        shown = [(frame.time < 2, frame.image.mean() < 100) for frame in frames]
+    assert shown.count((True, True)) == 20 and shown.count((False, False)) == len(shown) - 20 > 10

@@ -2,7 +2,10 @@
 
 import json
 import math
+import os
 import shutil
+import subprocess
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -10,9 +13,15 @@ import pytest
 from PIL import Image
 
 from granny_cv.capture.photos import load_photo, save_photo
-from granny_cv.storage.profiles import default_profile, load_profile, profile_path, save_profile
+from granny_cv.storage.profiles import (
+    default_profile,
+    list_profiles,
+    load_profile,
+    profile_path,
+    save_profile,
+)
 from granny_cv.storage.settings import house_rules_path
-from tests.support.command_line import granny
+from tests.support.command_line import command, granny
 from tests.support.pictures import IMAGES, MARKED, known_set, mark, path, photo, set_never_shown, without
 
 TWO_PHOTOS = ("--faces", path("faces"), "--domes", path("domes"))
@@ -226,3 +235,32 @@ def test_evaluate_finds_the_photo_that_disagrees_with_its_marks(calibrated, tmp_
     assert report["confusion"]["pie"] == {"pie": 1, "worm": 1}
     assert [file.name for file in (tmp_path / "failures").iterdir()] == ["roll-01-wrong.jpg"]
     assert "1 of 3  33.3%  (95% interval 6.1% to 79.2%)" in granny("evaluate", tmp_path).out
+
+
+@pytest.fixture
+def mirrored(tmp_path):
+    for side in ("faces", "domes"):
+        save_photo(tmp_path / f"{side}.png", cv2.flip(photo(side), 1))
+    return "--faces", tmp_path / "faces.png", "--domes", tmp_path / "domes.png"
+
+
+def test_mirrored_photos_can_be_flipped(mirrored):
+    granny("calibrate", *mirrored, "--mirror", "--profile", "flipped")
+    assert label_at(read(path("roll-01")), mark("roll-01", "worm")) == "worm"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "status"), [("n", 1), ("", 0)])
+def test_at_a_terminal_it_shows_what_it_learned_and_asks_before_saving(mirrored, answer, status):
+    ours, theirs = os.openpty()
+    os.write(ours, f"{answer}\n".encode())
+    with subprocess.Popen(
+        command("calibrate", *mirrored, "--profile", "x"), stdin=theirs, stdout=theirs
+    ) as child:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # the other end has closed
+            while part := os.read(ours, 4096):
+                shown += part
+    assert shown.decode().count("▀") == 4 * 18 * 9 and b"under the right picture" in shown
+    assert (child.returncode, "x" in list_profiles()) == (status, not status)

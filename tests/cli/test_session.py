@@ -27,7 +27,7 @@ READY = "Ready. Press Enter for the total."
 class Script:
     """Stands in for the camera, the watcher and the keyboard. Each step is a Settled or a typed line."""
 
-    live, current, closed, no_news = True, True, False, None
+    live, current, closed, shaky, no_news = True, True, False, False, None
 
     def __init__(self, steps):
         self._steps, self._step, self._throws = steps, None, 0

@@ -120,3 +120,15 @@ def test_espeak_makes_sound(tmp_path, language, text):
     with wave.open(sound) as said:
         assert said.getnframes() / said.getframerate() > 0.5
         assert any(said.readframes(said.getnframes()))
+
+
+def test_a_slow_starter_has_its_next_process_waiting_and_leaves_none_behind(tmp_path):
+    write_down = [sys.executable, "-c", f"print(input(), file=open({str(tmp_path / 'said')!r}, 'a'))"]
+    with Speaker(command=lambda _: write_down, keeps_spare=True) as speaker:
+        spares = []
+        for text in ("one", "two"):
+            speaker.say(text)
+            speaker.wait()
+            spares += speaker._spares.values()
+        assert [spare.poll() for spare in spares] == [0, None]
+    assert spares[1].poll() is not None and (tmp_path / "said").read_text().split() == ["one", "two"]

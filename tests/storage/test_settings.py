@@ -100,3 +100,14 @@ def test_a_kill_while_saving_loses_nothing(moment):
 def test_only_the_owner_can_read_a_saved_stream_password():
     update_settings({"camera": "rtsp://me:secret@127.0.0.1/live"})
     assert settings_path().stat().st_mode & 0o077 == 0
+
+
+def test_a_save_outlasts_a_virus_scanner_that_holds_the_file(monkeypatch):
+    def held(*paths):
+        monkeypatch.setattr(os, "replace", real)
+        raise PermissionError
+
+    real = os.replace
+    monkeypatch.setattr(os, "replace", held)
+    update_settings({"delay": 9})
+    assert load_settings().delay == 9

@@ -30,6 +30,7 @@ class FakeSystem:
         self.plugged: list[Webcam] = []
         self.over = threading.Event()  # frees calls that hang
         monkeypatch.setattr(cameras, "SYSTEM", "linux")
+        monkeypatch.setattr(cameras, "_is_built_in", lambda _: True)
         monkeypatch.setattr(
             cameras, "_devices", lambda _: [(i, c.name, c.path) for i, c in enumerate(self.plugged)]
         )

@@ -7,6 +7,8 @@ with MjpegCamera(empty_table) as camera:
 
 from __future__ import annotations
 
+import base64
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
@@ -18,7 +20,9 @@ import numpy as np
 class MjpegCamera:
     """Set `fault` to "stall" (connected, no frames), "silent" (never answer), "refuse" or "freeze"."""
 
-    def __init__(self, image: np.ndarray | None = None, fps: float = 15) -> None:
+    def __init__(self, image: np.ndarray | None = None, fps: float = 15, certificate=None) -> None:
+        self.style = "stream"  # or "no-length", or "snapshot" for one picture a request
+        self.password: str | None = None
         self.fault: str | None = None
         self.connections = 0
         self.sent = 0
@@ -37,7 +41,11 @@ class MjpegCamera:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/video"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self._server.server_port}/video"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 
     def show(self, image: np.ndarray) -> None:
@@ -74,6 +82,18 @@ class MjpegCamera:
             if self.fault == "refuse":
                 request.send_error(401)
                 return
+            if (
+                self.password
+                and request.headers["Authorization"]
+                != f"Basic {base64.b64encode(self.password.encode()).decode()}"
+            ):
+                request.wfile.write(b'HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm="camera"\r\n\r\n')
+                return
+            if self.style == "snapshot":
+                request.wfile.write(
+                    b"HTTP/1.0 200 OK\r\nContent-Type: image/jpeg\r\n\r\n" + self._jpegs[self.connections % 2]
+                )
+                return
             request.send_response(200)
             request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             request.end_headers()
@@ -86,7 +106,8 @@ class MjpegCamera:
             return  # the viewer left
 
     def _send(self, request: BaseHTTPRequestHandler, jpeg: bytes) -> None:
-        head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+        length = "" if self.style == "no-length" else f"Content-Length: {len(jpeg)}\r\n"
+        head = f"--frame\r\nContent-Type: image/jpeg\r\n{length}\r\n"
         request.wfile.write(head.encode() + jpeg + b"\r\n")
         with self._sent_one:
             self.sent += 1

@@ -110,7 +110,9 @@ class Site:
 
 
 @contextmanager
-def serving(*, set_up: bool = True, **options: object) -> Iterator[Site]:
+def serving(
+    *, set_up: bool = True, port: int = 0, address: str = "127.0.0.1", **options: object
+) -> Iterator[Site]:
     transcript = data_dir().with_name(f"{data_dir().name}-spoken.txt")
     transcript.write_bytes(b"")
     writer = partial(
@@ -118,8 +120,8 @@ def serving(*, set_up: bool = True, **options: object) -> Iterator[Site]:
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(voice, "Speaker", writer)
-        patch.setattr(listeners, "home_address", lambda: "127.0.0.1")  # tests never open a real network
-        with logging_to_file(), running(Options(port=0, **options)) as (app, sockets):
+        patch.setattr(listeners, "home_address", lambda: address)  # tests never open a real network
+        with logging_to_file(), running(Options(port=port, **options)) as (app, sockets):
             site = Site(app, sockets, transcript)
             with closing(site.client):
                 if set_up:

@@ -67,7 +67,7 @@ def test_first_run_to_first_total(visit, camera):
         page.get_by_text("Use a camera app").click()
         page.get_by_label("The camera’s address").fill(camera.url)
         tap(page, "Connect")
-        expect(page.get_by_text("The view looks good.")).to_be_visible()
+        expect(page.locator("#guide").get_by_text("The view looks good.")).to_be_visible()
         expect(page.get_by_alt_text("What the camera sees now")).to_have_js_property("naturalWidth", 960)
         tap(page, "Next")
         tap(page, "They’re ready")
@@ -76,7 +76,7 @@ def test_first_run_to_first_total(visit, camera):
             tap(page, f"Piece {number}: ?")
 
         tap(page, "They’re ready")  # but nobody has turned them over
-        expect(page.get_by_text("Some pieces are the wrong way up.")).to_be_visible()
+        expect(page.locator("#guide").get_by_text("Some pieces are the wrong way up.")).to_be_visible()
         camera.show(photo("domes"))
         camera.wait_for_frames(10)
         tap(page, "They’re ready")
@@ -88,12 +88,12 @@ def test_first_run_to_first_total(visit, camera):
         page.mouse.up()
         tap(page, "Next")
 
-        expect(page.get_by_text("Try a roll!")).to_be_visible()
+        expect(page.get_by_role("heading", name="Try a roll!")).to_be_visible()
         throw(page, camera, roll)
         expect_total(page, halves(roll))
         tap(page, "Let’s play!")
         expect(button(page, "Keep score")).to_be_visible()
-        assert site.spoken()[0].lower().startswith(apples_in_words(halves(roll), "en"))
+        assert site.spoken()[-1].lower().startswith(apples_in_words(halves(roll), "en"))
 
     assert 0 < load_settings().area.left < 0.05 and 0.95 < load_settings().area.right < 1
     with serving(set_up=False) as site:  # the next evening

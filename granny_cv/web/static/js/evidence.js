@@ -1,9 +1,11 @@
 // The frozen photo of a roll, and the list of the last ones.
+import { PHONE } from "./browser-camera.js";
 import { addPiece, enterByHand, fixPiece } from "./corrections.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { livePicture } from "./live.js";
 import { picture } from "./picture.js";
 import { choosePhoto, page } from "./server.js";
+import { stands } from "./stands.js";
 import { callText, capital, t } from "./words.js";
 
 let wholePictureOf = null;
@@ -39,7 +41,7 @@ export function showEvidence(roll) {
       { role: "group", "aria-label": t("last-rolls") },
       chips.map((one) => chip(one, roll)),
     ),
-    button(t("photo"), () => choosePhoto(), { icon: "camera", disabled: page.busy }),
+    button(t("photo"), () => choosePhoto(null, { fromCamera: page.state.camera.status === "off" }), { icon: "camera", disabled: page.busy }),
     button(t("by-hand"), enterByHand, { icon: "pencil" }),
   ]);
 }
@@ -62,16 +64,18 @@ export function showRoll(stage, roll) {
 }
 
 export function showLive(stage, overlay = null) {
-  const { status } = page.state.camera;
-  paint(stage, ["live", status, Boolean(overlay)], () =>
+  const { camera, phone, firstRun } = page.state;
+  const { status, pushed } = camera;
+  const blank = () => {
+    if (pushed === PHONE && phone)
+      return [h("img", { src: `/phone.svg?camera&${Date.now()}`, alt: t("qr") }), h("p", {}, t("scan-for-camera"))];
+    if (firstRun?.step === "camera" && status === "off") return stands();
+    return [h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art)), h("p", {}, t(`camera.${status}`))];
+  };
+  paint(stage, ["live", status, pushed, phone, firstRun?.step === "camera", Boolean(overlay)], () =>
     status === "live"
       ? [h("div.viewer", {}, h("div.fitted", {}, livePicture(), overlay?.())), h("p.ribbon", {}, t("live"))]
-      : h(
-          "div.blank",
-          {},
-          h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art)),
-          h("p", {}, t(`camera.${status}`)),
-        ),
+      : h("div.blank", {}, blank()),
   );
 }
 

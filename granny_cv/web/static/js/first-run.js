@@ -1,5 +1,6 @@
 // Setting up: camera, the two pictures of the pieces, play area, test roll. The server keeps the place.
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
+import { BROWSER, PHONE } from "./browser-camera.js";
 import { cameraButton, quiet } from "./buttons.js";
 import { swapOffer, total } from "./call.js";
 import { closeUp } from "./corrections.js";
@@ -8,6 +9,7 @@ import { showLive, showRoll } from "./evidence.js";
 import { picture } from "./picture.js";
 import { act, choosePhoto, explain, page, slowly } from "./server.js";
 import { change } from "./settings.js";
+import { stands } from "./stands.js";
 import { capital, t } from "./words.js";
 
 const STEPS = ["camera", "faces", "names", "domes", "area", "test"];
@@ -32,7 +34,7 @@ export function showFirstRun() {
   }
   const roll = step === "test" ? rolls[0] : null;
   paint($("progress"), step, () => STEPS.map((name, index) => progress(name, index, STEPS.indexOf(step))));
-  paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, swap, page.busy], () =>
+  paint($("guide"), [firstRun, camera, settings, cameras, refusal, roll, swap, page.state.phone, page.busy], () =>
     ({ camera: chooseCamera, faces: layOut, names, domes: layOut, area, test })[step](firstRun, roll),
   );
   if (step === "names") showLaidOut(firstRun);
@@ -77,7 +79,7 @@ function advice() {
   );
 }
 
-function chooseCamera({ known }) {
+function chooseCamera({ known, draft }) {
   const { camera, settings } = page.state;
   const use = (source) => act("camera", { source });
   const option = ({ name, source }) =>
@@ -95,22 +97,27 @@ function chooseCamera({ known }) {
     event.preventDefault();
     use(address.value.trim());
   };
-  const listed = cameras?.some(({ name }) => name === camera.name);
-  const withPhotos = () => act("camera", { source: "" }).then(known ? null : go("faces"));
-  const isChosen = isLive() || (known && camera.status === "off");
+  const listed = camera.pushed || cameras?.some(({ name }) => name === camera.name);
+  const usePhone = async () => (await act("home-network", { on: true })) || use(PHONE);
+  const offersBrowser = !page.state.onPhone && cameras && (!cameras.length || camera.status === "trouble" || camera.pushed === BROWSER);
+  const withPhotos = () => act("camera", { source: "" }).then(draft ? null : known ? finish : go("faces"));
+  const isChosen = isLive() || (draft && camera.status === "off");
   return [
     title("welcome"),
     h("p", {}, t(isLive() ? "aim" : cameras?.length === 0 && !camera.name ? "no-camera" : "choose-camera")),
     h(
       "div",
       { role: "radiogroup", "aria-label": t("step.camera") },
+      choice("radio", "camera", t("a-phone"), t("a-phone-hint"), camera.pushed === PHONE, usePhone),
       cameras?.map(option),
+      offersBrowser && choice("radio", "camera", t("this-browser"), null, camera.pushed === BROWSER, () => use(BROWSER)),
       camera.name && !listed && choice("radio", "camera", camera.name, null, true, () => {}),
     ),
     advice(),
+    isLive() && camera.advice?.length !== 0 && stands(),
     isLive() &&
       choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
-    known && camera.status === "off" && h("p.note", {}, t("photos-chosen")),
+    draft && camera.status === "off" && h("p.note", {}, t("photos-chosen")),
     h(
       "details",
       {
@@ -128,7 +135,7 @@ function chooseCamera({ known }) {
     ),
     h("div.grow"),
     isChosen
-      ? button(t(known ? "done" : "next"), known ? finish : go("faces"), { kind: "big" })
+      ? button(t(known || !isLive() ? "done" : "next"), known || !isLive() ? finish : go("faces"), { kind: "big" })
       : button(t("use-photos"), withPhotos, { kind: cameras?.length ? null : "big", icon: "camera" }),
     !isLive() &&
       button(t("try-demo"), () => slowly(() => act("demo", { on: true })), {
@@ -184,7 +191,8 @@ function layOut({ step, count, known, answered, shot, pieces }) {
 /** The last tap would otherwise vanish with the photo, right or wrong. */
 function learned(shot, pieces) {
   const one = (piece) => h("li", {}, closeUp(shot, piece), capital(piece.name));
-  return h("ul.learned", { "aria-label": t("step.names") }, pieces.filter(({ label }) => label).map(one));
+  const list = h("ul.learned", { "aria-label": t("step.names") }, pieces.filter(({ label }) => label).map(one));
+  return [list, h("small", {}, t("check-names"))];
 }
 
 function names({ asking, mayLack, answered, known }) {
@@ -237,6 +245,7 @@ function test(_, roll) {
       : h("div.saying", {}, total(roll), h("p", {}, t("test-check")));
   return [
     saying,
+    roll && !passed && page.state.camera.advice?.map((text) => h("p.note", {}, text)),
     page.state.swap && swapOffer(page.state.swap),
     byPhoto && cameraButton("take-photo", () => choosePhoto(), passed ? null : "big"),
     passed && button(t("lets-play"), finish, { kind: "big" }),

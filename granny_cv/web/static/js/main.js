@@ -1,3 +1,5 @@
+import { stayAwake } from "./awake.js";
+import { browserOffer, followCameraChoice, senderFault, senderStatus } from "./browser-camera.js";
 import { quiet } from "./buttons.js";
 import { pressSpace, showCall } from "./call.js";
 import { closeDialog, refreshDialog } from "./dialog.js";
@@ -8,7 +10,7 @@ import { showGame } from "./game.js";
 import { howToPlay } from "./how-to-play.js";
 import { keepLive } from "./live.js";
 import { bringBack, newGame } from "./new-game.js";
-import { act, explain, follow, page, pause } from "./server.js";
+import { act, explain, follow, page } from "./server.js";
 import { openSettings } from "./settings.js";
 import { guardTaps, isSecondTap } from "./taps.js";
 import { loadWords, t } from "./words.js";
@@ -28,6 +30,8 @@ page.render = () => {
   showWarnings();
   if (!state) return;
   document.title = t("title");
+  followCameraChoice();
+  stayAwake(Boolean(state.game && !state.game.winners.length));
   showHeader();
   $("first-run").hidden = !state.firstRun;
   $("table").hidden = Boolean(state.firstRun);
@@ -77,18 +81,23 @@ function showWarnings() {
       "div.note",
       {},
       h("p", {}, explain(warning)),
+      warning.code === "camera" && browserOffer(),
       !warning.lasting && quiet("close", () => act("dismiss", { code: warning.code })),
     );
-  paint($("warnings"), warnings, () => warnings.map(line));
+  paint($("warnings"), [warnings, senderStatus()], () => [warnings.map(line), senderFault()]);
 }
 
 // At the table Space is always the big button, whatever was clicked last. Enter presses the others.
-const isBigButton = ({ code }) => code === "Space" && page.state && !page.state.firstRun && !$("dialog").open;
+// It is in set-up too, where the screen may be tipped out of sight, unless a box or a field has the keyboard.
+const isBigButton = ({ code, target }) =>
+  code === "Space" && page.state && !$("dialog").open && !target.matches("input, select, summary");
 
 addEventListener("keydown", (event) => {
   if (!isBigButton(event)) return;
   event.preventDefault();
-  if (!event.repeat) pressSpace(shownRoll());
+  if (event.repeat) return;
+  if (page.state.firstRun) $("guide").querySelector("button.big")?.click();
+  else pressSpace(shownRoll());
 });
 addEventListener("keyup", (event) => isBigButton(event) && event.preventDefault());
 
@@ -104,6 +113,6 @@ guardTaps();
 
 // The link's token is now in a cookie, and need not stay in sight.
 history.replaceState(null, "", "/");
-while (await loadWords().catch(() => "failed")) await pause(1500);
+await loadWords();
 follow();
 keepLive();

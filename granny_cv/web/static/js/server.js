@@ -81,7 +81,7 @@ async function post(path, type, body, onRefusal) {
 
 function showRefusal(refusal) {
   // The toast would lie behind an open dialog.
-  const inDialog = $("dialog").open && $("dialog").querySelector(".refusal");
+  const inDialog = $("dialog")?.open && $("dialog").querySelector(".refusal");
   if (inDialog) inDialog.replaceChildren(h("span", {}, explain(refusal)));
   else toast(explain(refusal));
 }
@@ -102,8 +102,11 @@ export async function slowly(work) {
   }
 }
 
-export function choosePhoto(onRefusal = null) {
+/** Newer Android phones offer their camera only if it is asked for, and then offer nothing else. */
+export function choosePhoto(onRefusal = null, { fromCamera = true } = {}) {
   const input = $("photo");
+  if (fromCamera && /Android/.test(navigator.userAgent)) input.setAttribute("capture", "environment");
+  else input.removeAttribute("capture");
   input.value = "";
   input.onchange = () => {
     const [file] = input.files;

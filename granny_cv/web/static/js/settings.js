@@ -127,5 +127,6 @@ function phone() {
         }),
         h("p", {}, t("qr-hint"), h("code", {}, phone)),
       ),
+    page.state.onPhone && h("a", { href: "/camera" }, t("use-this-phone")),
   );
 }

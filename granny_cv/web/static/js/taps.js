@@ -9,9 +9,9 @@ export const isSecondTap = ({ timeStamp, clientX, clientY }) =>
 export function guardTaps() {
   const guard = (event) => {
     const target = event.target.closest("button, summary, .tappable, .choice");
-    // A key press has no `detail`, and a label passes its click on to its box.
-    if (!target || !event.detail || event.timeStamp === last?.time) return;
-    const repeats = target.dataset.repeats ? target.dataset.key : null;
+    if (!target || !event.detail) return; // a key press has no `detail`
+    // A label passes its click on to its box, and one face may be entered several times in a row.
+    const repeats = target.matches(".choice") ? target : target.dataset.repeats && target.dataset.key;
     if (isSecondTap(event) && !(repeats && repeats === last.repeats)) {
       event.preventDefault();
       event.stopPropagation();

@@ -1,8 +1,10 @@
-let catalogues = {};
+let catalogues = null;
 
 export async function loadWords() {
-  const response = await fetch("/api/words");
-  catalogues = await response.json();
+  while (!catalogues) {
+    catalogues = await fetch("/api/words").then((response) => response.json()).catch(() => null);
+    if (!catalogues) await new Promise((resolve) => setTimeout(resolve, 1500));
+  }
 }
 
 export const t = (key, blanks = {}) =>

@@ -1,0 +1,32 @@
+@echo off
+setlocal
+title Granny's Referee
+cd /d "%~dp0"
+if not exist scripts\run.py (
+    echo Unpack the whole ZIP file first: right-click it and choose Extract All.
+    goto failed
+)
+rem Any Python can start scripts\run.py. The Microsoft Store's stand-in for one fails this test.
+set "START=py -3"
+%START% -c "import sys; sys.exit(sys.version_info < (3, 7))" >nul 2>&1
+if not errorlevel 1 goto start
+set "START=python"
+%START% -c "import sys; sys.exit(sys.version_info < (3, 7))" >nul 2>&1
+if not errorlevel 1 goto start
+
+set "UV_UNMANAGED_INSTALL=%CD%\.tools"
+set "UV_PYTHON_INSTALL_DIR=%CD%\.tools\python"
+set "START=.tools\uv.exe run --no-project --python cpython-3.12-windows-x86_64"
+if exist .tools\uv.exe goto start
+echo This computer has no Python, so I am fetching one.
+powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/install.ps1 | iex"
+if exist .tools\uv.exe goto start
+echo The download failed. Check the internet connection, then try again.
+goto failed
+
+:start
+%START% scripts\run.py %*
+if not errorlevel 1 exit /b 0
+:failed
+pause
+exit /b 1

@@ -1,0 +1,26 @@
+"""What is said aloud during set-up, for someone who is at the camera and cannot see the screen."""
+
+from __future__ import annotations
+
+from granny_cv.language.catalogue import catalogue
+from granny_cv.language.phrases import remedy
+from granny_cv.reading import Doubt
+from granny_cv.web.first_run import FirstRun
+
+
+def step_words(run: FirstRun | None, language: str) -> str:
+    words = catalogue(language)["page"]
+    if not run or run.step == "camera":
+        return ""
+    if run.asking:
+        return words[f"tap.{run.asking}"]
+    title = words[f"{run.step}-title"]
+    return f"{title}. {words[f'{run.step}-hint']}" if title[-1].isalpha() else title
+
+
+def advice_words(advice: list[Doubt], language: str) -> str:
+    return " ".join(remedy(doubt, language) for doubt in advice) or catalogue(language)["page"]["view-good"]
+
+
+def refusal_words(code: str, language: str, **blanks: object) -> str:
+    return catalogue(language)["page"][f"error.{code}"].format(**blanks)
