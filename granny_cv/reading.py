@@ -29,7 +29,10 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Piece:
-    """One piece, in pixels of the upright picture. `doubt` is set when the label is `unclear`."""
+    """One piece, in pixels of the upright picture. `doubt` is set when the label is `unclear`.
+
+    `guesses` are what it could be, the likeliest first. Among them, `unclear` stands for any face.
+    """
 
     x: float
     y: float
@@ -37,16 +40,21 @@ class Piece:
     label: str
     confidence: float = 1.0
     doubt: Doubt | None = None
+    guesses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Every piece found in one picture, and how many the set has."""
+    """Every piece found in one picture, and how many the set has.
+
+    `spares` are things that were left out, and could be a piece that is missing.
+    """
 
     pieces: tuple[Piece, ...]
     expected: int
     width: int
     height: int
+    spares: tuple[Piece, ...] = ()
 
 
 @dataclass(frozen=True)

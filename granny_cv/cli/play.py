@@ -1,10 +1,14 @@
 from __future__ import annotations
 
-from typing import Annotated
+import os
+import sys
+from dataclasses import replace
+from typing import Annotated, Any
 
 import typer
 
 from granny_cv.cli import options
+from granny_cv.cli.output import show_json
 
 
 def play(
@@ -19,6 +23,7 @@ def play(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
     mute: options.MuteOption = False,
     language: options.LanguageOption = None,
+    json: Annotated[bool, typer.Option("--json", help="Print each event as a line of JSON.")] = False,
 ) -> None:
     """Open the referee's page: set-up, totals and the whole game."""
     rules = options.chosen_rules(rule, house_rules) if rule or house_rules else None
@@ -30,4 +35,13 @@ def play(
 
     ask_permission()  # the page opens cameras from other threads
     wanted = Options(source, profile, rules, language, port, home_network, mute, house_rules)
-    serve(wanted, open_browser=not no_browser)
+    if json:
+        wanted = replace(wanted, on_happening=_print_happening)
+    serve(wanted, open_browser=not no_browser, out=sys.stderr if json else sys.stdout)
+
+
+def _print_happening(happening: dict[str, Any]) -> None:
+    try:
+        show_json(happening)
+    except OSError:  # the program that was reading has gone, and the game goes on
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

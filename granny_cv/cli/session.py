@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from granny_cv.capture.frames import Source
 from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
@@ -27,12 +29,14 @@ class Session:
     def __init__(
         self, state: State, learner: Learner, announcer: Announcer, area: Area | None = None
     ) -> None:
-        self.state = state
+        self.state = replace(state, inventory=learner.reader.profile.inventory)
         self.watch = TableWatch(Watcher(learner.reader, area, learner.add_from_play))
         self._learner = learner
         self._announcer = announcer
         self._keyboard: Keyboard | None = None
         self._fault_noted = False
+        self._time = 0.0
+        self._timers: list[tuple[float, events.Event]] = []
 
     def run(self, frames: Source, keyboard: Keyboard | None = None) -> None:
         self._keyboard = keyboard
@@ -43,6 +47,7 @@ class Session:
                     if isinstance(event, events.Seen) and event.is_news:
                         self._announcer.time = frame.time
                     self.send(event)
+                self._keep_time(frame.time)
                 self._read_keys(wait=not frames.live)
         finally:
             self._learner.save()
@@ -57,6 +62,8 @@ class Session:
                     is_question_new = True
                 case effects.Report():
                     self._announcer.report(effect)
+                case effects.Later(seconds, later):
+                    self._timers.append((self._time + seconds, later))
                 case effects.Learn(withdrawn, new):
                     if contradiction := self._learner.revise(withdrawn, new):
                         self.state, _ = apply(self.state, events.Contradicted(*contradiction))
@@ -65,6 +72,13 @@ class Session:
         self._note_what_is_unsaved()
         if is_question_new and self._keyboard and self.state.ledger.rolls:
             self._ask()
+
+    def _keep_time(self, time: float) -> None:
+        self._time, timers = time, self._timers
+        self._timers = [timer for timer in timers if timer[0] > time]
+        for due, event in timers:
+            if due <= time:
+                self.send(event)
 
     def _read_keys(self, wait: bool) -> None:
         """A file can wait for its Enter. A camera cannot."""
@@ -78,23 +92,33 @@ class Session:
             self._typed(line)
 
     def _typed(self, line: str) -> None:
-        if not self.state.ledger.rolls:
-            self._announcer.prompt("not-ready")
+        state = self.state
+        is_landing = not state.current and state.table != "bare"
+        if not state.ledger.rolls or (not line and is_landing):
+            self.send(events.Ask())
             return
         roll = self.state.ledger.rolls[0]
         if line == _YES and self.state.swap:
             self.send(events.AnswerSwap(swap=True))
         elif line == _YES and roll.nudged and roll.revealed:
             self.send(events.Choose(roll.id, "after"))
+        elif line and state.question(roll):
+            label = self._label_typed(line, roll)
+            self.send(events.Answer(roll.id, label)) if label else self._ask()
         elif line and (asked := _piece_asked_about(roll)) is not None:
-            names = self._names(roll)
-            answers = {plain_name(word): label for label in names for word in (label, names[label])}
-            if label := answers.get(plain_name(line)):
-                self.send(events.Rename(roll.id, asked, label))
-            else:
-                self._ask()
+            label = self._label_typed(line, roll)
+            self.send(events.Rename(roll.id, asked, label)) if label else self._ask()
+        elif state.current and roll.revealed and roll.outcome() and not roll.nudged:
+            self.send(events.CountAloud(roll.id))
         else:
-            self.send(events.Reveal(roll.id))
+            self.send(events.Ask() if state.current else events.Reveal(roll.id))
+
+    def _label_typed(self, line: str, roll: Roll) -> str | None:
+        names = self._names(roll)
+        answers = {plain_name(word): label for label in names for word in (label, names[label])}
+        if question := self.state.question(roll):
+            answers |= {str(number): label for number, label in enumerate(question.answers, 1)}
+        return answers.get(plain_name(line))
 
     def _ask(self) -> None:
         roll = self.state.ledger.rolls[0]
@@ -103,11 +127,16 @@ class Session:
             self._announcer.prompt("type-swap", one=one, other=other)
         elif roll.nudged and roll.revealed:
             self._announcer.prompt("type-after")
+        elif self.state.question(roll):
+            numbered = (f"{number} {name}" for number, name in enumerate(self._names(roll).values(), 1))
+            self._announcer.prompt("type-name", names=", ".join(numbered))
         elif _piece_asked_about(roll) is not None:
             self._announcer.prompt("type-name", names=", ".join(self._names(roll).values()))
 
     def _names(self, roll: Roll) -> dict[str, str]:
         """What the unclear piece can be: any face that is not already up as often as the set has it."""
+        if question := self.state.question(roll):
+            return {label: face_name(label, self.state.language) for label in question.answers}
         profile, up = self._learner.reader.profile, [piece.label for piece in roll.now.reading.pieces]
         return {
             label: face_name(label, self.state.language)

@@ -26,7 +26,7 @@ def watch(
 ) -> None:
     """Watch the table and announce each roll.
 
-    Enter says the last call again. When a piece is unclear, type its name to teach it. Ctrl-C ends.
+    Enter counts the last roll aloud. When a piece is unclear, type its name to teach it. Ctrl-C ends.
     """
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.rounds import Outcome, Round, Setup, Shout, Standing, is_over, settle
+from granny_cv.game.rounds import ORCHARD, Outcome, Round, Setup, Shout, Standing, adjusted, is_over, settle
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,19 @@ class Unmarked:
     player: int
 
 
-Event = Round | Shouted | Corrected | Repeated | Unmarked
+@dataclass(frozen=True)
+class Recounted:
+    """A pile, or with None the basket, was set to match the real tokens, after the round with this number.
+
+    It keeps the difference, so that correcting an earlier roll still moves apples.
+    """
+
+    player: int | None
+    halves: int
+    after: int
+
+
+Event = Round | Shouted | Corrected | Repeated | Unmarked | Recounted
 
 
 @dataclass(frozen=True)
@@ -82,17 +96,16 @@ class Match:
     def payouts(self) -> tuple[Payout, ...]:
         """The rounds that count. A correction can end the game early; rounds after that are left out."""
         payouts: list[Payout] = []
-        standing = self._start
         for played in self.rounds.values():
+            standing = self._after(payouts, until=played.number)
             if is_over(self.setup, standing):
                 break
             payouts.append(Payout(played, standing, settle(self.setup, standing, played)))
-            standing = payouts[-1].after
         return tuple(payouts)
 
     @property
     def standing(self) -> Standing:
-        return self.payouts[-1].after if self.payouts else self._start
+        return self._after(self.payouts)
 
     @property
     def left_out(self) -> int:
@@ -115,7 +128,7 @@ class Match:
 
     def standing_before(self, number: int) -> Standing:
         """As it was when the roll with this number was thrown."""
-        return next((paid.after for paid in self.payouts[::-1] if paid.round.number < number), self._start)
+        return self._after([paid for paid in self.payouts if paid.round.number < number], until=number)
 
     def may_shout(self, roll: str, number: int | None = None, keeper_unknown: bool = False) -> list[int]:
         """Who can still be marked right or wrong for this roll. With no number, it is the latest."""
@@ -180,12 +193,36 @@ class Match:
         is_aside = roll not in self.rounds and Repeated(roll) in self.events
         return self._then(Corrected(roll, outcome)) if is_aside else self
 
+    def recount(self, player: int | None, halves: int) -> Match:
+        """Set a pile, or the basket. The orchard gives or takes the difference."""
+        if player is not None and player not in range(len(self.setup.players)):
+            raise GrannyError("player-cannot-call")
+        standing = self.standing
+        change = halves - (standing.basket if player is None else standing.apples[player])
+        if halves < 0 or change > standing.orchard:
+            raise GrannyError("pile-too-large")
+        after = self.payouts[-1].round.number if self.payouts else 0
+        return self._then(Recounted(player, change, after)) if change else self
+
     def undo(self) -> Match:
         return replace(self, events=self.events[:-1])
 
     @property
     def _start(self) -> Standing:
-        return Standing(apples=(0,) * len(self.setup.players))
+        apples = tuple(self.setup.seat(player).head_start for player in range(len(self.setup.players)))
+        return Standing(apples, orchard=ORCHARD - sum(apples))
+
+    @cached_property
+    def _recounts(self) -> list[Recounted]:
+        return [event for event in self.events if isinstance(event, Recounted)]
+
+    def _after(self, payouts: Sequence[Payout], until: float = math.inf) -> Standing:
+        """With the recounts that were made between the last of these and the roll numbered `until`."""
+        standing, since = (payouts[-1].after, payouts[-1].round.number) if payouts else (self._start, 0)
+        for recount in self._recounts:
+            if since <= recount.after < until:
+                standing = adjusted(standing, recount.player, recount.halves)
+        return standing
 
     def _place(self, number: int | None) -> int:
         return max((one.number for one in self.rounds.values()), default=0) if number is None else number

@@ -43,7 +43,7 @@ class Version:
 
     def renamed(self, index: int, label: str) -> Version:
         pieces = list(self.reading.pieces)
-        pieces[index] = replace(pieces[index], label=label, confidence=1.0, doubt=None)
+        pieces[index] = replace(pieces[index], label=label, confidence=1.0, doubt=None, guesses=())
         return self._teaching(self.reading.pieces[index], label)._with(pieces)
 
     def without(self, index: int) -> Version:
@@ -58,6 +58,16 @@ class Version:
         piece = Piece(*place, radius, label)
         version = self._teaching(piece, label) if at else replace(self, unseen=(*self.unseen, place))
         return version._with([*pieces, piece])
+
+    def answering(self, piece: Piece, label: str) -> Version:
+        """`piece` is one of the reading's pieces or spares, and `ignore` says that it is no piece."""
+        pieces, spares = self.reading.pieces, self.reading.spares
+        if piece in pieces:
+            at = pieces.index(piece)
+            return self.without(at) if label == IGNORE else self.renamed(at, label)
+        reading = replace(self.reading, spares=tuple(one for one in spares if one != piece))
+        named = [] if label == IGNORE else [Piece(piece.x, piece.y, piece.radius, label)]
+        return replace(self, reading=reading)._teaching(piece, label)._with([*pieces, *named])
 
     def with_names_swapped(self, one: str, other: str) -> Version:
         """The pieces that the players have named stay as they named them."""

@@ -13,10 +13,24 @@ APPLE = 2
 ORCHARD = 80 * APPLE
 GRANNY_APPLES_TOLL = 2 * APPLE
 MAX_NAME = 24
+MOST_HEAD_START = 10 * APPLE
 GRANNY_APPLES: Final = "granny-apples"
 
 Call = int | Literal["granny-apples"]
 """What a player can shout: a number of halves, or "Granny Apples!"."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """What one player has of their own."""
+
+    language: Literal["en", "es"] | None = None  # None is the table's
+    spared: bool = False  # the penalty
+    head_start: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.head_start <= MOST_HEAD_START:
+            raise GrannyError("head-start", most=MOST_HEAD_START // APPLE)
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,10 @@ class Setup:
     goal: int = 12 * APPLE
     take_turns: bool = False
     penalty: bool = True
+    seats: tuple[Seat, ...] = ()
+
+    def seat(self, player: int) -> Seat:
+        return self.seats[player] if player < len(self.seats) else Seat()
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.players) <= 6:
@@ -99,7 +117,8 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
     apples, orchard, seats = list(before.apples), before.orchard, len(before.apples)
 
     for player in played.players(right=False) if setup.penalty else ():
-        penalty = apples[player] // APPLE  # a half for each whole apple: the fraction is dropped first
+        # A half for each whole apple: the fraction is dropped first.
+        penalty = 0 if setup.seat(player).spared else apples[player] // APPLE
         apples[player] -= penalty
         orchard += penalty
 
@@ -123,6 +142,15 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
     roller = played.shouts[0].player if setup.take_turns and played.shouts else before.keeper
     keeper = winners[0] if len(winners) == 1 and not setup.take_turns else (roller + 1) % seats
     return Standing(tuple(apples), before.basket + for_granny, orchard, keeper)
+
+
+def adjusted(standing: Standing, player: int | None, halves: int) -> Standing:
+    """Move apples between the orchard and a player's pile or, with None, the basket, as far as they go."""
+    held = standing.basket if player is None else standing.apples[player]
+    halves = max(-held, min(halves, standing.orchard))
+    apples = tuple(some + halves * (seat == player) for seat, some in enumerate(standing.apples))
+    basket = standing.basket + halves * (player is None)
+    return Standing(apples, basket, standing.orchard - halves, standing.keeper)
 
 
 def as_it_looks(name: str) -> str:

@@ -82,6 +82,7 @@ class Step:
     running: int
     effect: Effect = "counted"
     by: str | None = None  # the face that cancelled or helped this one
+    usual: int = field(default=0, compare=False)  # what one such piece is worth by itself
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,11 @@ class Score:
     @property
     def total(self) -> float:
         return self.halves / 2
+
+    @property
+    def telling_steps(self) -> list[Step]:
+        """Without the faces that are worth nothing anyway."""
+        return [step for step in self.steps if step.halves or (step.by and step.usual)]
 
 
 def score(labels: Iterable[str], rules: Rules | None = None) -> Score:
@@ -115,12 +121,13 @@ def score(labels: Iterable[str], rules: Rules | None = None) -> Score:
         if value is None:
             raise GrannyError("face-without-value", label=label)
         effect: Effect = "counted"
+        usual = value
         if by := cancelled_by(label):
             effect, value = "cancelled", 0
         elif label == WORM and WORM_HALF in rules.advanced and acts(BIRD):
             effect, value, by = "helped", 1, BIRD
         running += value * counts[label]
-        steps.append(Step(label, counts[label], value * counts[label], running, effect, by))
+        steps.append(Step(label, counts[label], value * counts[label], running, effect, by, usual))
 
     all_up = bool(counts) and WHOLE not in counts
     basket = _ALL_UP_BASKET if all_up else counts[GRANNY] * acts(GRANNY)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from granny_cv.game.faces import PIECE_COUNT
@@ -27,6 +27,7 @@ class Verdict:
     score: Score | None
     reading: Reading
     culprits: tuple[Piece, ...] = ()
+    rules: Rules = field(default_factory=Rules)
 
 
 def judge(reading: Reading, rules: Rules | None = None) -> Verdict:
@@ -38,7 +39,7 @@ def judge(reading: Reading, rules: Rules | None = None) -> Verdict:
         return Verdict(Status.REROLL, None, reading, on_edge)
     if unknown := tuple(p for p in pieces if p.label == UNCLEAR or rules.value(p.label) is None):
         return Verdict(Status.UNSURE, None, reading, unknown)
-    return Verdict(Status.TOTAL, score((piece.label for piece in pieces), rules), reading)
+    return Verdict(Status.TOTAL, score((piece.label for piece in pieces), rules), reading, rules=rules)
 
 
 def typed_reading(labels: Iterable[str], expected: int = PIECE_COUNT) -> Reading:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from granny_cv.game.match import Match, Shouted, Unmarked
+from granny_cv.game.match import Match, Recounted, Shouted, Unmarked
 from granny_cv.game.rounds import GRANNY_APPLES, Call, Round
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.numbers import apples_in_words
@@ -54,12 +54,21 @@ def change_line(before: Match, after: Match, language: str) -> str:
 def undone_line(match: Match, language: str) -> str:
     """Names the match's last step, whose roll may be out of sight by now."""
     last = match.events[-1]
+    if isinstance(last, Recounted):
+        return phrase("undid-recount", language)
     played = match.undo().rounds.get(last.roll) or match.rounds[last.roll]
     call = call_in_words(played.outcome.call, language)
     if isinstance(last, Shouted | Unmarked):
         name = match.setup.players[last.shout.player if isinstance(last, Shouted) else last.player]
         return phrase("undid-mark", language, call=call, name=name)
     return phrase("undid-round" if isinstance(last, Round) else "undid-change", language, call=call)
+
+
+def next_line(match: Match, roll: str, language: str) -> str:
+    """Who rolls next, if this was the latest round, or who has won."""
+    if match.over or match.questions or match.payouts[-1].round.roll != roll:
+        return ending_line(match, language)
+    return phrase("rolls-next", language, name=match.setup.players[match.standing.keeper])
 
 
 def ending_line(match: Match, language: str) -> str:

@@ -44,6 +44,15 @@ def apples_in_words(halves: int, language: str) -> str:
     return f"{count}{' and a half' * half} {'apple' if halves == 2 else 'apples'}"
 
 
+def amount_in_words(halves: int, language: str) -> str:
+    """As one counts aloud: 7 gives "three and a half", or "tres y media"."""
+    if halves < 0:
+        return f"{_minus(language)} {amount_in_words(-halves, language)}"
+    wholes, half = divmod(halves, 2)
+    alone, after = ("media", " y media") if language == "es" else ("a half", " and a half")
+    return alone if halves == 1 else number_words(wholes, language) + after * half
+
+
 def apples_in_figures(halves: int, signed: bool = False) -> str:
     """7 gives "3½", or "+3½" when signed."""
     wholes, half = divmod(abs(halves), 2)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
+from granny_cv.game.questions import Question
 from granny_cv.game.scoring import Score, Step
 from granny_cv.game.verdict import Verdict
 from granny_cv.language.catalogue import catalogue, phrase
 from granny_cv.language.numbers import apples_in_figures, apples_in_words, number_words
-from granny_cv.reading import UNCLEAR, Doubt, Piece, Reading
+from granny_cv.reading import IGNORE, UNCLEAR, Doubt, Piece, Reading
 
 # These have a cure that keeps the roll as it fell.
 _NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt.BLUR, Doubt.TOKEN)
@@ -17,7 +18,7 @@ _NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt
 def announce(verdict: Verdict, language: str = "en") -> str:
     """What the referee says about a roll."""
     if verdict.score:
-        return _announce_total(verdict.score, language)
+        return " ".join(total_sentences(verdict.score, language))
     if verdict.status == "incomplete":
         return announce_count(len(verdict.reading.pieces), verdict.reading.expected, language)
     if verdict.status == "reroll":
@@ -34,8 +35,9 @@ def announce_count(seen: int, expected: int, language: str) -> str:
 
 
 def explain(score: Score, language: str = "en") -> list[str]:
-    """The sum: a line for each of `score.steps`, then the total and the basket."""
-    lines = [f"{step_title(step, language)}: {apples_in_figures(step.halves, True)}" for step in score.steps]
+    """The sum: a line for each step that tells, then the total and the basket."""
+    steps = score.telling_steps
+    lines = [f"{step_title(step, language)}: {apples_in_figures(step.halves, True)}" for step in steps]
     lines.append(phrase("sum", language, total=apples_in_figures(score.halves)))
     if score.granny_apples:
         lines.append(phrase("sum-all-up", language))
@@ -55,12 +57,27 @@ def step_title(step: Step, language: str) -> str:
     if step.by:
         why = words.get(f"{step.by}-cancels-{step.label}") if step.effect == "cancelled" else None
         what += f", {why or phrase(step.effect, language, name=face_name(step.by, language))}"
-    return _capital(what)
+    return capital(what)
 
 
 def face_name(label: str, language: str) -> str:
     """A face's everyday name. A taught name stays as it was taught."""
     return catalogue(language)["say"].get(f"face:{label}", label)
+
+
+def the_face(label: str, language: str) -> str:
+    """With its article, as a sentence needs it."""
+    return catalogue(language)["say"].get(f"the:{label}", label)
+
+
+def question_words(question: Question, language: str) -> str:
+    guesses = question.guesses
+    if not guesses or guesses[0] == IGNORE:
+        return phrase("ask-token" if guesses else "ask-what", language)
+    if len(guesses) == 1 or guesses[1] == IGNORE:
+        return phrase("ask-one", language, name=the_face(guesses[0], language))
+    one, other = (face_name(label, language) for label in guesses)
+    return capital(phrase("ask-two", language, one=capital(one), other=other))
 
 
 def remedy(doubt: Doubt, language: str = "en") -> str:
@@ -90,14 +107,19 @@ def place(piece: Piece, reading: Reading, language: str = "en") -> str:
     return phrase("-".join(filter(None, sides)) or "middle", language)
 
 
-def _announce_total(score: Score, language: str) -> str:
-    if score.granny_apples:
-        call = phrase("granny-apples", language)
-    else:
-        call = _capital(apples_in_words(score.halves, language)) + "."
-    if not score.basket:
-        return call
-    return f"{call} {_capital(phrase('basket', language, count=number_words(score.basket, language)))}"
+def total_sentences(score: Score, language: str) -> list[str]:
+    call = (
+        phrase("granny-apples", language) if score.granny_apples else total_sentence(score.halves, language)
+    )
+    return [call, basket_sentence(score.basket, language)] if score.basket else [call]
+
+
+def total_sentence(halves: int, language: str) -> str:
+    return capital(apples_in_words(halves, language)) + "."
+
+
+def basket_sentence(apples: int, language: str) -> str:
+    return capital(phrase("basket", language, count=number_words(apples, language)))
 
 
 def _announce_doubt(verdict: Verdict, language: str) -> str:
@@ -121,5 +143,5 @@ def _several_new_pictures(verdict: Verdict) -> list[Piece]:
     return new if len(new) > 1 else []
 
 
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     return text[:1].upper() + text[1:]

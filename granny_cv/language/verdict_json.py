@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
+from granny_cv.language.narration import narrate
 from granny_cv.language.phrases import announce, explain
 from granny_cv.reading import Piece
 
@@ -19,6 +20,7 @@ def as_json(verdict: Verdict, language: str = "en") -> dict[str, Any]:
         "basket": result.basket if result else 0,
         "message": announce(verdict, language),
         "explanation": explain(result, language) if result else [],
+        "narration": [line.text for line in narrate(verdict, language)],
         "pieces": [_piece_as_json(piece) for piece in verdict.reading.pieces],
     }
 

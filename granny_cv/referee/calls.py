@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from granny_cv.game.faces import PICTURES
 from granny_cv.game.rolls import Roll
+from granny_cv.game.rounds import GRANNY_APPLES
+from granny_cv.game.scoring import Score
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.game_lines import call_in_words
-from granny_cv.language.phrases import announce, announce_count
+from granny_cv.language.phrases import announce, announce_count, place, question_words, total_sentences
 from granny_cv.referee.effects import Effect, Report, Say, Step, Wait
 from granny_cv.referee.state import OLD_PLACES, State
 
@@ -20,6 +23,11 @@ def message(state: State, roll: Roll) -> str:
             return phrase("scooped-up", state.language)
         if state.place(roll) == "table" and state.in_view is not None:
             return announce_count(state.in_view, roll.now.reading.expected, state.language)
+    if question := state.question(roll):
+        where = phrase(
+            "look-at", state.language, place=place(question.piece, roll.now.reading, state.language)
+        )
+        return f"{where} {question_words(question, state.language)}"
     return announce(roll.verdict, state.language)
 
 
@@ -34,8 +42,9 @@ def call(state: State, roll: Roll) -> Step:
     )
     if is_due or (timer and not timer.seconds):
         return tell(state, roll)
-    words = phrase("ready", state.language) if status is Status.TOTAL else message(state, roll)
-    return state, [Say(words, aloud=False), *filter(None, [timer])]
+    is_ready = status is Status.TOTAL or state.question(roll)  # a question waits until somebody asks
+    words = phrase("ready", state.language) if is_ready else message(state, roll)
+    return state, [Say(words, aloud=False, cues=("ready",) if is_ready else ()), *filter(None, [timer])]
 
 
 def restart_countdown(state: State, roll: Roll) -> tuple[State, Wait | None]:
@@ -50,11 +59,17 @@ def tell(state: State, roll: Roll) -> Step:
     """Show and say it, or say it again. Telling why there is no total leaves the race still to come."""
     if roll.now.repeated:
         return state, []
-    roll, place = replace(roll, revealed=roll.revealed or bool(roll.outcome())), state.place(roll)
-    words = message(state, roll)
-    is_old = place in OLD_PLACES and words == announce(roll.verdict, state.language)
-    sentences = (phrase(place, state.language) if is_old else "", words, _nudge(state, roll))
-    effects: list[Effect] = [Say(" ".join(filter(None, sentences)), roll=roll), Report(roll, roll.now)]
+    score, where = roll.verdict.score, state.place(roll)
+    cues = _cues(score) if score and not roll.revealed else ()
+    roll, words = replace(roll, revealed=roll.revealed or bool(score)), message(state, roll)
+    is_old = where in OLD_PLACES and (words == announce(roll.verdict, state.language) or state.question(roll))
+    before = phrase(where, state.language) if is_old else ""
+    call = total_sentences(score, state.language) if score else [words]
+    sentences = tuple(filter(None, (before, *call, _nudge(state, roll))))
+    effects: list[Effect] = [
+        Say(" ".join(sentences), roll=roll, sentences=sentences, cues=cues),
+        Report(roll, roll.now),
+    ]
     if roll.nudged:
         effects.append(Report(roll, roll.nudged))
     return state.updating(roll), effects
@@ -63,6 +78,14 @@ def tell(state: State, roll: Roll) -> Step:
 def tell_of_nudge(state: State, roll: Roll) -> list[Effect]:
     return (
         [Say(_nudge(state, roll), aloud=state.policy.speaks_doubts)] if roll.nudged and roll.revealed else []
+    )
+
+
+def _cues(score: Score) -> tuple[str, ...]:
+    return (
+        (GRANNY_APPLES,)
+        if score.granny_apples
+        else tuple(s.label for s in score.steps if s.label in PICTURES)
     )
 
 

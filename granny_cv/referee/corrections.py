@@ -4,12 +4,23 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from granny_cv.game.questions import without_idle_doubts
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.phrases import face_name
 from granny_cv.referee.calls import call
 from granny_cv.referee.effects import Effect, Say, Step, SwapNames
-from granny_cv.referee.events import Add, AnswerSwap, Change, Choose, Contradicted, Remove, Rename, Repeat
+from granny_cv.referee.events import (
+    Add,
+    Answer,
+    AnswerSwap,
+    Change,
+    Choose,
+    Contradicted,
+    Remove,
+    Rename,
+    Repeat,
+)
 from granny_cv.referee.sightings import new_roll
 from granny_cv.referee.state import Stale, State, SwapOffer
 
@@ -20,6 +31,12 @@ def change(state: State, event: Change) -> Step:
     roll = state.roll(event.roll, event.revision)
     now, reading = roll.now, roll.now.reading
     match event:
+        case Answer(label=label):
+            if not (question := state.question(roll)) or label not in question.answers:
+                raise Stale
+            now = now.answering(question.piece, label)
+            now = replace(now, reading=without_idle_doubts(now.reading, roll.rules, state.inventory))
+            return _changed(state, roll.changed_to(now))
         case Rename(piece=index) | Remove(piece=index) if index not in range(len(reading.pieces)):
             raise Stale
         case Rename(piece=index, label=label):

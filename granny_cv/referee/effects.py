@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.rolls import Lesson, Roll, Version
+from granny_cv.referee.events import Event
 from granny_cv.referee.state import State
 
 
@@ -16,6 +17,9 @@ class Say:
     text: str
     aloud: bool = True
     roll: Roll | None = None
+    sentences: tuple[str, ...] = ()  # `text` in parts, of which a family may have recorded some
+    language: str | None = None  # a player's own
+    cues: tuple[str, ...] = ()  # for sounds and celebrations: a face, ready, granny-apples, wrong or win
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,15 @@ class Wait:
 
 
 @dataclass(frozen=True)
+class Later:
+    """Send this event after so many seconds and, with `after_speech`, not before the voice is silent."""
+
+    seconds: float
+    event: Event
+    after_speech: bool = False
+
+
+@dataclass(frozen=True)
 class Save:
     ledger: Ledger
 
@@ -50,5 +63,5 @@ class SwapNames:
     names: tuple[str, str]
 
 
-Effect = Say | Report | Wait | Save | Learn | SwapNames
+Effect = Say | Report | Wait | Later | Save | Learn | SwapNames
 Step = tuple[State, list[Effect]]

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from granny_cv.game.buzzes import Buzz
+from granny_cv.game.questions import Inventory
 from granny_cv.game.rolls import Lesson, Version
 from granny_cv.game.rounds import Call, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Reading
-from granny_cv.referee.state import Policy
+from granny_cv.referee.state import Claim, Policy, Stir
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Seen:
     version: Version
     throw: str | None = None
     is_news: bool = True  # False if the watcher finds nothing to add to what it has told
+    rested_for: float = 0.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,13 @@ class TableIs:
     """`cleared` is said as soon as the roll is disturbed, and `bare` once nothing has come in its place."""
 
     now: Literal["as-told", "cleared", "bare", "out-of-sight", "shaky"]
+
+
+@dataclass(frozen=True)
+class Stirring:
+    """Whether the watcher is waiting for the pieces to rest, or for a hand to leave them."""
+
+    now: Stir
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Configure:
     rules: Rules
     language: str
     policy: Policy
+    inventory: Inventory = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,50 @@ class LaidOut:
 class Reveal:
     roll: str
     revision: int | None = None
+
+
+@dataclass(frozen=True)
+class Ask:
+    """For the total of what is on the table, or about to be. A `player` shouted, and counts as right."""
+
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class StillAsking:
+    ticket: int
+    times: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To the question about a roll."""
+
+    roll: str
+    label: str
+    revision: int | None = None
+
+
+@dataclass(frozen=True)
+class Unopposed:
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class CountAloud:
+    roll: str
+    revision: int | None = None
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class CountOn:
+    ticket: int
+
+
+@dataclass(frozen=True)
+class BuzzLapses:
+    buzz: Buzz
 
 
 @dataclass(frozen=True)
@@ -135,6 +190,7 @@ class Mark:
     player: int
     right: bool
     call: Call | None = None
+    is_claim: bool = False  # who shouted, with nobody having checked it yet
 
 
 @dataclass(frozen=True)
@@ -149,6 +205,15 @@ class Nobody:
 
 
 @dataclass(frozen=True)
+class Recount:
+    """Set a player's pile, or with None the basket."""
+
+    player: int | None
+    halves: int
+    revision: int | None = None
+
+
+@dataclass(frozen=True)
 class Undo:
     """`steps` is the length of the game, so that two people who tap at once take back one step."""
 
@@ -156,16 +221,22 @@ class Undo:
     revision: int | None = None
 
 
-Change = Rename | Remove | Add | Repeat | UndoChange
-Move = NewGame | EndGame | Mark | Unmark | Nobody | Undo
+Asking = Reveal | Ask | StillAsking | TimeUp
+Change = Answer | Rename | Remove | Add | Repeat | UndoChange
+Move = NewGame | EndGame | Mark | Unmark | Nobody | Recount | Undo
 Event = (
     Seen
     | TableIs
-    | TimeUp
+    | Stirring
     | Configure
     | Practise
     | LaidOut
-    | Reveal
+    | Asking
+    | Unopposed
+    | CountAloud
+    | CountOn
+    | Buzz
+    | BuzzLapses
     | Choose
     | Contradicted
     | AnswerSwap

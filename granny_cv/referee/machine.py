@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
 from granny_cv.language.game_lines import change_line
-from granny_cv.referee import corrections, events, sightings
-from granny_cv.referee.calls import restart_countdown, tell
+from granny_cv.referee import asking, buzzers, corrections, counting, events, sightings
+from granny_cv.referee.calls import restart_countdown
 from granny_cv.referee.effects import Effect, Learn, Save, Say, Step
-from granny_cv.referee.moves import move
+from granny_cv.referee.moves import let_stand, move
 from granny_cv.referee.state import State
 
 
@@ -19,10 +20,17 @@ def apply(state: State, event: events.Event) -> Step:
     if isinstance(event, events.Practise):
         return after, effects
     old, new = state.ledger, after.ledger
-    if old.game and new.game and not isinstance(event, events.NewGame | events.Mark | events.Nobody):
-        is_same_game = old.ended == new.ended
-        effects += [Say(change_line(old.game.match, new.game.match, after.language))] if is_same_game else []
+    # With a claim open no tokens have moved yet, and after a recount they are already right.
+    is_said = state.claim or isinstance(event, events.NewGame | events.Mark | events.Nobody | events.Recount)
+    if old.game and new.game and old.ended == new.ended and not is_said and not after.claim:
+        effects.append(Say(change_line(old.game.match, new.game.match, after.language)))
+    after, effects = _follow_up(state, event, after, effects)
+    new = after.ledger
     effects = _in_one_breath(effects) + _lessons(old, new)
+    if any(isinstance(one, Say) for one in effects) and not isinstance(
+        event, events.CountAloud | events.CountOn
+    ):
+        after = replace(after, counting=None)
     if after.swap and not _still_contradicts(after):
         after = replace(after, swap=None)
     if new != old and after.parked is None and (new.game or new.ended):
@@ -36,14 +44,20 @@ def _handle(state: State, event: events.Event) -> Step:
             return sightings.see(state, event)
         case events.TableIs():
             return sightings.follow_table(state, event)
-        case events.Reveal(roll, revision):
-            return tell(state, state.roll(roll, revision))
-        case events.TimeUp(countdown):
-            is_due = (
-                countdown == state.countdown and state.ledger.rolls and not state.ledger.rolls[0].revealed
-            )
-            state = replace(state, countdown=state.countdown + bool(is_due))
-            return tell(state, state.ledger.rolls[0]) if is_due else (state, [])
+        case events.Stirring(now):
+            return replace(state, stir=now), []
+        case events.Reveal() | events.Ask() | events.StillAsking() | events.TimeUp():
+            return asking.handle(state, event)
+        case events.Unopposed():
+            return let_stand(state, event)
+        case events.CountAloud():
+            return counting.start(state, event)
+        case events.CountOn():
+            return counting.go_on(state, event)
+        case Buzz():
+            return buzzers.buzz(state, event)
+        case events.BuzzLapses():
+            return buzzers.lapse(state, event), []
         case events.Configure():
             return _configure(state, event)
         case events.Practise(on):
@@ -59,9 +73,19 @@ def _handle(state: State, event: events.Event) -> Step:
     return corrections.change(state, event) if isinstance(event, events.Change) else move(state, event)
 
 
+def _follow_up(before: State, event: events.Event, state: State, effects: list[Effect]) -> Step:
+    if isinstance(event, events.Answer):
+        return asking.after_an_answer(state, state.roll(event.roll), effects)
+    old, new = ([roll.versions[0] for roll in one.ledger.rolls[:1]] for one in (before, state))
+    if isinstance(event, events.Seen) and old != new:
+        return asking.after_landing(buzzers.after_landing(state), effects)
+    return state, effects
+
+
 def _configure(state: State, event: events.Configure) -> Step:
     """New rules reach the roll on show, unless it has been paid. A new policy takes effect at once."""
     before, state = state, replace(state, rules=event.rules, language=event.language, policy=event.policy)
+    before, state = (replace(one, inventory=event.inventory) for one in (before, state))
     if state == before or not state.ledger.rolls:
         return state, []
     roll = state.ledger.rolls[0]
@@ -84,6 +108,8 @@ def _practise(state: State, on: bool) -> State:
         laid_out=state.laid_out,
         test_roll=state.ledger.rolls[0].seen if state.ledger.rolls and not on else None,
         countdown=state.countdown + 1,
+        inventory=state.inventory,
+        tickets=state.tickets,
     )
 
 
@@ -95,7 +121,9 @@ def _in_one_breath(effects: list[Effect]) -> list[Effect]:
     if not said:
         return rest
     roll = next((one.roll for one in said if one.roll), None)
-    return [Say(" ".join(one.text for one in said), said[0].aloud, roll), *rest]
+    sentences = tuple(sentence for one in said for sentence in one.sentences or [one.text])
+    cues = tuple(cue for one in said for cue in one.cues)
+    return [Say(" ".join(sentences), said[0].aloud, roll, sentences, said[0].language, cues), *rest]
 
 
 def _lessons(old: Ledger, new: Ledger) -> list[Effect]:

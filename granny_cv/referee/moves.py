@@ -8,10 +8,12 @@ from granny_cv.errors import GrannyError
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.match import Match
 from granny_cv.language.catalogue import phrase
-from granny_cv.language.game_lines import ending_line, payout_line, undone_line
-from granny_cv.referee.effects import Say, Step
-from granny_cv.referee.events import EndGame, Mark, Move, NewGame, Nobody, Undo, Unmark
-from granny_cv.referee.state import Stale, State
+from granny_cv.language.game_lines import next_line, payout_line, undone_line
+from granny_cv.referee.effects import Effect, Later, Say, Step
+from granny_cv.referee.events import EndGame, Mark, Move, NewGame, Nobody, Recount, Undo, Unmark, Unopposed
+from granny_cv.referee.state import Claim, Stale, State
+
+_TIME_TO_OBJECT = 4.0  # seconds
 
 
 def move(state: State, event: Move) -> Step:
@@ -29,12 +31,68 @@ def move(state: State, event: Move) -> Step:
             ledger, words = _undo(ledger, event, state.language)
         case Unmark(roll, player):
             ledger = ledger.scoring(_playing(ledger).unmark(roll, player), ledger.find(roll))
+        case Recount():
+            ledger = _recount(ledger, event)
+        case Mark(roll, player, right=True, is_claim=True) if not state.claim:
+            return claim(state, roll, player)
         case Mark() | Nobody():
-            ledger, words = _score(ledger, event, state.language)
+            ledger = _score(ledger, event)
+            if ledger == state.ledger:
+                return state, []
+            players = [event.player] if isinstance(event, Mark) else []
+            if state.claim and state.claim.roll == event.roll:  # its payout has not been said yet
+                players, state = [state.claim.player, *players], replace(state, claim=None)
+            state = replace(state, ledger=ledger)
+            return state, _announce(state, event.roll, list(dict.fromkeys(players)))
     return replace(state, ledger=ledger), [Say(words)] if words and ledger != state.ledger else []
 
 
-def _score(ledger: Ledger, event: Mark | Nobody, language: str) -> tuple[Ledger, str]:
+def claim(state: State, roll: str, player: int) -> Step:
+    try:
+        ledger = _score(state.ledger, Mark(roll, player, right=True))
+    except Stale:  # the total is still worth having
+        return state, []
+    if ledger == state.ledger:
+        return state, []
+    return _wait_for_objections(replace(state, ledger=ledger), Claim(roll, player))
+
+
+def let_stand(state: State, event: Unopposed) -> Step:
+    if state.claim != event.claim:
+        return state, []
+    if state.counting:
+        return _wait_for_objections(state, event.claim)
+    return replace(state, claim=None), _announce(state, event.claim.roll, [event.claim.player])
+
+
+def _wait_for_objections(state: State, made: Claim) -> Step:
+    return replace(state, claim=made), [Later(_TIME_TO_OBJECT, Unopposed(made), after_speech=True)]
+
+
+def _announce(state: State, roll: str, players: list[int]) -> list[Effect]:
+    """In the language of the player who was marked last."""
+    match = state.ledger.game.match if state.ledger.game else None
+    played = next((paid.round for paid in match.payouts if paid.round.roll == roll), None) if match else None
+    if not match or not played:
+        return []
+    players = [player for player in players if any(shout.player == player for shout in played.shouts)]
+    language = (players and match.setup.seat(players[-1]).language) or state.language
+    lines = [
+        *(payout_line(match, roll, player, language) for player in players),
+        next_line(match, roll, language),
+    ]
+    is_wrong = players and players[-1] in played.players(right=False)
+    cues = ("win",) if match.over else ("wrong",) if is_wrong else ()
+    return [Say(" ".join(filter(None, lines)), language=language, cues=cues)]
+
+
+def _recount(ledger: Ledger, event: Recount) -> Ledger:
+    recounted = ledger.scoring(_playing(ledger).recount(event.player, event.halves))
+    _require(recounted == ledger or event.revision in (None, ledger.revision))
+    return recounted
+
+
+def _score(ledger: Ledger, event: Mark | Nobody) -> Ledger:
     match, roll = _playing(ledger), ledger.find(event.roll)
     played = match.rounds.get(event.roll)  # it may be older than the rolls that are kept
     outcome = played.outcome if played else roll.outcome() if roll and ledger.can_score(roll) else None
@@ -43,7 +101,7 @@ def _score(ledger: Ledger, event: Mark | Nobody, language: str) -> tuple[Ledger,
     number, keeper_unknown = (roll.number, bool(ledger.passed_over(roll))) if roll else (None, False)
     try:
         if isinstance(event, Nobody):
-            after, words = match.nobody(event.roll, outcome, number), ""
+            after = match.nobody(event.roll, outcome, number)
         else:
             after = match.shout(
                 event.roll,
@@ -53,10 +111,9 @@ def _score(ledger: Ledger, event: Mark | Nobody, language: str) -> tuple[Ledger,
                 number=number,
                 keeper_unknown=keeper_unknown,
             )
-            words = payout_line(after, event.roll, event.player, language)
     except GrannyError:
         raise Stale from None
-    return ledger.scoring(after), " ".join(filter(None, (words, ending_line(after, language))))
+    return ledger.scoring(after)
 
 
 def _undo(ledger: Ledger, event: Undo, language: str) -> tuple[Ledger, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from granny_cv.game.questions import without_idle_doubts
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
@@ -16,6 +17,8 @@ from granny_cv.tracking.layouts import faces
 
 
 def see(state: State, event: Seen) -> Step:
+    reading = without_idle_doubts(event.version.reading, state.rules, state.inventory)
+    event = replace(event, version=replace(event.version, reading=reading))
     seen, rolls = event.version, state.ledger.rolls
     if state.ledger.find(event.id):
         return state, []
@@ -57,8 +60,11 @@ def follow_table(state: State, event: TableIs) -> Step:
     place, rolls = state.newest_place, state.ledger.rolls
     if event.now == "shaky":
         return state, [Say(phrase("hold-still", state.language))]
+    state = replace(state, table=event.now)
     if event.now == "out-of-sight":
-        return replace(state, looked_away=True, newest_place="unseen" if place == "table" else place), []
+        return replace(
+            state, stir="none", looked_away=True, newest_place="unseen" if place == "table" else place
+        ), []
     if event.now == "as-told":
         is_back = (
             place == "gone" and not state.looked_away and not state.practice_throw and bool(rolls[0].throw)

@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from granny_cv.errors import GrannyError
+from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
+from granny_cv.game.questions import Inventory, Question, question_about
 from granny_cv.game.rolls import Roll
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Reading
 
 # "unseen": it lay on the table when the camera last saw it.
 Place = Literal["table", "gone", "unseen", "photo", "hand", "earlier"]
+Table = Literal["as-told", "cleared", "bare", "out-of-sight"]
+Stir = Literal["none", "settling", "hand"]
 OLD_PLACES = ("gone", "unseen", "earlier")
 
 
@@ -35,6 +39,32 @@ class SwapOffer:
 
 
 @dataclass(frozen=True)
+class Press:
+    """Somebody has asked, and still has no total: the pieces are not at rest, or `roll` is in doubt."""
+
+    ticket: int
+    player: int | None = None  # who shouted
+    roll: str | None = None
+    hand_named: bool = False
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A shout that counts as right, but is not announced until the players have had time to object."""
+
+    roll: str
+    player: int
+
+
+@dataclass(frozen=True)
+class Counting:
+    ticket: int
+    roll: str
+    revision: int
+    line: int = 0
+
+
+@dataclass(frozen=True)
 class State:
     ledger: Ledger = field(default_factory=Ledger)
     rules: Rules = field(default_factory=Rules)
@@ -49,6 +79,15 @@ class State:
     practice_throw: str | None = None
     countdown: int = 0  # only the latest may reveal
     swap: SwapOffer | None = None
+    inventory: Inventory = None
+    table: Table = "out-of-sight"
+    stir: Stir = "none"
+    tickets: int = 0  # each press and each count aloud has its own, so that an old timer does nothing
+    press: Press | None = None
+    claim: Claim | None = None
+    counting: Counting | None = None
+    buzzes: tuple[Buzz, ...] = ()
+    buzzed_roll: str | None = None  # None while that is still to come to rest
 
     @property
     def practice(self) -> list[Reading]:
@@ -56,6 +95,18 @@ class State:
 
     def place(self, roll: Roll) -> Place:
         return self.newest_place if roll.id == self.ledger.rolls[0].id else "earlier"
+
+    @property
+    def current(self) -> Roll | None:
+        """The roll that a press would be about."""
+        roll = self.ledger.rolls[0] if self.ledger.rolls else None
+        return roll if roll and self.newest_place not in OLD_PLACES and not roll.now.repeated else None
+
+    def question(self, roll: Roll) -> Question | None:
+        return None if roll.now.repeated else question_about(roll.now.reading, roll.rules, self.inventory)
+
+    def was_asked(self, roll: Roll) -> bool:
+        return roll.revealed or bool(self.press and self.press.roll == roll.id)
 
     def roll(self, roll_id: str, revision: int | None = None) -> Roll:
         roll = self.ledger.find(roll_id)

@@ -8,7 +8,7 @@ import numpy as np
 
 from granny_cv.capture.held_photo import Photo
 from granny_cv.game.rolls import Version
-from granny_cv.referee.events import Event, Seen, TableIs
+from granny_cv.referee.events import Event, Seen, Stirring, TableIs
 from granny_cv.tracking.watcher import Watcher
 
 _OUT_OF_SIGHT = TableIs("out-of-sight")
@@ -18,6 +18,7 @@ class TableWatch:
     def __init__(self, watcher: Watcher) -> None:
         self.watcher = watcher
         self._table = _OUT_OF_SIGHT
+        self._stir = Stirring("none")
         self._was_blind = self._was_shaky = False
 
     def see(self, image: np.ndarray, time: float) -> list[Event]:
@@ -29,13 +30,15 @@ class TableWatch:
         news = watcher.feed(image, time)
         if settled := news or (watcher.no_news if watcher.no_news is not known else None):
             seen = Version(settled.reading, "camera", settled.kind, Photo(settled.image))
-            events.append(
-                Seen(new_id(), seen, settled.throw.id if settled.throw else None, is_news=bool(news))
-            )
+            throw = settled.throw.id if settled.throw else None
+            events.append(Seen(new_id(), seen, throw, bool(news), watcher.rested_for))
         table = TableIs("as-told" if watcher.current else "bare" if watcher.bare else "cleared")
         if events or table != self._table:
             events.append(table)
-        self._table = table
+        stir = Stirring("hand" if watcher.hindered else "settling" if watcher.settling else "none")
+        if events or stir != self._stir:
+            events.append(stir)
+        self._table, self._stir = table, stir
         if watcher.shaky and not self._was_shaky:
             events.append(TableIs("shaky"))
         self._was_shaky = watcher.shaky

@@ -38,6 +38,19 @@ def speech_command(language: str, system: str = sys.platform) -> list[str]:
     raise GrannyError("no-speech-program")
 
 
+def player_command(system: str = sys.platform) -> list[str]:
+    """It plays the WAV file that is named after it."""
+    if system == "win32":
+        return [
+            sys.executable,
+            "-Ic",
+            "import sys, winsound; winsound.PlaySound(sys.argv[1], winsound.SND_FILENAME)",
+        ]
+    if player := next(filter(None, map(shutil.which, ("afplay", "paplay", "pw-play", "aplay"))), None):
+        return [player]
+    raise GrannyError("no-player")
+
+
 def missing_voice(language: str) -> GrannyError:
     return GrannyError("no-voice", language=_LANGUAGE_NAMES[language])
 

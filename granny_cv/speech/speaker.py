@@ -8,11 +8,12 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Self
 
 from granny_cv.errors import GrannyError, Message
-from granny_cv.speech.engines import NO_VOICE_STATUS, missing_voice, speech_command
+from granny_cv.speech.engines import NO_VOICE_STATUS, missing_voice, player_command, speech_command
 
 
 class Speaker:
@@ -28,14 +29,15 @@ class Speaker:
         keep_all: bool = False,
         patience: float = 20.0,
         command: Callable[[str], list[str]] = speech_command,
+        player: Callable[[], list[str]] = player_command,
         keeps_spare: bool = sys.platform == "win32",
     ) -> None:
         self.problem: Message | None = None
         self._on_trouble = on_trouble
         self._patience = patience
-        self._command = command
+        self._command, self._player = command, player
         self._commands: dict[str, list[str]] = {}
-        self._waiting: deque[tuple[str, str]] = deque(maxlen=None if keep_all else 1)
+        self._waiting: deque[tuple[Sequence[str | Path], str]] = deque(maxlen=None if keep_all else 1)
         self._changed = threading.Condition()
         self._process: subprocess.Popen[bytes] | None = None
         self._keeps_spare = keeps_spare  # PowerShell takes a second to start, so the next one waits ready
@@ -45,13 +47,21 @@ class Speaker:
 
     def say(self, text: str, language: str = "en") -> None:
         """Returns at once."""
+        self.say_parts([text], language)
+
+    def say_parts(self, parts: Sequence[str | Path], language: str) -> None:
+        """A path is a WAV file to play."""
         with self._changed:
             if self._closed:
                 return
-            self._waiting.append((text, language))
+            self._waiting.append((parts, language))
             if not self._busy:
                 self._busy = True
                 threading.Thread(target=self._work, name="speaker", daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return self._busy
 
     def wait(self) -> None:
         """Until all has been said or given up on."""
@@ -82,9 +92,10 @@ class Speaker:
                     self._busy = False
                     self._changed.notify_all()
                     return
-                text, language = self._waiting.popleft()
+                parts, language = self._waiting.popleft()
             try:
-                self._speak(text, language)
+                for part in parts:
+                    self._play(part) if isinstance(part, Path) else self._speak(part, language)
                 self.problem = None
             except GrannyError as error:
                 self._report(error.message)
@@ -103,9 +114,19 @@ class Speaker:
         with self._changed:
             if self._closed:
                 return
-            process = self._process = self._spares.pop(language, None) or self._launch(language)
+            process = self._process = self._spares.pop(language, None) or _launch(self._commands[language])
             if self._keeps_spare:
-                self._spares[language] = self._launch(language)
+                self._spares[language] = _launch(self._commands[language])
+        self._finish(process, text, language)
+
+    def _play(self, recording: Path) -> None:
+        with self._changed:
+            if self._closed:
+                return
+            process = self._process = _launch([*self._player(), str(recording)])
+        self._finish(process, "", None)
+
+    def _finish(self, process: subprocess.Popen[bytes], text: str, language: str | None) -> None:
         try:
             process.communicate(_plain(text).encode(errors="replace"), timeout=self._patience)
         except subprocess.TimeoutExpired:
@@ -115,19 +136,19 @@ class Speaker:
                 while len(self._waiting) > 1:
                     self._waiting.popleft()
             raise GrannyError("speech-hung") from None
-        if process.returncode == NO_VOICE_STATUS:
+        if language and process.returncode == NO_VOICE_STATUS:
             raise missing_voice(language)
         if process.returncode:
             raise GrannyError("speech-failed")
 
-    def _launch(self, language: str) -> subprocess.Popen[bytes]:
-        quiet = subprocess.DEVNULL
-        try:
-            return subprocess.Popen(
-                self._commands[language], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
-            )
-        except OSError as error:
-            raise GrannyError("speech-not-started", error=error) from None
+
+def _launch(command: list[str]) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+    except OSError as error:
+        raise GrannyError("speech-not-started", error=error) from None
 
 
 def _plain(text: str) -> str:

@@ -1,6 +1,7 @@
 """A ledger as bytes. It holds events, never payouts or pictures; amounts are counts of half apples.
 
-Format 1 held one game's set-up and events. Format 2 adds the last rolls and the game before.
+Format 1 held one game's set-up and events. Format 2 adds the last rolls, the game before, each player's
+language and handicap, and recounts.
 """
 
 from __future__ import annotations
@@ -13,13 +14,13 @@ import msgspec
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.ledger import Game, Ledger
-from granny_cv.game.match import Corrected, Event, Match, Repeated, Shouted, Unmarked
+from granny_cv.game.match import Corrected, Event, Match, Recounted, Repeated, Shouted, Unmarked
 from granny_cv.game.rolls import Roll
 from granny_cv.game.rounds import Round, Setup, Shout
 
 VERSION = 2
 _KINDS: dict[str, type[Event]] = {
-    kind.__name__.lower(): kind for kind in (Round, Shouted, Corrected, Repeated, Unmarked)
+    kind.__name__.lower(): kind for kind in (Round, Shouted, Corrected, Repeated, Unmarked, Recounted)
 }
 
 
@@ -83,6 +84,8 @@ def _game(stored: _Game) -> Game:
             event.shouts if isinstance(event, Round) else (event.shout,) if isinstance(event, Shouted) else ()
         )
         if any(shout.player not in range(len(stored.setup.players)) for shout in shouts):
+            raise ValueError(event)
+        if isinstance(event, Recounted) and event.player not in (None, *range(len(stored.setup.players))):
             raise ValueError(event)
         if isinstance(event, Round | Corrected) and event.outcome.basket < 0:
             raise ValueError(event)

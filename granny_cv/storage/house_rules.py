@@ -14,8 +14,11 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import tomlkit
 
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import FACES
@@ -62,6 +65,19 @@ def parse_house_rules(text: str) -> Rules:
             if name not in known:
                 raise GrannyError("rules-cancels-unknown", name=name, hint=suggestion(name, known))
     return Rules(frozenset(_names("advanced", parts.get("advanced", []))), values, cancels)
+
+
+def with_value(text: str, face: str, halves: int) -> str:
+    """The rules with one face's worth changed. The rest of the text stays, comments included."""
+    parse_house_rules(text)
+    document = tomlkit.parse(text.translate(_TYPOGRAPHY))
+    values = document.setdefault(_as_spelt("values", document), {})
+    values[_as_spelt(plain_name(face), values)] = halves / 2 if halves % 2 else halves // 2
+    return tomlkit.dumps(document)
+
+
+def _as_spelt(name: str, keys: Iterable[str]) -> str:
+    return next((key for key in keys if plain_name(key) == name), name)
 
 
 def _table(table: object, title: str | Message) -> dict[str, Any]:

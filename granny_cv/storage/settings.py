@@ -20,7 +20,7 @@ from granny_cv.storage.house_rules import load_house_rules
 from granny_cv.storage.text_files import read_json
 from granny_cv.versions import check_version
 
-VERSION = 1
+VERSION = 2  # it adds the three switches
 MODES = ("referee", "announce")
 LONGEST_DELAY = 60
 
@@ -35,6 +35,9 @@ class Settings:
     rules: tuple[str, ...] = ()  # the advanced rules that are on
     mode: str = "referee"
     delay: float = 3.0  # seconds before announce mode speaks
+    chime: bool = False  # when a roll is ready
+    show: bool = False  # sounds for the faces, and full-screen celebrations
+    buzzers: bool = False
 
     @property
     def spoken_language(self) -> str:
@@ -97,7 +100,10 @@ def rules_in_force(
 
 def _checked(name: str, value: Any) -> Any:
     match name, value:
-        case ("profile" | "camera" | "area" | "language", None) | ("mirror", bool()):
+        case ("profile" | "camera" | "area" | "language", None) | (
+            "mirror" | "chime" | "show" | "buzzers",
+            bool(),
+        ):
             return value
         case "profile" | "camera", str():
             return value.replace("\xa0", " ").strip() or None
@@ -130,7 +136,7 @@ def _is_number(value: object) -> bool:
 _WANTED = {
     "profile": Message("wanted-profile"),
     "camera": Message("wanted-camera"),
-    "mirror": Message("wanted-switch"),
+    **dict.fromkeys(("mirror", "chime", "show", "buzzers"), Message("wanted-switch")),
     "area": Message("wanted-area"),
     "language": Message("wanted-language", choices=json.dumps(LANGUAGES)),
     "rules": Message("wanted-list", choices=json.dumps(ADVANCED_RULES)),

@@ -27,6 +27,7 @@ from granny_cv.vision.reader import Findings, Reader
 
 _BETWEEN_LOOKS, _BETWEEN_LOOKS_ONCE_TOLD = 0.095, 0.19  # seconds
 _LONGEST_SHAKE = 3.0
+_LATELY = 0.5
 _FRAMES_AVERAGED = 4
 _THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
 
@@ -91,6 +92,20 @@ class Watcher:
     def shaky(self) -> bool:
         """True while the camera has long been moving too much for anything to come to rest."""
         return self._checked - self._steady_at > _LONGEST_SHAKE
+
+    @property
+    def rested_for(self) -> float:
+        return self._checked - self._rest.since if self._rest else 0.0
+
+    @property
+    def settling(self) -> bool:
+        return not (self._rest and self._rest.over)
+
+    @property
+    def hindered(self) -> bool:
+        """True while a hand, or a blur, holds a reading back."""
+        rest = self._rest
+        return bool(rest and self.settling and self._checked - max(rest.held_at, rest.hidden_at) < _LATELY)
 
     def lose_sight(self) -> None:
         """Anything may have happened since the last frame, so whatever lies there next is told afresh."""

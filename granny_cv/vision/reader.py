@@ -11,9 +11,9 @@ import numpy as np
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.faces import WHOLE
-from granny_cv.reading import EDGE, UNCLEAR, Area, Piece, Reading
+from granny_cv.reading import EDGE, UNCLEAR, Area, Doubt, Piece, Reading
 from granny_cv.vision.candidates import Candidate, Inspection, Scene, distinct_candidates
-from granny_cv.vision.classifier import Prediction, classify
+from granny_cv.vision.classifier import STRAY, Prediction, classify
 from granny_cv.vision.decoding import Choice, decode
 from granny_cv.vision.detector import Detection, side_for
 from granny_cv.vision.gallery import gallery_of
@@ -25,6 +25,7 @@ from granny_cv.vision.rejection import reason_to_reject
 # What the odds of each detection's being a piece are multiplied by. One with 0 is not looked at.
 Prior = Callable[[Sequence[Detection]], Sequence[float]]
 _WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
+_WORTH_A_GUESS = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +120,7 @@ class Reader:
         pieces = tuple(piece for piece, _ in named)
         sure = all(p.label not in (UNCLEAR, EDGE) and p.confidence > limits.sure_at_a_glance for p in pieces)
         return Findings(
-            Reading(pieces, count, picture.width, picture.height),
+            Reading(pieces, count, picture.width, picture.height, _spares(weighed, roll, count)),
             [prediction for _, prediction in named],
             weighed,
             beyond_doubt=self.profile.inventory is not None and len(pieces) == count and sure,
@@ -131,4 +132,26 @@ class Reader:
         x, y = (
             seen.centre if choice.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
         ).tolist()
-        return Piece(x, y, seen.radius, UNCLEAR if doubt else choice.label, choice.confidence, doubt)
+        if not doubt:
+            return Piece(x, y, seen.radius, choice.label, choice.confidence)
+        guesses = _guesses(choice.prediction)
+        if doubt is not Doubt.LOOKALIKE:  # then the odds themselves are not to be trusted
+            guesses = tuple(dict.fromkeys((*guesses, UNCLEAR, STRAY)))
+        return Piece(x, y, seen.radius, UNCLEAR, choice.confidence, doubt, guesses)
+
+
+def _guesses(one: Prediction) -> tuple[str, ...]:
+    likely = (label for label, chance in one.chances.items() if chance > _WORTH_A_GUESS)
+    return tuple(sorted(likely, key=lambda label: -one.chances[label]))
+
+
+def _spares(weighed: Sequence[Prediction], roll: Sequence[Choice], count: int) -> tuple[Piece, ...]:
+    """One more than are missing, since the likeliest may be a token."""
+    chosen = [choice.prediction for choice in roll]
+    left_out = [one for one in weighed if one not in chosen and one.piece_chance > _WORTH_A_GUESS]
+    left_out.sort(key=lambda one: -one.piece_chance)
+    return tuple(
+        Piece(x, y, one.candidate.estimate.radius, UNCLEAR, 0.0, Doubt.TOKEN, _guesses(one))
+        for one in left_out[: count - len(roll) + 1 if len(roll) < count else 0]
+        for x, y in [one.candidate.estimate.centre.tolist()]
+    )

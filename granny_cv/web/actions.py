@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,15 +14,17 @@ from msgspec import Meta, defstruct
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.cameras import list_cameras
 from granny_cv.capture.pushed import PUSHED
+from granny_cv.game.buzzes import Buzz
 from granny_cv.game.faces import PICTURES, PIECE_COUNT
 from granny_cv.game.rolls import Version, entered_reading
-from granny_cv.game.rounds import APPLE, Setup, as_it_looks
+from granny_cv.game.rounds import APPLE, Seat, Setup, as_it_looks
 from granny_cv.language.catalogue import phrase
 from granny_cv.reading import EDGE
 from granny_cv.referee import events
 from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
 from granny_cv.storage.camera_settings import with_camera
+from granny_cv.storage.house_rules import with_value
 from granny_cv.storage.learner import Learner
 from granny_cv.web import set_up
 from granny_cv.web.app import App
@@ -31,11 +34,17 @@ from granny_cv.web.spoken_steps import refusal_words
 
 T = TypeVar("T")
 Handler = Callable[..., None]
-PageSetting = Literal["mode", "delay", "rules", "language", "mirror", "area"]
+PageSetting = Literal["mode", "delay", "rules", "language", "mirror", "area", "chime", "show", "buzzers"]
+
+_OLDEST_BUZZ = 5.0  # seconds
 
 # These requests are the referee's own events.
 _EVENTS: dict[str, type[events.Event]] = {
     "reveal": events.Reveal,
+    "ask": events.Ask,
+    "answer": events.Answer,
+    "count-aloud": events.CountAloud,
+    "recount": events.Recount,
     "rename": events.Rename,
     "remove": events.Remove,
     "add": events.Add,
@@ -113,11 +122,38 @@ def _enter(app: App, *, labels: list[str], id: Annotated[str, Meta(pattern="^[0-
 
 @_action("new-game")
 def _new_game(
-    app: App, *, players: list[str], goal: int, take_turns: bool, penalty: bool, revision: int | None = None
+    app: App,
+    *,
+    players: list[str],
+    goal: int,
+    take_turns: bool,
+    penalty: bool,
+    revision: int | None = None,
+    seats: tuple[Seat, ...] = (),
 ) -> None:
     with refused_as("players"):
-        setup = Setup(tuple(map(as_it_looks, players)), goal * APPLE, take_turns, penalty)
+        setup = Setup(
+            tuple(map(as_it_looks, players)), goal * APPLE, take_turns, penalty, seats[: len(players)]
+        )
     app.send(events.NewGame(setup, revision))
+    app.remember_players(setup)
+
+
+@_action("buzz")
+def _buzz(app: App, *, player: int, at: float, slack: float, device: str) -> None:
+    """`at` is the page's reckoning of our clock."""
+    now = time.monotonic()
+    if not now - _OLDEST_BUZZ <= at <= now + slack:
+        raise Stale
+    app.send(Buzz(player, at, max(slack, 0), device))
+
+
+@_action("face-value")
+def _face_value(app: App, *, label: str, halves: Annotated[int, Meta(ge=-160, le=160)]) -> None:
+    _require(label in (*app.faces, *app.profile.labels))
+    with refused_as("house-rules"):
+        text = with_value(app.preferences.house_text, label, halves)
+    _house_rules(app, text=text)
 
 
 @_action("settings")

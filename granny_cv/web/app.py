@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
 from granny_cv.bundled import demo_dir
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.ledger import Ledger
+from granny_cv.game.rounds import Setup
 from granny_cv.referee import effects
-from granny_cv.referee.events import Configure, Contradicted, Event, Practise, TimeUp
+from granny_cv.referee.events import Configure, Contradicted, Event, Practise, Seen, TimeUp
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.games import load_game, save_game
 from granny_cv.storage.learner import Learner
 from granny_cv.storage.log import log_path
+from granny_cv.storage.players import load_players, save_players
 from granny_cv.storage.profiles import BUILTIN
 from granny_cv.storage.unsaved import Unsaved
 from granny_cv.vision.profile import Profile
 from granny_cv.web.camera_loop import Assignment, CameraLoop, Task
 from granny_cv.web.first_run import FirstRun
+from granny_cv.web.game_view import Json
+from granny_cv.web.happenings import happenings
 from granny_cv.web.notices import Notices
 from granny_cv.web.options import Options
 from granny_cv.web.owner import Owner, Snapshot
@@ -30,6 +36,8 @@ from granny_cv.web.voice import Voice
 
 _TASKS: dict[str, Task] = {"camera": "advise", "faces": "advise", "domes": "advise", "test": "test"}
 _BETWEEN_RETRIES = 2.0  # seconds, for what could not be saved
+_BETWEEN_LISTENS = 0.1
+_KEPT_HAPPENINGS = 200
 
 
 class App:
@@ -47,6 +55,9 @@ class App:
         self.voice = Voice(options.mute, lambda: self.owner.tell(lambda: None))
         self.camera = CameraLoop(self.owner, self.send, self._speak_advice)
         self.first_run: FirstRun | None = None  # it waits during the demo
+        self.players = load_players()
+        self.happenings: deque[Json] = deque(maxlen=_KEPT_HAPPENINGS)
+        self.rested_at: float | None = None  # the camera's latest roll, by time.monotonic
         self._task: Task = "show"
         self._step_said = ""
 
@@ -75,9 +86,21 @@ class App:
         self.own_tutor.close()
 
     def send(self, event: Event) -> None:
-        self.state, wanted = apply(self.state, event)
+        before = self.state
+        self.state, wanted = apply(before, event)
         for effect in wanted:
             self._carry_out(effect)
+        if isinstance(event, Seen) and event.is_news and event.version.origin == "camera":
+            self.rested_at = time.monotonic() - event.rested_for
+        for happening in happenings(before, self.state, wanted):
+            numbered = {"id": self.happenings[-1]["id"] + 1 if self.happenings else 1, **happening}
+            self.happenings.append(numbered)
+            self.options.on_happening(numbered)
+
+    def remember_players(self, setup: Setup) -> None:
+        if self.state.parked is None:
+            self.players = self.players.after(setup)
+            self.unsaved.save("players", partial(save_players, self.players))
 
     def go_on_with(self, first_run: FirstRun | None) -> None:
         self.first_run = first_run
@@ -100,7 +123,10 @@ class App:
             self._task = task
             self.send(Practise(task in ("demo", "test")))
         delay = 0 if task == "test" else settings.delay if settings.mode == "announce" else None
-        self.send(Configure(self.preferences.rules, self.preferences.language, Policy(delay, task == "test")))
+        policy = Policy(delay, speaks_doubts=task == "test")
+        self.send(
+            Configure(self.preferences.rules, self.preferences.language, policy, self.profile.inventory)
+        )
         words = step_words(None if self.demo_tutor else run, self.state.language)
         if words and words != self._step_said:
             self.say(words)
@@ -116,12 +142,20 @@ class App:
                 self.voice.say(effect, self.state.language)
             case effects.Wait(seconds, countdown):
                 self.owner.tell_later(seconds, partial(self.send, TimeUp(countdown)))
+            case effects.Later(seconds):
+                self.owner.tell_later(seconds, partial(self._send_when_due, effect))
             case effects.Save(ledger):
                 self.unsaved.save("game", partial(save_game, ledger))
             case effects.Learn():
                 self.tutor.tell(partial(self._learn, effect))
             case effects.SwapNames(names):
                 self.tutor.tell(lambda learner: learner.swap_names(*names))
+
+    def _send_when_due(self, later: effects.Later) -> None:
+        if later.after_speech and self.voice.busy:
+            self.owner.tell_later(_BETWEEN_LISTENS, partial(self._send_when_due, later))
+        else:
+            self.send(later.event)
 
     def _speak_advice(self) -> None:
         """A good view is news only while the camera is being aimed."""
@@ -135,7 +169,11 @@ class App:
             self.owner.tell(partial(self.send, Contradicted(*contradiction)))
 
     def _learning_done(self, worked: bool) -> None:
-        self.owner.tell(lambda: None if worked else self._warn_of_failure("not-learned"))
+        self.owner.tell(self._note_inventory if worked else partial(self._warn_of_failure, "not-learned"))
+
+    def _note_inventory(self) -> None:
+        state = self.state
+        self.send(Configure(state.rules, state.language, state.policy, self.profile.inventory))
 
     def _warn_of_failure(self, code: str) -> None:
         self.notices.add(code, Message("see-the-log", path=log_path()))

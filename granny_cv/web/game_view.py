@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
+from granny_cv.game.buzzes import placings
 from granny_cv.game.faces import surplus
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.match import Match, Payout
+from granny_cv.game.questions import Question
 from granny_cv.game.rolls import Roll
 from granny_cv.game.scoring import Rules, Step
 from granny_cv.language.game_lines import ending_line
 from granny_cv.language.numbers import apples_in_figures
-from granny_cv.language.phrases import face_name, step_title
-from granny_cv.reading import Piece
+from granny_cv.language.phrases import face_name, question_words, step_title
+from granny_cv.reading import Piece, Reading
 from granny_cv.referee.calls import message
+from granny_cv.referee.counting import line_now
 from granny_cv.referee.state import State
+from granny_cv.tracking.layouts import faces
 
 Json = dict[str, Any]
 
@@ -32,7 +38,9 @@ def piece_view(piece: Piece, label: str | None, language: str) -> Json:
 
 def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
     language, ledger, verdict, reading = state.language, state.ledger, roll.verdict, roll.now.reading
-    kept_back = verdict.score is not None and not roll.revealed
+    question = state.question(roll)
+    kept_back = not state.was_asked(roll) if question else verdict.score is not None and not roll.revealed
+    kept_back &= not (question and state.policy.speaks_doubts)
     score = None if kept_back else verdict.score
     outcome = None if kept_back else roll.outcome()
     labels = [piece.label for piece in reading.pieces] if score else []
@@ -54,6 +62,11 @@ def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
         "byCamera": roll.versions[0].origin == "camera",
         "status": verdict.status.value,
         "revealed": roll.revealed,
+        "keptBack": kept_back,
+        "question": _question(question, language) if question and not kept_back else None,
+        "counting": _counting(state, roll),
+        "buzzes": [asdict(one) for one in placings(state.buzzes)] if state.buzzed_roll == roll.id else [],
+        "claimed": bool(state.claim and state.claim.roll == roll.id),
         "repeated": roll.now.repeated,
         "changed": len(roll.versions) > 1,
         "photo": roll.now.photo and roll.now.photo.url,
@@ -64,7 +77,7 @@ def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
         "message": None if kept_back else message(state, roll),
         "call": outcome and outcome.call,
         "basket": score and score.basket,
-        "steps": [_step(step, language) for step in score.steps] if score else [],
+        "steps": [_step(step, language) for step in score.telling_steps] if score else [],
         "surplus": [face_name(label, language) for label in surplus(labels, inventory)],
         "nudge": _nudge(roll),
         "seenAgain": bool(roll.rival and not roll.nudged),
@@ -107,6 +120,20 @@ def _step(step: Step, language: str) -> Json:
     }
 
 
+def _question(question: Question, language: str) -> Json:
+    return {
+        "piece": piece_view(question.piece, None, language),
+        "text": question_words(question, language),
+        "guesses": len(question.guesses),
+        "answers": [{"label": label, "name": face_name(label, language)} for label in question.answers],
+    }
+
+
+def _counting(state: State, roll: Roll) -> Json | None:
+    line = line_now(state) if state.counting and state.counting.roll == roll.id else None
+    return asdict(line) if line else None
+
+
 def _nudge(roll: Roll) -> Json | None:
     if not roll.nudged:
         return None
@@ -115,7 +142,22 @@ def _nudge(roll: Roll) -> Json | None:
         "photo": roll.nudged.photo and roll.nudged.photo.url,
         "call": outcome and outcome.call,
         "moved": roll.nudged.origin == "camera",
+        "width": int(roll.nudged.reading.width),
+        "before": _changed_piece(roll.now.reading, roll.nudged.reading),
+        "after": _changed_piece(roll.nudged.reading, roll.now.reading),
     }
+
+
+def _changed_piece(reading: Reading, other: Reading) -> Json | None:
+    """Of the faces that `other` has fewer of, the piece that lies furthest from its like there."""
+
+    def distance(piece: Piece) -> float:
+        alike = [one for one in other.pieces if one.label == piece.label]
+        return min((math.hypot(one.x - piece.x, one.y - piece.y) for one in alike), default=math.inf)
+
+    more = faces(reading.pieces) - faces(other.pieces)
+    piece = max((one for one in reading.pieces if one.label in more), key=distance, default=None)
+    return piece_view(piece, None, "en") if piece else None
 
 
 def _round(ledger: Ledger, roll: Roll) -> Json | None:
@@ -129,6 +171,7 @@ def _round(ledger: Ledger, roll: Roll) -> Json | None:
         "scored": played is not None,
         "right": played.players(right=True) if played else [],
         "wrong": played.players(right=False) if played else [],
+        "last": played.shouts[-1].player if played and played.shouts else None,
         "mayShout": match.may_shout(roll.id, roll.number, bool(passed_over)),
         "turn": (match.standing_before(roll.number).keeper + turns_passed) % len(match.setup.players),
         "changes": paid and _changes(paid),

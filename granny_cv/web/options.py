@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from granny_cv.game.scoring import Rules
 
@@ -20,3 +22,4 @@ class Options:
     home_network: bool = False
     mute: bool = False
     house_file: Path | None = None  # where `rules` came from, for the editor to show
+    on_happening: Callable[[dict[str, Any]], object] = lambda _: None

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 class Snapshot:
     view: Mapping[str, Any] = field(default_factory=dict)
     photos: Mapping[str, Photo] = field(default_factory=dict)  # by URL
+    happenings: tuple[Mapping[str, Any], ...] = ()
     version: int = 0
 
 
@@ -85,11 +86,13 @@ class Owner:
         try:
             return job()
         finally:
-            if (now := self._describe()).view != self.snapshot.view:
+            if (
+                now := self._describe()
+            ).view != self.snapshot.view or now.happenings != self.snapshot.happenings:
                 self._publish(now)
 
     def _publish(self, snapshot: Snapshot) -> None:
-        self.snapshot = Snapshot(snapshot.view, snapshot.photos, self.snapshot.version + 1)
+        self.snapshot = replace(snapshot, version=self.snapshot.version + 1)
         self._wake_pages()
 
     def _wake_pages(self) -> None:

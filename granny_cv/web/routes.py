@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import logging
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -26,18 +27,22 @@ from granny_cv.capture.photos import decode_photo
 from granny_cv.capture.pushed import BROWSER, PHONE
 from granny_cv.errors import GrannyError, Message, in_language
 from granny_cv.language.catalogue import LANGUAGES, catalogue
+from granny_cv.language.recordable import recordable_calls
 from granny_cv.referee.state import Stale
 from granny_cv.storage.log import log_path
+from granny_cv.storage.recordings import delete_recording, recordings, save_recording
 from granny_cv.web.actions import decode, perform
 from granny_cv.web.app import App
 from granny_cv.web.guard import is_from_phone
 from granny_cv.web.listeners import Listeners
+from granny_cv.web.public_routes import public_routes
 from granny_cv.web.refusal import Refusal, refused_as
 from granny_cv.web.senders import LARGEST_FRAME, MOST_FRAME_PIXELS, Senders
 from granny_cv.web.set_up import take_picture
 from granny_cv.web.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
 
 _LARGEST_ACTION = 64_000
+_LARGEST_RECORDING = 1_200_000
 _LONGEST_WAIT = 20  # seconds
 _STATUS = {"stale": 409, "timed-out": 408, "not-the-camera": 409, "another-sender": 409, "too-frequent": 429}
 _STATIC = Path(__file__).parent / "static"
@@ -60,6 +65,16 @@ def make_site(app: App, listeners: Listeners) -> Starlette:
     routes = [
         Route("/", site.file),
         Route("/camera", partial(site.file, name="camera.html")),
+        Route("/tv", partial(site.file, name="tv.html")),
+        Route("/buzzer", partial(site.file, name="buzzer.html")),
+        *public_routes(app, site.uploads),
+        Route(
+            "/voice/{call}",
+            site.recording,
+            methods=["GET", "POST", "DELETE"],
+            max_body_size=_LARGEST_RECORDING,
+        ),
+        Route("/api/clock", _clock),
         Route("/static/{name:path}", site.file),
         Route("/live.jpg", site.live),
         Route("/photos/{name}", site.photo),
@@ -79,7 +94,7 @@ def make_site(app: App, listeners: Listeners) -> Starlette:
 class _Site:
     def __init__(self, app: App, listeners: Listeners) -> None:
         self._app, self._owner = app, app.owner
-        self._uploads = Uploads(lambda: app.owner.closing)
+        self.uploads = Uploads(lambda: app.owner.closing)
         self._listeners, self._senders = listeners, Senders()
         files = (path for path in _STATIC.rglob("*") if path.suffix in _TYPES)
         self._files = {path.relative_to(_STATIC).as_posix(): path for path in files}
@@ -96,7 +111,7 @@ class _Site:
         feed = self._app.camera.feed
         if not feed or feed.image is None:
             return Response(status_code=204)
-        width = 320 if request.query_params.get("width") == "320" else 960
+        width = {"320": 320, "640": 640}.get(request.query_params.get("width", ""), 960)
         return Response(to_jpeg(feed.image, quality=80, width=width), media_type="image/jpeg")
 
     def photo(self, request: Request) -> Response:
@@ -108,7 +123,8 @@ class _Site:
         return _json({language: catalogue(language)["page"] for language in LANGUAGES})
 
     def qr_code(self, request: Request) -> Response:
-        if not (link := self._listeners.home_link("/camera" if "camera" in request.query_params else "/")):
+        path = next((f"/{name}" for name in ("camera", "buzzer") if name in request.query_params), "/")
+        if not (link := self._listeners.home_link(path)):
             raise HTTPException(404)
         drawing = io.BytesIO()
         segno.make_qr(link).save(drawing, kind="svg", light="white", omitsize=True)
@@ -128,8 +144,8 @@ class _Site:
         return self._state(request)
 
     async def upload(self, request: Request) -> Response:
-        async with self._uploads.held(request) as data:
-            await _in_background(lambda: self._uploads.decoder.submit(self._read_photo, data).result())
+        async with self.uploads.held(request) as data:
+            await _in_background(lambda: self.uploads.decoder.submit(self._read_photo, data).result())
         return self._state(request)
 
     async def frame(self, request: Request) -> Response:
@@ -140,17 +156,31 @@ class _Site:
         if request.headers.get("content-type") != "image/jpeg":  # no form on another site can send this
             raise Refusal("bad-request")
         self._senders.admit(request.query_params.get("sender", ""))
-        jpeg = await self._uploads.body(request)
+        jpeg = await self.uploads.body(request)
         image = await run_in_threadpool(decode_frame, jpeg, MOST_FRAME_PIXELS) if jpeg else None
         if jpeg and image is None:
             raise Refusal("bad-request")
         return _json({"wantsPicture": not feed.pushed.push(image)})
 
     async def action(self, request: Request) -> Response:
-        # A form on another site cannot send this type, whatever its browser does about Origin.
-        if not request.headers.get("content-type", "").startswith("application/json"):
-            raise Refusal("bad-request")
-        await _in_background(self._perform, request, await self._uploads.body(request))
+        await _in_background(self._perform, request, await self.uploads.json_body(request))
+        return self._state(request)
+
+    async def recording(self, request: Request) -> Response:
+        call, language = request.path_params["call"], self._owner.snapshot.view["language"]
+        if call not in recordable_calls(language):
+            raise HTTPException(404)
+        if request.method == "DELETE":
+            await _in_background(delete_recording, call, language)
+        elif request.method == "POST":
+            if request.headers.get("content-type") != "audio/wav":
+                raise Refusal("bad-request")
+            await _in_background(save_recording, call, language, await self.uploads.body(request))
+        elif path := recordings(language).get(call):
+            return Response(path.read_bytes(), media_type="audio/wav")
+        else:
+            raise HTTPException(404)
+        await run_in_threadpool(self._owner.ask, lambda: None)
         return self._state(request)
 
     def refuse(self, _: Request, error: Exception) -> Response:
@@ -182,6 +212,10 @@ class _Site:
         phone = {"phone": self._listeners.phone_link, "onPhone": is_from_phone(request)}
         phone["phoneCamera"] = self._listeners.home_link("/camera", encrypted=True)
         return _json({**snapshot.view, **server, **phone})
+
+
+async def _clock(_: Request) -> Response:
+    return _json(time.monotonic())
 
 
 async def _in_background(job: Callable[..., None], *arguments: object) -> None:

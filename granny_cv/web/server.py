@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import io
-import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import TextIO
 
 import segno
 
@@ -37,32 +37,32 @@ def running(options: Options) -> Iterator[tuple[App, Listeners]]:
         yield app, listeners
 
 
-def serve(options: Options, *, open_browser: bool) -> None:
+def serve(options: Options, *, open_browser: bool, out: TextIO) -> None:
     """Serve the page until Ctrl-C, or open the one that is already served."""
     try:
-        _serve(options, open_browser)
+        _serve(options, open_browser, out)
     except AlreadyRunning as other:
         language = options.language or load_settings().spoken_language
-        print(phrase("already-running", language), phrase("page-link", language, link=other.link))
+        print(phrase("already-running", language), phrase("page-link", language, link=other.link), file=out)
         if open_browser:
             webbrowser.open(other.link)
 
 
-def _serve(options: Options, open_browser: bool) -> None:
+def _serve(options: Options, open_browser: bool, out: TextIO) -> None:
     with suppress(KeyboardInterrupt), running(options) as (app, listeners):
         language = app.preferences.language
-        print(phrase("page-link", language, link=listeners.local_link))
+        print(phrase("page-link", language, link=listeners.local_link), file=out)
         if listeners.phone_link:
-            print(phrase("phone-link", language, link=listeners.phone_link))
-            _print_qr_code(listeners.phone_link)
-        print(phrase("how-to-stop", language), flush=True)
+            print(phrase("phone-link", language, link=listeners.phone_link), file=out)
+            _print_qr_code(listeners.phone_link, out)
+        print(phrase("how-to-stop", language), file=out, flush=True)
         if open_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[listeners.local_link], daemon=True).start()
         stay_awake_during_play(lambda: (app.state.ledger.count, app.state.ledger.revision))
 
 
-def _print_qr_code(link: str) -> None:
+def _print_qr_code(link: str, out: TextIO) -> None:
     drawing = io.StringIO()
     segno.make_qr(link).terminal(drawing, compact=True)
     with suppress(UnicodeEncodeError):  # an old Windows console; the page shows the code too
-        sys.stdout.write(drawing.getvalue())
+        out.write(drawing.getvalue())

@@ -41,6 +41,12 @@ class Uploads:
         finally:
             self._places.release()
 
+    async def json_body(self, request: Request) -> bytes:
+        # A form on another site cannot send this type, whatever its browser does about Origin.
+        if not request.headers.get("content-type", "").startswith("application/json"):
+            raise Refusal("bad-request")
+        return await self.body(request)
+
     async def body(self, request: Request) -> bytes:
         parts: list[bytes] = []
         began = heard = time.monotonic()

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
+import msgspec
+
 from granny_cv.errors import Message, in_language
 from granny_cv.language.phrases import face_name, remedy
+from granny_cv.language.recordable import recordable_calls
+from granny_cv.referee.lasting_fix import commonest_cause
+from granny_cv.storage.recordings import recordings
 from granny_cv.web.app import App
 from granny_cv.web.first_run import FirstRun
 from granny_cv.web.game_view import Json, game_view, piece_view, roll_view, worth
@@ -15,11 +20,12 @@ from granny_cv.web.owner import Snapshot
 def snapshot(app: App) -> Snapshot:
     versions = [version for roll in app.state.ledger.rolls for version in (roll.now, roll.rival) if version]
     photos = [app.first_run and app.first_run.photo, *(version.photo for version in versions)]
-    return Snapshot(_view(app), {photo.url: photo for photo in photos if photo})
+    return Snapshot(_view(app), {photo.url: photo for photo in photos if photo}, tuple(app.happenings))
 
 
 def _view(app: App) -> Json:
-    state, preferences, speaker, said = app.state, app.preferences, app.voice.speaker, app.voice.last
+    state, preferences, speaker = app.state, app.preferences, app.voice.speaker
+    recorded = recordings(state.language)
     language, ledger, inventory = state.language, state.ledger, app.profile.inventory or {}
     settings = asdict(preferences.settings)
     del settings["camera"], settings["profile"]  # a stream's address may hold a password
@@ -42,8 +48,32 @@ def _view(app: App) -> Json:
         "endedGame": ledger.ended is not None,
         "swap": state.swap and [face_name(label, language) for label in state.swap.names],
         "voice": {"status": "broken" if problem else "on" if speaker else "muted", "problem": problem},
-        "spoken": {"text": said.text, "count": app.voice.count, "roll": said.roll and said.roll.id},
+        "spoken": _spoken(app),
+        "waiting": bool(state.press and not state.press.roll),
+        "restedAt": app.rested_at,
+        "values": [
+            {"label": label, "name": face_name(label, language), "halves": preferences.rules.value(label)}
+            for label in dict.fromkeys((*app.faces, *app.profile.labels))
+        ],
+        "players": msgspec.to_builtins(app.players),
+        "calls": [
+            {"call": call, "text": text, "recorded": call in recorded}
+            for call, text in recordable_calls(language).items()
+        ],
         "warnings": _warnings(app),
+    }
+
+
+def _spoken(app: App) -> Json:
+    said = app.voice.last
+    parts = zip(said.sentences or [said.text], app.voice.recorded, strict=False)
+    return {
+        "text": said.text,
+        "count": app.voice.count,
+        "roll": said.roll and said.roll.id,
+        "language": said.language or app.state.language,
+        "parts": [{"text": text, "call": call} for text, call in parts] if said.aloud else [],
+        "cues": said.cues,
     }
 
 
@@ -69,8 +99,13 @@ def _warnings(app: App) -> list[Json]:
         ongoing["profile-unsaved"] = fault.message
     if problem := app.voice.speaker and app.voice.speaker.problem:
         ongoing["voice"] = problem
+    if cause := None if app.state.parked is not None else commonest_cause(app.state.ledger.rolls):
+        ongoing["doubts"] = Message("")
     language, shown = app.state.language, app.notices.shown(ongoing)
     warnings: list[Json] = [{"code": code, "detail": shown[code].in_language(language)} for code in shown]
+    for warning in warnings:
+        if warning["code"] == "doubts":
+            warning["cause"] = cause
     if trouble := app.camera.feed and app.camera.feed.trouble:
         warnings.append({"code": "camera", "detail": trouble.in_language(language), "lasting": True})
     return warnings

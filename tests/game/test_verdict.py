@@ -53,8 +53,8 @@ def in_a_row(*labels, doubt=None):
         (
             in_a_row("unclear"),
             "unsure",
-            "I can't make out the piece on the left: reroll it.",
-            "No distingo la pieza que está a la izquierda: vuelve a tirarla.",
+            "I can't make out the piece on the left: name it, or else reroll it.",
+            "No distingo la pieza que está a la izquierda: dime cuál es o, si no, vuelve a tirarla.",
         ),
     ],
 )
@@ -136,7 +136,6 @@ def test_the_sum_step_by_step():
         "2 whole apples: +2",
         "3 half apples: +1½",
         "Worm, eaten by the bird: 0",
-        "Bird: 0",
         "Pie: -2",
         "Total: 1½",
     ]

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from granny_cv.game.faces import INVENTORY
 from granny_cv.game.rounds import ORCHARD, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.language.phrases import announce
@@ -110,7 +111,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(advanced=st.sampled_from([(), ("bird-eats-pie",)]), delay=st.sampled_from([None, 3]))
     def change_settings(self, advanced, delay):
-        self.tap(events.Configure(Rules(frozenset(advanced)), "en", Policy(delay)), again=True)
+        self.tap(events.Configure(Rules(frozenset(advanced)), "en", Policy(delay), INVENTORY), again=True)
 
     @rule()
     def time_passes(self):
@@ -126,6 +127,22 @@ class Evening(RuleBasedStateMachine):
         if roll.outcome():
             self.asked.add(roll.id)
         self.tap(events.Reveal(roll.id, roll.revision), again)
+
+    @precondition(lambda self: self.table.state.current)
+    @rule(player=st.none() | seats, again=twice)
+    def press_a_key(self, player, again):
+        self.asked.add(self.table.roll.id)
+        self.tap(events.Ask(player), again)
+
+    @with_rolls
+    @rule(back=recent, times=st.integers(0, 3))
+    def count_aloud(self, back, times):
+        self.tap(events.CountAloud(self.pick(back).id))
+        self.table.wait(times)
+
+    @rule(player=st.none() | seats, halves=st.integers(0, 9), again=twice)
+    def set_a_pile(self, player, halves, again):
+        self.tap(events.Recount(player, halves, self.table.state.ledger.revision), again)
 
     @with_rolls
     @rule(back=recent, player=seats, right=st.booleans(), again=twice)

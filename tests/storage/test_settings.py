@@ -56,7 +56,7 @@ def test_settings_as_notepad_saves_them(encoding):
         ('{"delay": NaN}', "number of seconds"),
         ('{"rules": ["fast"]}', "worm-half"),
         ('{"area": {"left": 0.9, "top": 0, "right": 0.1, "bottom": 1}}', "left before right"),
-        ('{"version": 2}', "newer release"),
+        ('{"version": 3}', "newer release"),
     ],
 )
 def test_a_bad_file_is_explained_and_not_overwritten(text, cause):

@@ -5,12 +5,13 @@ import random
 from dataclasses import replace
 from itertools import count
 
+from granny_cv.game.faces import INVENTORY
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.rolls import Version, entered_reading
 from granny_cv.game.rounds import Setup
-from granny_cv.reading import Piece, Reading
+from granny_cv.reading import Doubt, Piece, Reading
 from granny_cv.referee import events
-from granny_cv.referee.effects import Save, Say
+from granny_cv.referee.effects import Later, Save, Say
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
@@ -37,6 +38,12 @@ def scattered(labels, seed=None):
     return Reading(tuple(pieces), 8, 1280, 720)
 
 
+def doubting(reading, at, *guesses, doubt=Doubt.LOOKALIKE):
+    pieces = list(reading.pieces)
+    pieces[at] = replace(pieces[at], label="unclear", confidence=0.5, doubt=doubt, guesses=guesses)
+    return replace(reading, pieces=tuple(pieces))
+
+
 def relabelled(reading, labels):
     pieces = (
         replace(piece, label=label) for piece, label in zip(reading.pieces, labels.split(), strict=False)
@@ -57,9 +64,9 @@ def viewed(reading, degrees=0, scale=1):
 
 class Table:
     def __init__(self, setup=None, policy=None):
-        self.state = State(policy=policy or Policy())
+        self.state = State(policy=policy or Policy(), inventory=INVENTORY)
         self.effects, self.lying, self.disk, self.disk_is_full = [], None, encode_ledger(Ledger()), False
-        self._throw = None
+        self._throw, self.timers = None, []
         if setup:
             self.send(events.NewGame(setup))
 
@@ -90,10 +97,18 @@ class Table:
     def send(self, event):
         self.state, effects = apply(self.state, event)
         self.effects += effects
+        self.timers += [effect for effect in effects if isinstance(effect, Later)]
         for effect in effects:
             if isinstance(effect, Save) and not self.disk_is_full:
                 self.disk = encode_ledger(effect.ledger)
         return effects
+
+    def wait(self, times=1):
+        """Let the timers that are running go off."""
+        for _ in range(times):
+            timers, self.timers = self.timers, []
+            for timer in timers:
+                self.send(timer.event)
 
     def throw(self, labels, seed=None):
         self.send(events.TableIs("cleared"))
@@ -129,4 +144,6 @@ class Table:
         self.send(events.Undo(len(self.match.events)))
 
     def restart(self):
-        self.state = State(decode_ledger(self.disk), self.state.rules, policy=self.state.policy)
+        self.state = State(
+            decode_ledger(self.disk), self.state.rules, policy=self.state.policy, inventory=INVENTORY
+        )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import pytest
 
 from granny_cv.capture.held_photo import Photo
 from granny_cv.game.rolls import Version
-from granny_cv.reading import Piece, Reading
+from granny_cv.reading import Doubt, Piece, Reading
 from granny_cv.referee.events import Seen
 from granny_cv.referee.table_watch import new_id
 from granny_cv.speech.speaker import Speaker
@@ -28,7 +29,9 @@ from granny_cv.web.server import running
 from tests.support.command_line import PATIENCE
 from tests.support.pictures import MARKED, known_set
 
-_WRITE_DOWN = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read() + b'\\n')"
+_WRITE_DOWN = (  # the words, or the path of a recording
+    "import sys; open(sys.argv[1], 'ab').write((sys.stdin.buffer.read() or sys.argv[-1].encode()) + b'\\n')"
+)
 
 
 def marked_rolls(wanted: Callable[[list[str]], bool]) -> list[MarkedPhoto]:
@@ -97,9 +100,11 @@ class Site:
     def send(self, event) -> None:
         self.app.owner.ask(partial(self.app.send, event))
 
-    def see(self, labels: str, kind: str = "roll") -> dict:
+    def see(self, labels: str, kind: str = "roll", guesses: tuple[str, ...] = ()) -> dict:
         """Hand the referee a reading as the watcher would, for cases that no fixture shows."""
         pieces = tuple(Piece(80 + 60 * at, 180, 24, label) for at, label in enumerate(labels.split()))
+        doubt = {"doubt": Doubt.LOOKALIKE, "guesses": guesses} if guesses else {}
+        pieces = tuple(replace(one, **doubt) if one.label == "unclear" else one for one in pieces)
         noise = np.random.default_rng(0).integers(0, 255, (360, 640, 3), dtype=np.uint8)
         self._throw = new_id() if kind == "roll" else self._throw
         self.send(
@@ -115,9 +120,8 @@ def serving(
 ) -> Iterator[Site]:
     transcript = data_dir().with_name(f"{data_dir().name}-spoken.txt")
     transcript.write_bytes(b"")
-    writer = partial(
-        Speaker, command=lambda _: [sys.executable, "-I", "-S", "-c", _WRITE_DOWN, str(transcript)]
-    )
+    write_down = [sys.executable, "-I", "-S", "-c", _WRITE_DOWN, str(transcript)]
+    writer = partial(Speaker, command=lambda _: write_down, player=lambda: write_down)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(voice, "Speaker", writer)
         patch.setattr(listeners, "home_address", lambda: address)  # tests never open a real network

@@ -1,33 +1,53 @@
 // What the referee says of a roll, and the one big button.
 import { cameraButton, quiet } from "./buttons.js";
-import { addPiece, fixPiece, revisionOf, version } from "./corrections.js";
+import { buzzOrder } from "./buzzers.js";
+import { addPiece, closeUp, fixPiece, revisionOf, version } from "./corrections.js";
 import { askFirst } from "./dialog.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { areaOf, isOld, pickRoll } from "./evidence.js";
+import { question } from "./question.js";
+import { isListening } from "./recent-past.js";
+import { openReplay } from "./replay.js";
 import { act, choosePhoto, page, toast } from "./server.js";
+import { countingLine, total } from "./total.js";
 import { callText, figures, t } from "./words.js";
 
 const reveal = (roll) => act("reveal", version(roll));
 
-// Once a roll has been told and picked up, Space is meant for the next one. The old total would mislead.
-const takesSpace = (roll) => Boolean(roll) && !roll.repeated && !(roll.revealed && roll.place === "gone");
+const countAloud = (roll) => act("count-aloud", { ...version(roll), on: !roll.counting });
+const pressFor = (roll) => (roll.revealed && roll.call !== null ? countAloud(roll) : reveal(roll));
 
-export const pressSpace = (roll) => (takesSpace(roll) ? reveal(roll) : toast(t("no-roll-yet")));
+// Once a roll has been told and picked up, Space is meant for the next one. The old total would mislead.
+const takesSpace = (roll) =>
+  Boolean(roll) && !roll.repeated && !(roll.revealed && roll.place === "gone" && !roll.counting);
+
+/** Only the referee knows whether pieces are landing, so it chooses the roll unless that is plain. */
+export function pressSpace(roll) {
+  const isPlain = takesSpace(roll) && (roll.revealed || page.picked || roll.place === "earlier");
+  return isPlain ? pressFor(roll) : ask();
+}
+
+async function ask() {
+  await act("ask");
+  const { waiting, spoken } = page.state;
+  if (!waiting && !spoken.roll && spoken.parts.length) toast(spoken.text);
+}
 
 function moodOf(roll) {
-  if (!roll || roll.repeated) return "waiting";
-  if (roll.status !== "total") return "trouble";
-  return roll.revealed ? "told" : "ready";
+  if (!roll || roll.repeated || page.state.waiting) return "waiting";
+  if (roll.keptBack) return "ready";
+  return roll.question ? "asking" : roll.status === "total" ? "told" : "trouble";
 }
 
 export function showCall(roll) {
   const { camera, settings, swap } = page.state;
   const mood = moodOf(roll);
   $("call").dataset.mood = mood;
-  $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
+  $("call").classList.toggle("old", Boolean(roll && isOld(roll)) && mood !== "waiting");
   $("call").ariaLabel = t("referee");
-  paint($("call"), [roll, camera, settings, swap, page.busy], () => [
-    { waiting, trouble, told, ready }[mood](roll),
+  paint($("call"), [roll, camera, settings, swap, page.busy, pendingWords(), isListening()], () => [
+    { waiting, trouble, told, ready, asking: question }[mood](roll),
+    buzzOrder(roll),
     swap && swapOffer(swap),
     roll?.seenAgain && seenAgain(roll),
     roll && smallButtons(roll),
@@ -35,7 +55,10 @@ export function showCall(roll) {
   ]);
 }
 
+const pendingWords = () => page.state.waiting && page.state.spoken.text;
+
 function waiting(roll) {
+  if (pendingWords()) return h("div.saying", {}, art("granny"), h("h2.message", {}, pendingWords()));
   const { status, demo } = page.state.camera;
   const blind = status === "trouble";
   const hint = { live: "watching", off: "no-camera-hint", trouble: "blind-hint" }[status] ?? "camera.opening";
@@ -53,6 +76,7 @@ function waiting(roll) {
 
 function ready(roll) {
   const announcing = page.state.settings.mode === "announce";
+  const hint = roll.status !== "total" ? "may-ask-hint" : announcing ? "announce-hint" : "ready-hint";
   const oldHint = roll.place === "unseen" ? "unseen-hint" : "kept-hint";
   return [
     h(
@@ -63,7 +87,7 @@ function ready(roll) {
       h(
         "p",
         {},
-        t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : announcing ? "announce-hint" : "ready-hint"),
+        t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : hint),
       ),
     ),
     bigButton(t(isOld(roll) ? "show-old" : "show"), roll, "big huge"),
@@ -71,7 +95,7 @@ function ready(roll) {
 }
 
 function bigButton(text, roll, kind, icon) {
-  const element = button(text, () => reveal(roll), { kind, icon, "data-key": "big" });
+  const element = button(text, () => pressFor(roll), { kind, icon, "data-key": "big" });
   if (takesSpace(roll)) {
     element.ariaKeyShortcuts = "Space";
     element.append(h("kbd", { "aria-hidden": true }, t("space")));
@@ -101,28 +125,16 @@ function trouble(roll) {
   ];
 }
 
-export function total(roll) {
-  const allUp = roll.call === "granny-apples";
-  const [, wholes, half] = callText(roll.call).match(/(.*?)(½?)$/);
-  const number = h("span", {}, wholes, half && h("span", { class: /\d/.test(wholes) && "fraction" }, half));
-  return h(
-    "div.result",
-    {},
-    isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, { number: roll.number })),
-    h("h2.total", { class: allUp && "words", "aria-label": roll.message }, number, !allUp && art("whole")),
-    roll.basket > 0 && h("p.for-basket", {}, art("basket"), t("for-basket", { count: roll.basket })),
-  );
-}
-
 function told(roll) {
+  const sum = countingLine(roll) ?? h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step));
   return [
     total(roll),
     roll.surplus.map((name) => h("p.note", {}, t("surplus", { name }))),
-    roll.nudge ? nudge(roll) : h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step)),
+    roll.nudge && !roll.counting ? nudge(roll) : sum,
     h(
       "div.pair",
       {},
-      bigButton(t("say-again"), roll, "again", "sound"),
+      bigButton(t(roll.counting ? "stop-counting" : "count-aloud"), roll, "again", "sound"),
       page.state.camera.status === "off" &&
         button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
     ),
@@ -148,12 +160,12 @@ function step({ label, text, halves, running }) {
 
 function nudge(roll) {
   const choose = (keep) => () => act("nudge", { roll: roll.id, keep });
-  const option = (keep, { photo, call }) =>
+  const option = (keep, shot) =>
     h(
       "button",
       { type: "button", "data-key": keep, onclick: choose(keep) },
-      photo && h("img", { src: photo, alt: "" }),
-      h("span", {}, t(`nudge.${keep}`), " ", h("strong", {}, call == null ? "?" : callText(call))),
+      shot.photo && (roll.nudge[keep] ? closeUp(shot, roll.nudge[keep]) : h("img", { src: shot.photo, alt: "" })),
+      h("span", {}, t(`nudge.${keep}`), " ", h("strong", {}, shot.call == null ? "?" : callText(shot.call))),
     );
   return h(
     "div.nudge",
@@ -196,7 +208,8 @@ function smallButtons(roll) {
     {},
     roll.place === "earlier" && page.picked && quiet("back-to-latest", () => pickRoll(null), "play"),
     !roll.repeated && quiet("repeat", () => repeat(roll), "repeat"),
-    roll.status !== "total" && !roll.repeated && quiet("say-it", () => reveal(roll), "sound"),
+    !roll.keptBack && !roll.repeated && quiet(roll.call === null ? "say-it" : "say-again", () => reveal(roll), "sound"),
+    isListening() && quiet("replay", openReplay, "play"),
     roll.changed && quiet("undo-change", () => act("undo-change", version(roll)), "undo"),
     roll.revealed &&
       roll.status === "total" &&

@@ -1,7 +1,7 @@
 // Building the page. Strings always become text nodes, so a player's name can never be markup.
 
 const SVG = "http://www.w3.org/2000/svg";
-const DRAWN = new Set("whole half worm bird pie granny dome edge unclear basket tree crown jar books".split(" "));
+const DRAWN = new Set("whole half worm bird pie granny dome edge unclear basket tree crown token jar books".split(" "));
 const painted = new WeakMap();
 
 export const $ = (id) => document.getElementById(id);

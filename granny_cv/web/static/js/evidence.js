@@ -55,7 +55,7 @@ export function showRoll(stage, roll) {
       alt: t("roll-photo", { number: roll.number }),
       closeUp,
       area: areaOf(roll),
-      onTable: (roll.revealed || roll.status !== "total") && ((x, y) => addPiece(roll, { x, y })),
+      onTable: !roll.keptBack && ((x, y) => addPiece(roll, { x, y })),
     }),
     h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, { number: roll.number })),
     status === "live" && !demo && roll.photo && h("div.inset", {}, livePicture(), h("span", {}, t("live"))),
@@ -79,9 +79,19 @@ export function showLive(stage, overlay = null) {
   );
 }
 
-function marks(roll) {
+export function marks(roll) {
+  if (roll.question) {
+    const { piece, text } = roll.question;
+    const others = pieceMarks(roll).filter(({ x, y }) => x !== piece.x || y !== piece.y);
+    return [...others, { ...piece, name: text, lit: true }];
+  }
+  return pieceMarks(roll);
+}
+
+function pieceMarks(roll) {
   return roll.pieces.map((piece, index) => ({
     ...piece,
+    lit: roll.counting?.pieces.includes(index),
     face: piece.label,
     text: piece.label && (["whole", "half"].includes(piece.label) ? piece.worth : capital(piece.name)),
     name: t("piece-button", { number: index + 1, name: piece.name ?? t("hidden") }),

@@ -2,7 +2,7 @@
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
 import { BROWSER, PHONE } from "./browser-camera.js";
 import { cameraButton, quiet } from "./buttons.js";
-import { swapOffer, total } from "./call.js";
+import { swapOffer } from "./call.js";
 import { closeUp } from "./corrections.js";
 import { $, art, button, choice, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
@@ -10,6 +10,7 @@ import { picture } from "./picture.js";
 import { act, choosePhoto, explain, page, slowly } from "./server.js";
 import { change } from "./settings.js";
 import { stands } from "./stands.js";
+import { total } from "./total.js";
 import { capital, t } from "./words.js";
 
 const STEPS = ["camera", "faces", "names", "domes", "area", "test"];

@@ -1,8 +1,11 @@
 // The score of the whole game, and who shouted.
 import { quiet } from "./buttons.js";
+import { BUZZER_KEYS } from "./buzzers.js";
 import { askFirst } from "./dialog.js";
 import { $, art, button, h, icon, paint } from "./dom.js";
+import { pickRoll } from "./evidence.js";
 import { newGame } from "./new-game.js";
+import { setPiles } from "./piles.js";
 import { act, page, toast } from "./server.js";
 import { callText, figures, t } from "./words.js";
 
@@ -12,15 +15,17 @@ export function showGame(roll) {
   $("table").classList.toggle("with-game", Boolean(game));
   if (!game) return;
   $("game").ariaLabel = t("score");
-  const { id, number, call } = roll ?? {};
-  const round = roll?.round && !game.question ? { id, number, call, ...roll.round } : null;
+  const { id, number, call, claimed } = roll ?? {};
+  const round = roll?.round && !game.question ? { id, number, call, claimed, ...roll.round } : null;
   // Beside an earlier roll, only that roll's own gains and losses make sense.
   const changes = roll?.round?.changes ?? game.players.map(({ change }) => (page.picked ? 0 : change));
-  paint($("game"), [game, round, changes, gameRevision], () => [
+  const missed = page.state.rolls.slice(1).find((one) => one.unscored && one.id !== id);
+  paint($("game"), [game, round, changes, gameRevision, missed?.id, page.state.settings.buzzers], () => [
     h(
       "div.prompt",
       { class: game.winners.length > 0 && "won" },
       prompt(game, round),
+      missed && !game.winners.length && button(t("not-scored", missed), () => pickRoll(missed.id), { kind: "flagged" }),
       game.leftOut > 0 && h("p", {}, t("left-out")),
     ),
     h(
@@ -53,7 +58,9 @@ function prompt(game, round) {
   }
   return [
     say(game.takeTurns ? "turn-of" : "keeper-rolls", { name }),
-    round && !game.takeTurns && h("p", {}, t("tie-hint", round)),
+    round?.claimed
+      ? h("p", {}, t("wrong-hint", game.players[round.last]))
+      : round && !game.takeTurns && h("p", {}, t("tie-hint", round)),
   ];
 }
 
@@ -73,6 +80,7 @@ function gameButtons({ steps }, revision, endedGame) {
     "div.game-buttons",
     {},
     button(t("undo"), undo, { kind: "quiet", icon: "undo", disabled: !steps && !endedGame }),
+    quiet("piles", setPiles),
     quiet("end-game", () => askFirst("end-game", end, () => page.state.gameRevision)),
   );
 }
@@ -102,7 +110,9 @@ function playerCard(game, round, { name, apples, change }, seat) {
     h(
       "div.who",
       {},
+      h("kbd", { title: t("number-key") }, seat + 1),
       h("h3", {}, name),
+      page.state.settings.buzzers && h("kbd.buzzer-key", { title: t("extra.buzzers") }, BUZZER_KEYS[seat]),
       (won || keeps) && h("span.badge", {}, t(won ? "winner" : game.takeTurns ? "turn" : "keeper")),
     ),
     h(

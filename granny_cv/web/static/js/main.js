@@ -1,21 +1,32 @@
 import { stayAwake } from "./awake.js";
 import { browserOffer, followCameraChoice, senderFault, senderStatus } from "./browser-camera.js";
 import { quiet } from "./buttons.js";
-import { pressSpace, showCall } from "./call.js";
+import { showCall } from "./call.js";
+import { keepTime } from "./clock.js";
 import { closeDialog, refreshDialog } from "./dialog.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { showEvidence } from "./evidence.js";
+import { setReplay } from "./extras.js";
 import { leaveFirstRun, showFirstRun } from "./first-run.js";
 import { showGame } from "./game.js";
 import { howToPlay } from "./how-to-play.js";
+import { listenToKeys } from "./keys.js";
 import { keepLive } from "./live.js";
 import { bringBack, newGame } from "./new-game.js";
+import { isListening } from "./recent-past.js";
 import { act, explain, follow, page } from "./server.js";
 import { openSettings } from "./settings.js";
+import { isNewCall, perform } from "./show.js";
+import { audio } from "./sounds.js";
 import { guardTaps, isSecondTap } from "./taps.js";
 import { loadWords, t } from "./words.js";
 
 let hadFocus = false;
+
+function hasSounds() {
+  const { settings, onPhone, voice } = page.state ?? {};
+  return (settings?.chime || settings?.show) && !onPhone && voice.status !== "muted";
+}
 
 function shownRoll() {
   const { rolls } = page.state;
@@ -44,6 +55,9 @@ page.render = () => {
     for (const show of [showCall, showEvidence, showGame]) show(shownRoll());
   }
   paint($("spoken"), state.spoken, () => h("p", {}, state.spoken.text));
+  const { chime, show, buzzers } = state.settings;
+  if (buzzers) keepTime();
+  if (isNewCall()) perform({ chime: chime && hasSounds(), sounds: show && hasSounds(), celebrations: show });
   refreshDialog();
   keepFocus();
 };
@@ -59,11 +73,12 @@ function keepFocus() {
 function showHeader() {
   const { firstRun, game, gameRevision } = page.state;
   const justEnded = !firstRun && !game && page.endedAt === gameRevision;
-  paint($("top"), [Boolean(firstRun), Boolean(game), justEnded], () => [
+  paint($("top"), [Boolean(firstRun), Boolean(game), justEnded, isListening()], () => [
     h("h1", {}, art("whole"), t("title")),
     h(
       "nav",
       {},
+      isListening() && button(t("microphone-on"), () => setReplay(false), { kind: "danger", icon: "microphone" }),
       justEnded && button(t("bring-back"), bringBack, { icon: "undo" }),
       !firstRun && !game && button(t("keep-score"), newGame, { icon: "people" }),
       button(t("how-to-play"), howToPlay, { icon: "book" }),
@@ -74,32 +89,29 @@ function showHeader() {
 
 const lostLink = () => (page.link === "lost" && page.state?.onPhone ? "lost-on-phone" : page.link);
 
+/** The step of setting up that cures it. */
+function fixButton(cause) {
+  const step = { token: "area", "new-picture": "faces", lookalike: "faces" }[cause] ?? "camera";
+  const go = () => act("dismiss", { code: "doubts" }).then(() => act("set-up", { step }));
+  return (step === "faces" || page.state.camera.name) && button(t(step === "faces" ? "teach-again" : `step.${step}`), go);
+}
+
 function showWarnings() {
   const warnings = page.link === "ok" ? (page.state?.warnings ?? []) : [{ code: lostLink(), lasting: true }];
   const line = (warning) =>
     h(
       "div.note",
       {},
-      h("p", {}, explain(warning)),
+      h("p", {}, explain(warning), warning.cause && t(`fix.${warning.cause}`)),
+      warning.cause && fixButton(warning.cause),
       warning.code === "camera" && browserOffer(),
       !warning.lasting && quiet("close", () => act("dismiss", { code: warning.code })),
     );
   paint($("warnings"), [warnings, senderStatus()], () => [warnings.map(line), senderFault()]);
 }
 
-// At the table Space is always the big button, whatever was clicked last. Enter presses the others.
-// It is in set-up too, where the screen may be tipped out of sight, unless a box or a field has the keyboard.
-const isBigButton = ({ code, target }) =>
-  code === "Space" && page.state && !$("dialog").open && !target.matches("input, select, summary");
-
-addEventListener("keydown", (event) => {
-  if (!isBigButton(event)) return;
-  event.preventDefault();
-  if (event.repeat) return;
-  if (page.state.firstRun) $("guide").querySelector("button.big")?.click();
-  else pressSpace(shownRoll());
-});
-addEventListener("keyup", (event) => isBigButton(event) && event.preventDefault());
+listenToKeys(shownRoll);
+for (const touch of ["pointerdown", "keydown"]) addEventListener(touch, () => hasSounds() && audio());
 
 $("dialog").addEventListener("pointerdown", (event) => {
   const { left, right, top, bottom } = $("dialog").getBoundingClientRect();

@@ -7,8 +7,35 @@ const SEATS = 6;
 
 export const bringBack = () => act("undo", { steps: 0, revision: page.state.gameRevision });
 
+const isSpecial = (seat) => seat.language || seat.spared || seat.head_start;
+
+/** A player's language and handicap. Its menus change `seat`. */
+function seatRow(name, seat) {
+  const menu = (key, options, isChosen) =>
+    h(
+      "select",
+      { "aria-label": t(key, { name }), onchange: ({ target }) => Object.assign(seat, options[target.selectedIndex][1]) },
+      options.map(([text, values]) => h("option", { selected: isChosen(values) }, text)),
+    );
+  const languages = [[t("table-language"), null], ["English", "en"], ["Español", "es"]];
+  const handicaps = [
+    [t("no-handicap"), { spared: false, head_start: 0 }],
+    [t("no-penalty"), { spared: true, head_start: 0 }],
+    ...[2, 4, 6, 10].map((count) => [t("head-start", { count }), { spared: false, head_start: 2 * count }]),
+  ];
+  const matches = (values) => Object.entries(values).every(([key, value]) => seat[key] === value);
+  return h(
+    "li",
+    {},
+    h("span.grow", {}, name),
+    menu("language-of", languages.map(([text, language]) => [text, { language }]), matches),
+    menu("handicap-of", handicaps, matches),
+  );
+}
+
 export function newGame() {
-  const { game, endedGame, gameRevision: revision } = page.state;
+  const { game, endedGame, gameRevision: revision, players: remembered } = page.state;
+  const seats = new Map(Object.entries(remembered.known).map(([name, seat]) => [name.toLowerCase(), { ...seat }]));
   const build = () => {
     const names = Array.from({ length: SEATS }, (_, seat) =>
       h("input", {
@@ -16,7 +43,8 @@ export function newGame() {
         maxlength: 24,
         autocomplete: "off",
         autofocus: seat === 0,
-        value: game?.players[seat]?.name,
+        list: "known-players",
+        value: game ? game.players[seat]?.name : remembered.last_game[seat],
         placeholder: t("player", { number: seat + 1 }),
         "aria-label": t("player", { number: seat + 1 }),
       }),
@@ -40,7 +68,16 @@ export function newGame() {
     const penaltyChoice = choice("checkbox", "penalty", t("penalty"), null, penalty, (on) => (penalty = on));
     const inTurns = () => takeTurns || players().length === 2;
 
+    const ownWays = h("ul.rows.seats");
+    const known = Object.keys(remembered.known).map((value) => h("option", { value }));
+
+    function seatOf(name) {
+      if (!seats.has(name.toLowerCase())) seats.set(name.toLowerCase(), { language: null, spared: false, head_start: 0 });
+      return seats.get(name.toLowerCase());
+    }
+
     function update() {
+      ownWays.replaceChildren(...players().map((name) => seatRow(name, seatOf(name))));
       race.control.disabled = players().length === 2;
       (inTurns() ? turns : race).control.checked = true;
       penaltyChoice.hidden = !inTurns();
@@ -53,7 +90,7 @@ export function newGame() {
     function start(event) {
       event.preventDefault();
       const rules = { goal: Number(goal.value), take_turns: inTurns(), penalty: penalty || !inTurns() };
-      act("new-game", { players: players(), ...rules, revision }).then(closeUnlessRefused);
+      act("new-game", { players: players(), seats: players().map(seatOf), ...rules, revision }).then(closeUnlessRefused);
     }
 
     update();
@@ -61,6 +98,8 @@ export function newGame() {
       "form",
       { onsubmit: start },
       group(t("players"), h("p", {}, t("players-hint")), h("div.names", { oninput: update }, names)),
+      h("datalist", { id: "known-players" }, known),
+      h("details", { open: players().map(seatOf).some(isSpecial) }, h("summary", {}, t("own-ways")), ownWays),
       group(t("style"), h("div.side-by-side", {}, race, turns), penaltyChoice),
       h("label.field", {}, t("goal"), goal),
       h("button.big", {}, t("start-game")),

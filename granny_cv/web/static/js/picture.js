@@ -15,7 +15,7 @@ const DIRECTIONS = [
 let shown = null;
 
 /**
- * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, onclick}.
+ * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, lit, onclick}.
  * With no photo, the faces are drawn on a cloth.
  */
 export function picture(shot, marks, { alt, closeUp = false, onTable = null, area = null }) {
@@ -26,7 +26,7 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null, are
       (event.detail && !event.target.closest(".tag") ? marks[nearest(buttons, event)] : mark).onclick?.();
     return h(
       "button.mark",
-      { ...attributes, class: mark.trouble && "trouble", onclick, disabled: !mark.onclick },
+      { ...attributes, class: mark.lit ? "lit" : mark.trouble && "trouble", onclick, disabled: !mark.onclick },
       !shot.photo && mark.face && art(mark.face),
       mark.text && h("span.tag", {}, shot.photo && mark.face && art(mark.face), mark.text),
     );

@@ -64,10 +64,10 @@ export function toast(...content) {
 }
 
 /** Resolves to the refusal, or to null when it was done. */
-async function post(path, type, body, onRefusal) {
+export async function send(method, path, type, body, onRefusal) {
   let refusal = null;
   try {
-    const response = await fetch(path, { method: "POST", headers: { "Content-Type": type }, body });
+    const response = await fetch(path, { method, headers: { "Content-Type": type }, body });
     if (response.ok) accept(await response.json());
     else refusal = response.status === 413 ? { code: "too-large" } : await response.json();
   } catch {
@@ -79,7 +79,7 @@ async function post(path, type, body, onRefusal) {
   return refusal;
 }
 
-function showRefusal(refusal) {
+export function showRefusal(refusal) {
   // The toast would lie behind an open dialog.
   const inDialog = $("dialog")?.open && $("dialog").querySelector(".refusal");
   if (inDialog) inDialog.replaceChildren(h("span", {}, explain(refusal)));
@@ -87,7 +87,7 @@ function showRefusal(refusal) {
 }
 
 export const act = (action, values = {}, onRefusal = null) =>
-  post(`/api/${action}`, "application/json", JSON.stringify(values), onRefusal);
+  send("POST", `/api/${action}`, "application/json", JSON.stringify(values), onRefusal);
 
 /** For work that takes a moment: the page shows that it is busy, and takes no second tap. */
 export async function slowly(work) {
@@ -112,7 +112,7 @@ export function choosePhoto(onRefusal = null, { fromCamera = true } = {}) {
     const [file] = input.files;
     if (!file) return;
     if (file.size > page.state.largestPhoto) (onRefusal ?? showRefusal)({ code: "too-large" });
-    else slowly(() => post("/api/photo", "application/octet-stream", file, onRefusal));
+    else slowly(() => send("POST", "/api/photo", "application/octet-stream", file, onRefusal));
   };
   input.click();
 }

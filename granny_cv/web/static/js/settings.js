@@ -1,11 +1,11 @@
-import { closeDialog, closeUnlessRefused, openDialog } from "./dialog.js";
+import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
+import { openExtras } from "./extras.js";
+import { houseRules } from "./house-rules.js";
 import { act, page } from "./server.js";
 import { t } from "./words.js";
 
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
-
-let unsaved = null; // house rules that were typed, and outlive a stray Escape
 
 export const change = (changes) => act("settings", { changes });
 
@@ -13,7 +13,7 @@ export function openSettings() {
   const inputs = () => [page.state.settings, page.state.phone, page.state.voice, page.state.camera.name];
   openDialog(
     "settings",
-    () => h("div.columns", {}, h("div", {}, mode(), rules()), h("div", {}, voice(), table(), phone())),
+    () => h("div.columns", {}, h("div", {}, mode(), rules(), extras()), h("div", {}, voice(), table(), phone())),
     { inputs },
   );
 }
@@ -59,24 +59,7 @@ function rules() {
   );
 }
 
-function houseRules() {
-  openDialog("house-rules", () => {
-    const attributes = {
-      rows: 10,
-      spellcheck: "false",
-      autocapitalize: "off",
-      "aria-label": t("house-rules"),
-    };
-    const text = h("textarea", attributes, unsaved ?? (page.state.settings.houseRules || t("house-rules-example")));
-    text.oninput = () => (unsaved = text.value);
-    async function save() {
-      if (await act("house-rules", { text: text.value })) return;
-      unsaved = null;
-      closeDialog();
-    }
-    return [h("p", {}, t("house-rules-hint")), text, button(t("save"), save, { kind: "big" })];
-  });
-}
+const extras = () => group(t("extras"), button(t("extras-button"), openExtras, { icon: "play" }));
 
 function voice() {
   const { settings, voice } = page.state;

@@ -1,0 +1,99 @@
+"""Asking always gets an answer: at once, when the pieces rest, or when a doubt has been settled."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.game.rolls import Roll
+from granny_cv.game.verdict import Status
+from granny_cv.language.catalogue import phrase
+from granny_cv.referee import events
+from granny_cv.referee.calls import tell
+from granny_cv.referee.effects import Effect, Later, Say, Step
+from granny_cv.referee.moves import claim
+from granny_cv.referee.state import Press, State
+
+_BETWEEN_CHECKS = 1.0  # seconds
+# A press that was kept for longer would give the next roll away.
+_CHECKS_OF_A_CALM_TABLE, _MOST_CHECKS = 3, 12
+
+
+def handle(state: State, event: events.Asking) -> Step:
+    match event:
+        case events.Reveal(roll, revision):
+            return _answer(state, state.roll(roll, revision))
+        case events.TimeUp(countdown):
+            rolls = state.ledger.rolls
+            if countdown != state.countdown or not rolls or rolls[0].revealed:
+                return state, []
+            return _answer(replace(state, countdown=countdown + 1), rolls[0])
+        case events.Ask(player):
+            return _ask(state, player)
+        case events.StillAsking(ticket, times):
+            press = state.press
+            is_waiting = press and press.ticket == ticket and not press.roll
+            return _go_on_waiting(state, press, times) if press and is_waiting else (state, [])
+
+
+def after_landing(state: State, effects: list[Effect]) -> Step:
+    """A press that waited is answered. One about the roll before, or before a reroll, is over."""
+    if not state.press or state.press.roll:
+        return replace(state, press=None), effects
+    return _answer_once(state, state.ledger.rolls[0], effects)
+
+
+def after_an_answer(state: State, roll: Roll, effects: list[Effect]) -> Step:
+    return _answer_once(state, roll, effects) if state.was_asked(roll) else (state, effects)
+
+
+def _ask(state: State, player: int | None) -> Step:
+    if state.press and state.press.player is not None and not state.press.roll:
+        return state, []  # the first shout stands
+    press = Press(state.tickets + 1, player)
+    if player is None and state.press and state.current and state.press.roll == state.current.id:
+        press = state.press
+    return _go_on_waiting(replace(state, tickets=state.tickets + 1, press=press), press, 0)
+
+
+def _go_on_waiting(state: State, press: Press, times: int) -> Step:
+    is_blind, is_calm = state.table == "out-of-sight", state.stir == "none"
+    gives_up = is_blind or times >= (_CHECKS_OF_A_CALM_TABLE if is_calm else _MOST_CHECKS)
+    if roll := _roll_meant(state, gives_up):
+        return _answer(state, roll)
+    if gives_up:
+        return replace(state, press=None), [Say(phrase("no-new-roll", state.language))]
+    effects: list[Effect] = [Later(_BETWEEN_CHECKS, events.StillAsking(press.ticket, times + 1))]
+    if not times:
+        effects.append(Say(phrase("one-moment", state.language), aloud=False))
+    elif state.stir == "hand" and not press.hand_named:  # not at once: a thrower's hand leaves by itself
+        press = replace(press, hand_named=True)
+        effects.append(Say(phrase("hand-in-way", state.language)))
+    return replace(state, press=replace(press, roll=None)), effects
+
+
+def _roll_meant(state: State, gives_up: bool) -> Roll | None:
+    if roll := state.current:
+        is_settled = roll.outcome() and (state.newest_place == "table" or not roll.revealed)
+        return roll if is_settled or gives_up or state.stir == "none" else None
+    kept = [roll for roll in state.ledger.rolls[:1] if not roll.revealed and not roll.now.repeated]
+    return kept[0] if kept and (gives_up or (state.table == "bare" and state.stir == "none")) else None
+
+
+def _answer_once(state: State, roll: Roll, effects: list[Effect]) -> Step:
+    state, answer = _answer(state, roll)
+    is_told = any(isinstance(one, Say) and one.roll for one in effects)
+    return state, effects + [one for one in answer if not is_told or isinstance(one, Later)]
+
+
+def _answer(state: State, roll: Roll) -> Step:
+    press = state.press
+    if press and (press.roll != roll.id if press.roll else roll.id != state.ledger.rolls[0].id):
+        return tell(state, roll) if not state.question(roll) else _answer(replace(state, press=None), roll)
+    state, effects = tell(replace(state, press=None), roll)
+    if not roll.outcome():
+        is_over = roll.verdict.status is Status.REROLL or roll.now.repeated
+        return replace(state, press=None if is_over else replace(press or Press(0), roll=roll.id)), effects
+    if press and press.player is not None:
+        state, more = claim(state, roll.id, press.player)
+        effects += more
+    return state, effects

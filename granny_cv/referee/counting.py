@@ -1,0 +1,51 @@
+"""Why: count a revealed roll aloud, a line at a time."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from granny_cv.game.faces import PICTURES
+from granny_cv.language.narration import Line, narrate
+from granny_cv.referee.effects import Effect, Later, Say, Step
+from granny_cv.referee.events import CountAloud, CountOn
+from granny_cv.referee.state import Counting, Stale, State
+
+_PAUSE, _A_LETTER = 0.7, 0.05  # seconds: long enough to read a line when there is no voice
+
+
+def start(state: State, event: CountAloud) -> Step:
+    roll = state.roll(event.roll, event.revision)
+    if not event.on:
+        return replace(state, counting=None), []
+    if not roll.revealed or not roll.outcome():
+        raise Stale
+    if state.policy.speaks_doubts:  # with no screen to light the pieces on, it is one speech
+        return state, [Say(" ".join(line.text for line in narrate(roll.verdict, state.language)))]
+    if state.counting and state.counting.roll == roll.id:
+        return state, []
+    ticket = state.tickets + 1
+    return _say(replace(state, tickets=ticket, counting=Counting(ticket, roll.id, roll.revision)))
+
+
+def go_on(state: State, event: CountOn) -> Step:
+    if not state.counting or state.counting.ticket != event.ticket:
+        return state, []
+    return _say(replace(state, counting=replace(state.counting, line=state.counting.line + 1)))
+
+
+def line_now(state: State) -> Line | None:
+    counting = state.counting
+    roll = counting and state.ledger.find(counting.roll)
+    if not counting or not roll or roll.revision != counting.revision:
+        return None
+    return next(iter(narrate(roll.verdict, state.language)[counting.line :]), None)
+
+
+def _say(state: State) -> Step:
+    if not state.counting or not (line := line_now(state)):
+        return replace(state, counting=None), []
+    pieces = state.roll(state.counting.roll).now.reading.pieces
+    cues = tuple(pieces[at].label for at in line.pieces[-1:] if pieces[at].label in PICTURES)
+    pause = Later(_PAUSE + _A_LETTER * len(line.text), CountOn(state.counting.ticket), after_speech=True)
+    effects: list[Effect] = [Say(line.text, cues=cues), pause]
+    return state, effects
