@@ -1,4 +1,4 @@
-"""The routes that other programs may rely on. docs/python-api.md describes them."""
+"""The routes that other programs may rely on. docs/events.md describes them."""
 
 from __future__ import annotations
 

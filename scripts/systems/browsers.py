@@ -95,7 +95,11 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         tap("Show the total")
         tap("Ben: right")
         find('//p[@class="apples"]/strong[.="4"]')
+        tap("Why? Count it aloud")
+        find('//p[@class="counting"][.="Three."]')
         ImageGrab.grab().save(picture)
+        go_to(f"{listeners.local_link}tv")
+        find('//ul[@id="scores"]//strong[.="4"]')
     print(f"{picture.stem}: a round was played{', and its camera was seen' * has_camera}.", flush=True)
 
 

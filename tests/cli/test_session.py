@@ -17,6 +17,7 @@ from granny_cv.storage.profiles import load_profile, profile_path, save_profile,
 from granny_cv.tracking.throws import Throw
 from granny_cv.tracking.watcher import Settled
 from tests.support.pictures import MARKED, known_set, photo
+from tests.support.table import doubting
 
 ENTER = ""
 FOUR = "Four apples. One for Granny's basket."
@@ -28,6 +29,7 @@ class Script:
     """Stands in for the camera, the watcher and the keyboard. Each step is a Settled or a typed line."""
 
     live, current, closed, shaky, no_news = True, True, False, False, None
+    bare, settling, hindered, rested_for = False, False, False, 0.0
 
     def __init__(self, steps):
         self._steps, self._step, self._throws = steps, None, 0
@@ -67,14 +69,27 @@ def said(capsys):
 
 
 def test_hold_calls_an_edge_at_once_and_reveals_only_the_newest_total(said):
-    steps = ENTER, settled("roll", name="roll-02"), settled("roll", "edge"), settled("reroll"), ENTER
+    steps = settled("roll", name="roll-02"), settled("roll", "edge"), settled("reroll"), ENTER
     assert said(*steps, hold=True) == [
-        "There is no total yet.",
         READY,
         "Reroll the piece on its edge.",
         READY,
         FOUR,
     ]
+
+
+def test_enter_as_the_pieces_land_is_answered_when_they_rest_and_another_counts_aloud(said):
+    waiting, total, why = said(ENTER, settled("roll"), ENTER, hold=True)
+    assert waiting.startswith("One moment") and total == FOUR
+    assert why.startswith("One whole apple. Two.") and why.endswith("So that is four apples.")
+
+
+def test_a_question_is_answered_by_its_number_and_hold_keeps_the_total_back(said):
+    roll = settled("roll")
+    worm = [piece.label for piece in roll.reading.pieces].index("worm")
+    doubtful = replace(roll, reading=doubting(roll.reading, worm, "bird", "worm"))
+    question, prompt, *rest = said(doubtful, "2", ENTER, hold=True)
+    assert question.endswith("Bird or worm?") and "1 bird, 2 worm" in prompt and rest == [READY, FOUR]
 
 
 def test_after_a_nudge_the_first_total_stands_until_the_players_take_the_other(said):
