@@ -95,7 +95,7 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         tap("Show the total")
         tap("Ben: right")
         find('//p[@class="apples"]/strong[.="4"]')
-        tap("Why? Count it aloud")
+        tap("Count it aloud")
         find('//p[@class="counting"][.="Three."]')
         ImageGrab.grab().save(picture)
         go_to(f"{listeners.local_link}tv")

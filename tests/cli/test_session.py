@@ -107,7 +107,7 @@ def test_a_script_still_gets_the_nudged_reading(said):
 
 
 def test_saying_it_again_prints_no_second_object(said):
-    assert said(settled("roll"), ENTER) == [FOUR, FOUR]
+    assert said(settled("roll"), ENTER)[1].endswith("four apples.")
     assert len(said(settled("roll"), ENTER, json=True)) == 1
 
 

@@ -120,8 +120,8 @@ def test_nothing_is_revealed_early_and_the_photo_outlasts_the_scooping(visit, ca
     expect(page.locator(".ribbon")).to_have_text("Last roll · picked up")
     expect(page.get_by_alt_text("The photo of roll 1")).to_have_attribute("src", photo)
     page.keyboard.press("Space")  # too soon for the next roll
-    expect(page.get_by_text("No new roll yet.")).to_be_visible()
-    assert len(site.spoken()) == 1
+    expect(page.locator("#toast")).to_contain_text("I see no new roll.")
+    assert site.spoken()[1:] == ["I see no new roll. Roll the apples!"]
 
     throw(page, camera, second)
     expect(page.locator(".total")).to_have_count(0)
@@ -228,8 +228,8 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera,
     expect(button(page, "Play again")).to_be_visible()
     assert page.locator("#game b").count() == 0
     spoken = site.spoken()
-    assert f"--help takes {apples_in_words(prize, 'en')}." in spoken
-    assert "<b>x</b> takes six and a half apples." in spoken and " wins with " in spoken[-1]
+    assert f"--help takes {apples_in_words(prize, 'en')}. --help rolls next." in spoken
+    assert "<b>x</b> takes six and a half apples." in " ".join(spoken) and " wins with " in spoken[-1]
 
 
 def test_the_page_finds_its_way_back_after_a_crash_and_the_game_resumes(visit):

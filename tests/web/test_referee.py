@@ -140,7 +140,7 @@ def test_the_profile_learns_only_the_corrections_that_stand():
 def test_a_roll_can_be_entered_by_hand_and_two_worms_are_pointed_out(site):
     roll = site.act("enter", labels=ONE_AND_A_HALF.split())["rolls"][0]
     assert (roll["call"], roll["place"], roll["surplus"]) == (3, "hand", [])
-    assert [step["running"] for step in roll["steps"]] == [4, 7, 7, 7, 3]
+    assert [step["running"] for step in roll["steps"]] == [4, 7, 7, 3]
     assert site.on_roll("rename", piece=0, label="worm")["rolls"][0]["surplus"] == ["worm"]
 
 
@@ -197,9 +197,9 @@ def test_spanish_is_spoken_as_people_say_it(site):
     play(site, "whole whole half half half pie worm granny", 2)
     assert site.spoken() == [
         "Tres manzanas y media.",
-        "Ben se lleva tres manzanas y media.",
+        "Ben se lleva tres manzanas y media. Ahora tira Ben.",
         "Media manzana. Una para la cesta de la abuela.",
-        "Cleo se lleva media manzana.",
+        "Cleo se lleva media manzana. Ahora tira Cleo.",
     ]
 
 

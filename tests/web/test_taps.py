@@ -163,6 +163,7 @@ def test_the_keyboard_keeps_its_place_and_typed_rules_are_not_thrown_away(visit,
         expect(page.locator("body :focus")).to_have_count(1)
     tap(page, "Settings")
     tap(page, "House rules")
+    tap(page, "Advanced: edit the file")
     page.get_by_role("textbox").fill("[values]\npie = -9")
     page.mouse.click(5, 400)
     expect(page.get_by_role("textbox")).to_have_value("[values]\npie = -9")

@@ -53,7 +53,7 @@ function whoWasFirst() {
       t("who-was-first"),
       canListen && choice("checkbox", "replay", t("replay"), t("replay-hint"), isListening(), setReplay, page.busy),
       toggle("buzzers"),
-      settings.buzzers && [h("p", {}, t("buzzer-keys"), " ", BUZZER_KEYS.map((key) => [h("kbd", {}, key), " "])), forPhones],
+      settings.buzzers && [h("p", {}, t("buzzer-keys"), " ", h("strong", {}, BUZZER_KEYS.join(" "))), forPhones],
     ),
   );
 }

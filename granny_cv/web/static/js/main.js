@@ -14,7 +14,7 @@ import { listenToKeys } from "./keys.js";
 import { keepLive } from "./live.js";
 import { bringBack, newGame } from "./new-game.js";
 import { isListening } from "./recent-past.js";
-import { act, explain, follow, page } from "./server.js";
+import { act, explain, follow, page, toast } from "./server.js";
 import { openSettings } from "./settings.js";
 import { isNewCall, perform } from "./show.js";
 import { audio } from "./sounds.js";
@@ -22,6 +22,7 @@ import { guardTaps, isSecondTap } from "./taps.js";
 import { loadWords, t } from "./words.js";
 
 let hadFocus = false;
+let wasWaiting = false;
 
 function hasSounds() {
   const { settings, onPhone, voice } = page.state ?? {};
@@ -58,13 +59,16 @@ page.render = () => {
   const { chime, show, buzzers } = state.settings;
   if (buzzers) keepTime();
   if (isNewCall()) perform({ chime: chime && hasSounds(), sounds: show && hasSounds(), celebrations: show });
+  if (wasWaiting && !state.waiting && !state.spoken.roll) toast(state.spoken.text);
+  wasWaiting = state.waiting;
   refreshDialog();
   keepFocus();
 };
 
 /** When the button that had the keyboard is gone, the next Tab should not start from the top. */
 function keepFocus() {
-  if (!hadFocus || document.activeElement !== document.body) return;
+  const { activeElement, body } = document;
+  if (!hadFocus || !(activeElement === body || activeElement.closest("dialog:not([open])"))) return;
   const section = $(page.state.firstRun ? "guide" : "call");
   section.tabIndex = -1;
   section.focus({ preventScroll: true });
