@@ -24,6 +24,7 @@ class Doubt(StrEnum):
     LEANING = "leaning"
     NEW_PICTURE = "new-picture"  # like nothing in the profile
     LOOKALIKE = "lookalike"  # like more than one face
+    MIRRORED = "mirrored"  # like a face in the profile, but only in a mirror
     TOKEN = "token"  # it may be a token, or a print on the cloth
 
 

@@ -12,7 +12,7 @@ from granny_cv.language.numbers import apples_in_figures, apples_in_words, numbe
 from granny_cv.reading import IGNORE, UNCLEAR, Doubt, Piece, Reading
 
 # These have a cure that keeps the roll as it fell.
-_NO_REROLL = (Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt.BLUR, Doubt.TOKEN)
+_NO_REROLL = (Doubt.MIRRORED, Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt.BLUR, Doubt.TOKEN)
 
 
 def announce(verdict: Verdict, language: str = "en") -> str:
@@ -88,7 +88,8 @@ def piece_in_question(verdict: Verdict) -> Piece | None:
     """What `announce` asks about: one of several new pictures, or of the commonest cause."""
     unclear = _several_new_pictures(verdict) or [p for p in verdict.culprits if p.label == UNCLEAR]
     causes = Counter(piece.doubt for piece in unclear)
-    return max(unclear, key=lambda piece: causes[piece.doubt], default=None)
+    mirrored = [piece for piece in verdict.culprits if piece.doubt is Doubt.MIRRORED]  # it explains the rest
+    return max(mirrored or unclear, key=lambda piece: causes[piece.doubt], default=None)
 
 
 def place(piece: Piece, reading: Reading, language: str = "en") -> str:
@@ -132,7 +133,7 @@ def _announce_doubt(verdict: Verdict, language: str) -> str:
     key = "unclear-several" if count > 1 else "unclear" if doubt in _NO_REROLL else "unclear-reroll"
     where = place(piece, verdict.reading, language)
     call = phrase(key, language, place=where, count=number_words(count, language))
-    if _several_new_pictures(verdict):
+    if doubt is Doubt.NEW_PICTURE and _several_new_pictures(verdict):
         return f"{call} {phrase('new-pictures', language)}"
     return f"{call} {remedy(doubt, language)}" if doubt else call
 

@@ -11,7 +11,8 @@ from granny_cv.game.scoring import Score
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.game_lines import call_in_words
-from granny_cv.language.phrases import announce, announce_count, place, question_words, total_sentences
+from granny_cv.language.phrases import announce, announce_count, place, question_words, remedy, total_sentences
+from granny_cv.reading import Doubt
 from granny_cv.referee.effects import Effect, Report, Say, Step, Wait
 from granny_cv.referee.state import OLD_PLACES, State
 
@@ -27,7 +28,9 @@ def message(state: State, roll: Roll) -> str:
         where = phrase(
             "look-at", state.language, place=place(question.piece, roll.now.reading, state.language)
         )
-        return f"{where} {question_words(question, state.language)}"
+        is_mirrored = question.piece.doubt is Doubt.MIRRORED
+        cause = f"{remedy(Doubt.MIRRORED, state.language)} " if is_mirrored else ""
+        return f"{cause}{where} {question_words(question, state.language)}"
     return announce(roll.verdict, state.language)
 
 

@@ -26,6 +26,7 @@ from granny_cv.vision.rejection import reason_to_reject
 Prior = Callable[[Sequence[Detection]], Sequence[float]]
 _WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
 _WORTH_A_GUESS = 0.001
+_MIRROR_MATCH, _MIRROR_LEAD = 0.75, 0.15  # similarities
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,9 +136,20 @@ class Reader:
         if not doubt:
             return Piece(x, y, seen.radius, choice.label, choice.confidence)
         guesses = _guesses(choice.prediction)
+        if doubt in (Doubt.NEW_PICTURE, Doubt.LOOKALIKE) and (label := self._in_a_mirror(image, choice)):
+            doubt, guesses = Doubt.MIRRORED, (label, *guesses)
         if doubt is not Doubt.LOOKALIKE:  # then the odds themselves are not to be trusted
             guesses = tuple(dict.fromkeys((*guesses, UNCLEAR, STRAY)))
         return Piece(x, y, seen.radius, UNCLEAR, choice.confidence, doubt, guesses)
+
+    def _in_a_mirror(self, image: np.ndarray, choice: Choice) -> str | None:
+        """The label whose sample this face matches once it is flipped, and only then."""
+        one, taught = choice.prediction, self.gallery.taught
+        embeddings, _ = self.models.embedding([one.candidate.estimate.face(image)[:, ::-1]])
+        [alike] = taught.similarity(embeddings)
+        unflipped = max(one.similarity.values(), default=0.0)
+        is_clear = alike.max(initial=0) > max(_MIRROR_MATCH, unflipped + _MIRROR_LEAD)
+        return taught[alike.argmax()].label if is_clear else None
 
 
 def _guesses(one: Prediction) -> tuple[str, ...]:

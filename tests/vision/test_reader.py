@@ -7,6 +7,7 @@ import pytest
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.verdict import judge
+from granny_cv.language.phrases import announce
 from granny_cv.reading import Area, Doubt
 from granny_cv.storage.profiles import load_profile
 from granny_cv.vision import gallery
@@ -54,6 +55,12 @@ def test_light_and_distance_may_change_after_calibration(change):
 @pytest.mark.parametrize("name", [name for name in FULL if name.startswith("roll")])
 def test_a_single_photo_of_a_full_table_is_read(name):
     assert labels(full_reader().read(full(name)).pieces) == labels(FULL[name].pieces)
+
+
+@pytest.mark.parametrize("name", ["roll-01", "roll-02"])
+def test_a_mirrored_roll_is_read_rightly_or_the_mirror_is_named(name):
+    verdict = judge(reader().read(cv2.flip(photo(name), 1)))
+    assert labels(verdict.reading.pieces) == labels(MARKED[name].pieces) or "mirrored" in announce(verdict)
 
 
 def test_no_number_of_tokens_crowds_a_piece_out():

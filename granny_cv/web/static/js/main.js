@@ -95,7 +95,7 @@ const lostLink = () => (page.link === "lost" && page.state?.onPhone ? "lost-on-p
 
 /** The step of setting up that cures it. */
 function fixButton(cause) {
-  const step = { token: "area", "new-picture": "faces", lookalike: "faces" }[cause] ?? "camera";
+  const step = { token: "area", "new-picture": "faces", lookalike: "faces", mirrored: "faces" }[cause] ?? "camera";
   const go = () => act("dismiss", { code: "doubts" }).then(() => act("set-up", { step }));
   return (step === "faces" || page.state.camera.name) && button(t(step === "faces" ? "teach-again" : `step.${step}`), go);
 }
