@@ -51,7 +51,7 @@ RECIPES = {
         (32, 50), 4, Schedule(20000, 6e-3), 60,
     ),
     "fine-tune": Recipe(
-        (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(0, 0),
+        (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(1600, 4e-4),
         (12, 50), 4, Schedule(6000, 4e-3), 30,
     ),
     "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), 1, _BRIEF, 1),
