@@ -12,7 +12,15 @@ from granny_cv.language.numbers import apples_in_figures, apples_in_words, numbe
 from granny_cv.reading import IGNORE, UNCLEAR, Doubt, Piece, Reading
 
 # These have a cure that keeps the roll as it fell.
-_NO_REROLL = (Doubt.MIRRORED, Doubt.CROWDED, Doubt.COVERED, Doubt.NEW_PICTURE, Doubt.DARK, Doubt.BLUR, Doubt.TOKEN)
+_NO_REROLL = (
+    Doubt.MIRRORED,
+    Doubt.CROWDED,
+    Doubt.COVERED,
+    Doubt.NEW_PICTURE,
+    Doubt.DARK,
+    Doubt.BLUR,
+    Doubt.TOKEN,
+)
 
 
 def announce(verdict: Verdict, language: str = "en") -> str:

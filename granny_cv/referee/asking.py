@@ -80,19 +80,19 @@ def _roll_meant(state: State, gives_up: bool) -> Roll | None:
 
 
 def _answer_once(state: State, roll: Roll, effects: list[Effect]) -> Step:
+    """It takes the place of what was already going to be said of that roll."""
     state, answer = _answer(state, roll)
-    is_told = any(isinstance(one, Say) and one.roll for one in effects)
-    return state, effects + [one for one in answer if not is_told or isinstance(one, Later)]
+    return state, answer + [one for one in effects if not (isinstance(one, Say) and one.roll)]
 
 
 def _answer(state: State, roll: Roll) -> Step:
     press = state.press
     if press and (press.roll != roll.id if press.roll else roll.id != state.ledger.rolls[0].id):
         return tell(state, roll) if not state.question(roll) else _answer(replace(state, press=None), roll)
-    state, effects = tell(replace(state, press=None), roll)
     if not roll.outcome():
         is_over = roll.verdict.status is Status.REROLL or roll.now.repeated
-        return replace(state, press=None if is_over else replace(press or Press(0), roll=roll.id)), effects
+        return tell(replace(state, press=None if is_over else replace(press or Press(0), roll=roll.id)), roll)
+    state, effects = tell(replace(state, press=None), roll)
     if press and press.player is not None:
         state, more = claim(state, roll.id, press.player)
         effects += more

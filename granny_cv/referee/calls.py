@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from granny_cv.game.faces import PICTURES
+from granny_cv.game.questions import Question
 from granny_cv.game.rolls import Roll
 from granny_cv.game.rounds import GRANNY_APPLES
 from granny_cv.game.scoring import Score
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.game_lines import call_in_words
-from granny_cv.language.phrases import announce, announce_count, place, question_words, remedy, total_sentences
-from granny_cv.reading import Doubt
+from granny_cv.language.phrases import (
+    announce,
+    announce_count,
+    place,
+    question_words,
+    remedy,
+    total_sentences,
+)
+from granny_cv.reading import Doubt, Reading
 from granny_cv.referee.effects import Effect, Report, Say, Step, Wait
 from granny_cv.referee.state import OLD_PLACES, State
 
@@ -24,13 +33,8 @@ def message(state: State, roll: Roll) -> str:
             return phrase("scooped-up", state.language)
         if state.place(roll) == "table" and state.in_view is not None:
             return announce_count(state.in_view, roll.now.reading.expected, state.language)
-    if question := state.question(roll):
-        where = phrase(
-            "look-at", state.language, place=place(question.piece, roll.now.reading, state.language)
-        )
-        is_mirrored = question.piece.doubt is Doubt.MIRRORED
-        cause = f"{remedy(Doubt.MIRRORED, state.language)} " if is_mirrored else ""
-        return f"{cause}{where} {question_words(question, state.language)}"
+    if question := state.open_question(roll):
+        return " ".join(_asking(question, roll.now.reading, state.language))
     return announce(roll.verdict, state.language)
 
 
@@ -45,7 +49,7 @@ def call(state: State, roll: Roll) -> Step:
     )
     if is_due or (timer and not timer.seconds):
         return tell(state, roll)
-    is_ready = status is Status.TOTAL or state.question(roll)  # a question waits until somebody asks
+    is_ready = state.is_ready(roll)
     words = phrase("ready", state.language) if is_ready else message(state, roll)
     return state, [Say(words, aloud=False, cues=("ready",) if is_ready else ()), *filter(None, [timer])]
 
@@ -82,6 +86,15 @@ def tell_of_nudge(state: State, roll: Roll) -> list[Effect]:
     return (
         [Say(_nudge(state, roll), aloud=state.policy.speaks_doubts)] if roll.nudged and roll.revealed else []
     )
+
+
+def _asking(question: Question, reading: Reading, language: str) -> Iterator[str]:
+    if len(reading.pieces) < reading.expected:
+        yield announce_count(len(reading.pieces), reading.expected, language)
+    if question.piece.doubt is Doubt.MIRRORED:
+        yield remedy(Doubt.MIRRORED, language)
+    yield phrase("look-at", language, place=place(question.piece, reading, language))
+    yield question_words(question, language)
 
 
 def _cues(score: Score) -> tuple[str, ...]:

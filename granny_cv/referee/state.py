@@ -105,6 +105,15 @@ class State:
     def question(self, roll: Roll) -> Question | None:
         return None if roll.now.repeated else question_about(roll.now.reading, roll.rules, self.inventory)
 
+    def open_question(self, roll: Roll) -> Question | None:
+        """It waits until somebody asks, so as not to disturb the race."""
+        return self.question(roll) if self.was_asked(roll) or self.policy.speaks_doubts else None
+
+    def is_ready(self, roll: Roll) -> bool:
+        """For the race. A missing piece is told at once, since it may be on the floor."""
+        reading = roll.now.reading
+        return bool(roll.verdict.score or (self.question(roll) and len(reading.pieces) >= reading.expected))
+
     def was_asked(self, roll: Roll) -> bool:
         return roll.revealed or bool(self.press and self.press.roll == roll.id)
 

@@ -38,9 +38,8 @@ def piece_view(piece: Piece, label: str | None, language: str) -> Json:
 
 def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
     language, ledger, verdict, reading = state.language, state.ledger, roll.verdict, roll.now.reading
-    question = state.question(roll)
-    kept_back = not state.was_asked(roll) if question else verdict.score is not None and not roll.revealed
-    kept_back &= not (question and state.policy.speaks_doubts)
+    question = state.open_question(roll)
+    kept_back = state.is_ready(roll) and not question and not roll.revealed
     score = None if kept_back else verdict.score
     outcome = None if kept_back else roll.outcome()
     labels = [piece.label for piece in reading.pieces] if score else []
@@ -63,7 +62,7 @@ def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
         "status": verdict.status.value,
         "revealed": roll.revealed,
         "keptBack": kept_back,
-        "question": _question(question, language) if question and not kept_back else None,
+        "question": _question(question, language) if question else None,
         "counting": _counting(state, roll),
         "buzzes": [asdict(one) for one in placings(state.buzzes)] if state.buzzed_roll == roll.id else [],
         "claimed": bool(state.claim and state.claim.roll == roll.id),

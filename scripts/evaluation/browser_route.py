@@ -57,9 +57,8 @@ def waits(show: Show) -> list[float]:
 
 
 def main(folder: Path) -> None:
-    save_profile(
-        from_photos(*(load_photo(FIXTURES / "images" / f"{side}.jpg") for side in ("faces", "domes")))
-    )
+    faces, domes = (load_photo(FIXTURES / "images" / f"{side}.jpg") for side in ("faces", "domes"))
+    save_profile(from_photos(faces, domes))
     watcher = Watcher(Reader(load_profile()))
     direct = waits(lambda image: bool(watcher.feed(image, time.monotonic())))
     webcam, sent = FileWebcam(folder / "webcam.y4m", frames("roll-empty")[0]), list[Request]()

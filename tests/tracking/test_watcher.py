@@ -155,3 +155,17 @@ def test_no_model_runs_on_a_still_table_despite_noise_and_flicker(rolled, monkey
     frames = [noisy(np.clip(photo("roll-01") * gain, 0, 255).astype(np.uint8), rng, 10) for gain in bands]
     monkeypatch.setattr(Models, "detector", lambda *_: pytest.fail("a model ran"))
     assert rolled.show(*frames, seconds=3) == []
+
+
+def test_it_knows_when_a_hand_is_what_holds_a_reading_back(table):
+    worm = mark("roll-01", "worm")
+    hovering = [with_hand(photo("roll-01"), worm.x - 150 + step, worm.y + 150) for step in (0, 40)]
+    assert table.show(*hovering, seconds=1.5) == [] and table.watcher.hindered
+    assert table.show(photo("roll-01")) == [("roll", 4)] and not table.watcher.hindered
+
+
+def test_it_knows_a_camera_that_is_waved_about(table):
+    table.show(*(moved(photo("roll-01"), 60 * step, 25 * step) for step in (0, 1, 2, 1)), seconds=4)
+    assert table.watcher.shaky
+    table.show(photo("roll-01"))
+    assert not table.watcher.shaky

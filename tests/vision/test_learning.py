@@ -10,6 +10,7 @@ from granny_cv.storage.profiles import delete_profile, keep_learned, load_profil
 from granny_cv.vision.profile import LEARNED_PER_LABEL, PLAY
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import correct
+from tests.support.command_line import granny
 from tests.support.examples import full_reader, reader, relit
 from tests.support.pictures import known_set, mark, photo
 from tests.support.watching import Table
@@ -65,7 +66,7 @@ def test_it_is_kept_apart_from_the_profile_and_can_be_forgotten(played, data_hom
     reloaded = load_profile("ours").learned
     assert len(reloaded) == len(played.learned) > 0
     assert np.array_equal(reloaded[0].image, played.learned[0].image)
-    keep_learned(played.without_learned(), "ours")
+    assert granny("profiles", "--forget", "ours").status == 0
     assert list((data_home / "learned").iterdir()) == []
 
 

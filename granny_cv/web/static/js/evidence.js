@@ -82,8 +82,9 @@ export function showLive(stage, overlay = null) {
 export function marks(roll) {
   if (roll.question) {
     const { piece, text } = roll.question;
-    const others = pieceMarks(roll).filter(({ x, y }) => x !== piece.x || y !== piece.y);
-    return [...others, { ...piece, name: text, lit: true }];
+    const all = pieceMarks(roll);
+    const asked = all.find(({ x, y }) => x === piece.x && y === piece.y);
+    return [...all.filter((mark) => mark !== asked), { ...piece, name: text, lit: true, onclick: asked?.onclick }];
   }
   return pieceMarks(roll);
 }
