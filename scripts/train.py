@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -25,6 +25,7 @@ from granny_cv.vision.thresholds import Thresholds
 from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
 from scripts.training import classifier_stages
+from scripts.training.blending import blend
 from scripts.training.fitting import Schedule, fit
 from scripts.training.scene_library import SceneLibrary, render_shard
 from scripts.training.threshold_fitting import fit_thresholds
@@ -42,6 +43,7 @@ class Recipe:
     members: int
     classifier: Schedule
     threshold_homes: int
+    blend: dict[str, float] = field(default_factory=dict)
 
 
 _BRIEF = Schedule(2, 1e-3)
@@ -53,6 +55,7 @@ RECIPES = {
     "fine-tune": Recipe(
         (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(1600, 4e-4),
         (12, 50), 4, Schedule(6000, 4e-3), 30,
+        {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
     ),
     "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), 1, _BRIEF, 1),
 }  # fmt: skip
@@ -106,6 +109,7 @@ def _stages(work: Path, name: str, start: Path | None) -> dict[str, list[Job]]:
             partial(classifier_stages.fit_member, work, recipe.classifier, start, n)
             for n in range(recipe.members)
         ],
+        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
         "thresholds": [partial(_finish, work, name, start)],
     }
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from granny_cv.game.faces import WHOLE
+from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Doubt
 from granny_cv.vision.classifier import STRAY
 from granny_cv.vision.decoding import Choice
+from granny_cv.vision.pose import PoseEstimate
 from granny_cv.vision.quality import faults_of_view
 from granny_cv.vision.thresholds import Thresholds
 
@@ -33,6 +34,8 @@ def reason_to_reject(
         return _what_hides(choice, roll)
     if pictured and (lean if matched else one.tilt) > limits.most_tilt:
         return Doubt.LEANING
+    if pictured and label == HALF and not matched and _is_grazed(seen, limits):
+        return Doubt.LOW_CAMERA if lean < _PLAIN_TILT else Doubt.LEANING
     if label == STRAY or one.piece_chance < limits.sure_piece:
         doubt = Doubt.TOKEN
     elif label == UNCLEAR or alike < (
@@ -50,6 +53,12 @@ def reason_to_reject(
         return Doubt.LEANING
     faults = faults_of_view(image, seen)
     return faults[0] if faults and (one.chances[UNCLEAR] < 0.9 or Doubt.BLUR in faults) else doubt
+
+
+def _is_grazed(seen: PoseEstimate, limits: Thresholds) -> bool:
+    """On a sliver of a face, any picture passes for a plain half."""
+    longest, shortest = np.linalg.svd(seen.face_axes, compute_uv=False)
+    return bool(shortest < limits.least_roundness * longest)
 
 
 def _what_hides(choice: Choice, roll: Sequence[Choice]) -> Doubt:
