@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -51,6 +52,10 @@ class Recollection:
                     self.earlier_pieces.add(one)
                 is_fixture = len(view.roll) and one not in self.earlier_pieces
                 self._ages[one], self.witnesses[one] = FIXTURE if is_fixture else age, view
+            if age == 1:  # a new sight in a piece's place is that piece, knocked over
+                self.earlier_pieces.update(
+                    one for one in compress(detections, in_roll) if self._ages[one] == NEW
+                )
 
 
 class TableMemory:

@@ -9,6 +9,7 @@ import numpy as np
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.candidates import Candidate, Scene
+from granny_cv.vision.detector import sigmoid
 from granny_cv.vision.features import Features, features
 from granny_cv.vision.gallery import Gallery
 from granny_cv.vision.lookalikes import tie_broken
@@ -21,6 +22,7 @@ OTHERS = (EDGE, UNCLEAR, STRAY)  # the classifier's outputs after those of the p
 _SLOPE = 35  # how fast the odds on a sample grow with its similarity
 _NEVER_CERTAIN = 5e-4  # so that a perfect lookalike cannot outweigh every prior
 _SAY = 0.5
+_PLAINLY_A_HALF = 2.0  # a logit
 _CLEAR_LEAD = 0.08  # in similarity, over the next sample that means something else
 
 
@@ -59,6 +61,8 @@ def classify(models: Models, scene: Scene, gallery: Gallery) -> list[Prediction]
     # Domes and plain halves are known by their look. A picture has to be taught.
     chances[:, : len(gallery.labels)] *= gallery.members.any(1) | np.isin(gallery.labels, [WHOLE, HALF])
     chances = with_close_matches(chances, scene, found, gallery, models.thresholds)
+    if HALF not in gallery.calibrated:
+        chances = with_plain_halves(chances, scene, gallery)
     chances /= chances.sum(1, keepdims=True)
     compared = [
         label for label in gallery.labels if label not in (WHOLE, HALF) or label in gallery.calibrated
@@ -74,6 +78,19 @@ def classify(models: Models, scene: Scene, gallery: Gallery) -> list[Prediction]
         )
         for candidate, (its_chances, alike, tilt) in zip(scene.candidates, rows, strict=True)
     ]
+
+
+def with_plain_halves(chances: np.ndarray, scene: Scene, gallery: Gallery) -> np.ndarray:
+    """With no sample of the user's half, a face that is plainly one is no dome and no new picture."""
+    if not {WHOLE, HALF} <= set(gallery.labels):
+        return chances
+    half, chances = gallery.labels.index(HALF), chances.copy()
+    rivals = [gallery.labels.index(WHOLE), len(gallery.labels) + OTHERS.index(UNCLEAR)]
+    plainly = sigmoid(np.array([one.plain for one in scene.candidates]) - _PLAINLY_A_HALF)
+    moved = chances[:, rivals] * (plainly * (chances[:, half] > 0.5))[:, None]
+    chances[:, rivals] -= moved
+    chances[:, half] += moved.sum(1)
+    return chances
 
 
 def with_close_matches(

@@ -39,8 +39,12 @@ class Evening:
 
 
 def evening(rng: Rng, assets: Assets, rolls: int) -> Evening:
-    game = fully_laid(rng, home(rng, assets), any_clutter(rng, assets))
-    faces, domes = (game.photo(rng, game.laid_out(rng, side)) for side in ("flat", "dome"))
+    bare_home = home(rng, assets)
+    for _ in range(5):  # a family would move a basket that hid the pieces from the camera
+        game = fully_laid(rng, bare_home, any_clutter(rng, assets))
+        faces, domes = (game.photo(rng, game.laid_out(rng, side)) for side in ("flat", "dome"))
+        if all(mark["visible"] > 0.7 for mark in (*faces.pieces, *domes.pieces)):
+            break
     rounds, now, bare = [], game, None
     for number in range(rolls):
         if number % 6 == 5:

@@ -165,8 +165,8 @@ def test_it_knows_when_a_hand_is_what_holds_a_reading_back(table):
 
 
 def test_it_knows_a_camera_that_is_waved_about(table):
-    smeared = cv2.blur(photo("roll-01"), (60, 9))
-    table.show(*(moved(smeared, 300 * step, turn=25 * step) for step in (-1, 1, 0)), seconds=4)
+    smears = np.random.default_rng(0).integers(0, 255, (3, 9, 4, 3), np.uint8)
+    table.show(*(cv2.resize(smear, (1280, 720)) for smear in smears), seconds=4)
     assert table.watcher.shaky
     table.show(photo("roll-01"))
     assert not table.watcher.shaky
