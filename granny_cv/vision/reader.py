@@ -116,6 +116,9 @@ class Reader:
             one.given(priors[one.candidate.detection]) for one in classify(self.models, scene, self.gallery)
         ]
         roll = decode(weighed, self.profile.inventory, limits)
+        if len(roll) == count and all(choice.label != EDGE for choice in roll):
+            # Only the count speaks for these, so the players hear that a piece is missing.
+            roll = [choice for choice in roll if choice.prediction.piece_chance > 0.5]
         named = [(self._piece(picture.image, choice, roll), choice.prediction) for choice in roll]
         named.sort(key=lambda each: (each[0].x, each[0].y))
         pieces = tuple(piece for piece, _ in named)
