@@ -93,7 +93,7 @@ class Session:
 
     def _typed(self, line: str) -> None:
         state = self.state
-        is_landing = not state.current and state.table != "bare"
+        is_landing = state.policy.reveal_after is None and not state.current and state.table != "bare"
         if not state.ledger.rolls or (not line and is_landing):
             self.send(events.Ask())
             return

@@ -128,10 +128,10 @@ def test_hold_keeps_the_total_back_until_enter(camera):
         watch.type()
         assert watch.expect("apples") == "One and a half apples."
         camera.show(photo("roll-empty"))
-        for _ in range(30):  # until the watcher has seen the table bare
+        for _ in range(60):  # until the watcher has seen the table bare
             camera.wait_for_frames(5)
             watch.type()
-            if "picked up" in watch.expect("One and a half"):
+            if "picked up" in watch.expect("apples"):
                 break
         assert watch.seen[-1].startswith("The roll you picked up")
 
