@@ -76,6 +76,8 @@ def _cached_roll(models: Models, photo: Photo, side: float, gallery: Gallery) ->
     picture = Inspection(models, photo.image(), side)
     first = [one for one in picture.detections if gallery.promising(one)]
     later = [one for one in picture.detections + picture.overlooked if one not in first]
+    if not first + later:  # as with the smoke recipe's detector, which must still yield some cases
+        first = [Detection(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in photo.pieces]
     later.sort(key=lambda one: -one.score * (0.1 + one.half_apple))
     seen = distinct(filter(gallery.piece_shaped, picture.poses(first + later[:24])))
     plain = {one for one in seen if one.detection in first and gallery.piece_shaped(one, plainly=True)}
