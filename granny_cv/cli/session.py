@@ -9,7 +9,7 @@ from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
 from granny_cv.errors import Message
-from granny_cv.game.faces import surplus
+from granny_cv.game.questions import still_possible
 from granny_cv.game.rolls import Roll
 from granny_cv.game.verdict import Status
 from granny_cv.language.phrases import face_name, piece_in_question
@@ -134,15 +134,11 @@ class Session:
             self._announcer.prompt("type-name", names=", ".join(self._names(roll).values()))
 
     def _names(self, roll: Roll) -> dict[str, str]:
-        """What the unclear piece can be: any face that is not already up as often as the set has it."""
-        if question := self.state.question(roll):
-            return {label: face_name(label, self.state.language) for label in question.answers}
-        profile, up = self._learner.reader.profile, [piece.label for piece in roll.now.reading.pieces]
-        return {
-            label: face_name(label, self.state.language)
-            for label in self.state.rules.faces(profile.labels)
-            if label not in surplus([*up, label], profile.inventory or {})
-        }
+        """What the unclear piece can be."""
+        state, question = self.state, self.state.question(roll)
+        faces = state.rules.faces(self._learner.reader.profile.labels)
+        labels = question.answers if question else still_possible(roll.now.reading, faces, state.inventory)
+        return {label: face_name(label, state.language) for label in labels}
 
     def _is_holding(self) -> bool:
         return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -39,7 +39,7 @@ def question_about(reading: Reading, rules: Rules, inventory: Inventory) -> Ques
     if not doubtful:
         return None
     piece = doubtful[0]
-    possible = [*_still_possible(reading, rules, inventory), IGNORE]
+    possible = [*still_possible(reading, rules.faces(inventory or ()), inventory), IGNORE]
     guesses = [label for label in piece.guesses if label in possible]
     if missing or piece.doubt is Doubt.TOKEN:  # whether it is a piece at all comes first
         faces = [label for label in guesses if label != IGNORE]
@@ -68,8 +68,7 @@ def without_idle_doubts(reading: Reading, rules: Rules, inventory: Inventory) ->
     return replace(reading, pieces=tuple(pieces))
 
 
-def _still_possible(reading: Reading, rules: Rules, inventory: Inventory) -> list[str]:
+def still_possible(reading: Reading, faces: Iterable[str], inventory: Inventory) -> list[str]:
+    """The faces that are not already up as often as the set has them."""
     up = [piece.label for piece in reading.pieces]
-    return [
-        face for face in rules.faces(inventory or ()) if face not in surplus([*up, face], inventory or {})
-    ]
+    return [face for face in faces if face not in surplus([*up, face], inventory or {})]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import cache
+
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.phrases import basket_sentence, total_sentence
 
 _TOTALS = (*range(17), *range(-1, -6, -1))  # in halves: all that the printed rules can give
 
 
-def recordable_calls(language: str) -> dict[str, str]:
+@cache
+def recordable_calls(language: str) -> Mapping[str, str]:
     """Each sentence, by the name of its recording. The names are stored, so they never change."""
     return {
         "granny-apples": phrase("granny-apples", language),

@@ -22,7 +22,8 @@ from granny_cv.language.phrases import (
     total_sentences,
 )
 from granny_cv.reading import Doubt, Reading
-from granny_cv.referee.effects import Effect, Report, Say, Step, Wait
+from granny_cv.referee.effects import Effect, Later, Report, Say, Step
+from granny_cv.referee.events import TimeUp
 from granny_cv.referee.state import OLD_PLACES, State
 
 
@@ -54,12 +55,12 @@ def call(state: State, roll: Roll) -> Step:
     return state, [Say(words, aloud=False, cues=("ready",) if is_ready else ()), *filter(None, [timer])]
 
 
-def restart_countdown(state: State, roll: Roll) -> tuple[State, Wait | None]:
+def restart_countdown(state: State, roll: Roll) -> tuple[State, Later | None]:
     if state.place(roll) == "earlier":
         return state, None
     state, seconds = replace(state, countdown=state.countdown + 1), state.policy.reveal_after
     is_over = roll.revealed or roll.now.repeated or roll.verdict.status is Status.REROLL
-    return state, None if seconds is None or is_over else Wait(seconds, state.countdown)
+    return state, None if seconds is None or is_over else Later(seconds, TimeUp(state.countdown))
 
 
 def tell(state: State, roll: Roll) -> Step:

@@ -31,14 +31,6 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Wait:
-    """Send TimeUp with this `countdown` later."""
-
-    seconds: float
-    countdown: int
-
-
-@dataclass(frozen=True)
 class Later:
     """Send this event after so many seconds and, with `after_speech`, not before the voice is silent."""
 
@@ -63,5 +55,5 @@ class SwapNames:
     names: tuple[str, str]
 
 
-Effect = Say | Report | Wait | Later | Save | Learn | SwapNames
+Effect = Say | Report | Later | Save | Learn | SwapNames
 Step = tuple[State, list[Effect]]

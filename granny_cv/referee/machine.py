@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
+from granny_cv.game.match import Match
 from granny_cv.language.game_lines import change_line
 from granny_cv.referee import asking, buzzers, corrections, counting, events, sightings
 from granny_cv.referee.calls import restart_countdown
 from granny_cv.referee.effects import Effect, Learn, Save, Say, Step
 from granny_cv.referee.moves import let_stand, move
-from granny_cv.referee.state import State
+from granny_cv.referee.state import Claim, State
 
 
 def apply(state: State, event: events.Event) -> Step:
@@ -20,10 +21,11 @@ def apply(state: State, event: events.Event) -> Step:
     if isinstance(event, events.Practise):
         return after, effects
     old, new = state.ledger, after.ledger
-    # With a claim open no tokens have moved yet, and after a recount they are already right.
-    is_said = state.claim or isinstance(event, events.NewGame | events.Mark | events.Nobody | events.Recount)
-    if old.game and new.game and old.ended == new.ended and not is_said and not after.claim:
-        effects.append(Say(change_line(old.game.match, new.game.match, after.language)))
+    # A mark tells its own payout, and after a recount the tokens are already right.
+    is_said = isinstance(event, events.NewGame | events.Mark | events.Nobody | events.Recount)
+    if old.game and new.game and old.ended == new.ended and not is_said:
+        then, now = (_as_paid(game.match, state.claim, after.claim) for game in (old.game, new.game))
+        effects.append(Say(change_line(then, now, after.language)))
     after, effects = _follow_up(state, event, after, effects)
     new = after.ledger
     effects = _in_one_breath(effects) + _lessons(old, new)
@@ -71,6 +73,13 @@ def _handle(state: State, event: events.Event) -> Step:
         case events.AnswerSwap():
             return corrections.answer_swap(state, event)
     return corrections.change(state, event) if isinstance(event, events.Change) else move(state, event)
+
+
+def _as_paid(match: Match, *claims: Claim | None) -> Match:
+    """No tokens have moved yet for a claim that is open."""
+    for claim in filter(None, claims):
+        match = match.unmark(claim.roll, claim.player)
+    return match
 
 
 def _follow_up(before: State, event: events.Event, state: State, effects: list[Effect]) -> Step:

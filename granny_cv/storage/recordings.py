@@ -15,8 +15,8 @@ LONGEST = 6  # seconds
 
 
 def recordings(language: str) -> dict[str, Path]:
-    there = set((data_dir() / "voice" / language).glob("*.wav"))
-    return {call: path for call in recordable_calls(language) if (path := _path(call, language)) in there}
+    there = (data_dir() / "voice" / language).glob("*.wav")
+    return {path.stem: path for path in there if path.stem in recordable_calls(language)}
 
 
 def save_recording(call: str, language: str, data: bytes) -> None:

@@ -12,7 +12,7 @@ from granny_cv.errors import GrannyError, Message
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.rounds import Setup
 from granny_cv.referee import effects
-from granny_cv.referee.events import Configure, Contradicted, Event, Practise, Seen, TimeUp
+from granny_cv.referee.events import Configure, Contradicted, Event, Practise, Seen
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.games import load_game, save_game
@@ -140,8 +140,6 @@ class App:
         match effect:
             case effects.Say():
                 self.voice.say(effect, self.state.language)
-            case effects.Wait(seconds, countdown):
-                self.owner.tell_later(seconds, partial(self.send, TimeUp(countdown)))
             case effects.Later(seconds):
                 self.owner.tell_later(seconds, partial(self._send_when_due, effect))
             case effects.Save(ledger):

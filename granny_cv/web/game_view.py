@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -36,7 +35,7 @@ def piece_view(piece: Piece, label: str | None, language: str) -> Json:
     return place | {"label": label, "name": label and face_name(label, language)}
 
 
-def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
+def roll_view(state: State, roll: Roll) -> Json:
     language, ledger, verdict, reading = state.language, state.ledger, roll.verdict, roll.now.reading
     question = state.open_question(roll)
     kept_back = state.is_ready(roll) and not question and not roll.revealed
@@ -77,7 +76,7 @@ def roll_view(state: State, roll: Roll, inventory: Mapping[str, int]) -> Json:
         "call": outcome and outcome.call,
         "basket": score and score.basket,
         "steps": [_step(step, language) for step in score.telling_steps] if score else [],
-        "surplus": [face_name(label, language) for label in surplus(labels, inventory)],
+        "surplus": [face_name(label, language) for label in surplus(labels, state.inventory or {})],
         "nudge": _nudge(roll),
         "seenAgain": bool(roll.rival and not roll.nudged),
         "round": _round(ledger, roll),

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from granny_cv.capture.held_photo import Photo
 
 T = TypeVar("T")
+LONGEST_WAIT = 20  # seconds that a request for news is held
 
 
 @dataclass(frozen=True)

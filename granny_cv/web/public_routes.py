@@ -16,10 +16,10 @@ from granny_cv.game.buzzes import Buzz
 from granny_cv.referee.events import Ask, Event
 from granny_cv.web.actions import decode
 from granny_cv.web.app import App
+from granny_cv.web.owner import LONGEST_WAIT
 from granny_cv.web.refusal import Refusal
 from granny_cv.web.uploads import Uploads
 
-_LONGEST_WAIT = 20  # seconds
 _UNKNOWN_DELAY = 0.05  # seconds either way, for a buzzer that does not share our clock
 Player = Annotated[int, msgspec.Meta(ge=1, le=6)]
 
@@ -38,7 +38,7 @@ def public_routes(app: App, uploads: Uploads) -> list[Route]:
         if given is not None and not (given.isdecimal() and len(given) < 10):
             raise Refusal("bad-request")
         is_ours = given is not None and request.query_params.get("run", owner.run) == owner.run
-        after, until = int(given or 0) if is_ours else 0, time.monotonic() + _LONGEST_WAIT * is_ours
+        after, until = int(given or 0) if is_ours else 0, time.monotonic() + LONGEST_WAIT * is_ours
         while True:
             snapshot = owner.snapshot
             last = snapshot.happenings[-1]["id"] if snapshot.happenings else 0
@@ -48,11 +48,11 @@ def public_routes(app: App, uploads: Uploads) -> list[Route]:
             await owner.wait(snapshot.version, until - time.monotonic())
 
     async def press(request: Request) -> Response:
-        player = decode(await uploads.json_body(request) or b"{}", _Press).player
+        player = decode(await uploads.body(request, "application/json") or b"{}", _Press).player
         return await send(Ask(player and player - 1))
 
     async def buzz(request: Request) -> Response:
-        at, player = time.monotonic(), decode(await uploads.json_body(request), _Buzz).player
+        at, player = time.monotonic(), decode(await uploads.body(request, "application/json"), _Buzz).player
         return await send(Buzz(player - 1, at, _UNKNOWN_DELAY, f"buzzer-{player}"))
 
     async def send(event: Event) -> Response:

@@ -35,6 +35,7 @@ from granny_cv.web.actions import decode, perform
 from granny_cv.web.app import App
 from granny_cv.web.guard import is_from_phone
 from granny_cv.web.listeners import Listeners
+from granny_cv.web.owner import LONGEST_WAIT
 from granny_cv.web.public_routes import public_routes
 from granny_cv.web.refusal import Refusal, refused_as
 from granny_cv.web.senders import LARGEST_FRAME, MOST_FRAME_PIXELS, Senders
@@ -43,7 +44,6 @@ from granny_cv.web.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
 
 _LARGEST_ACTION = 64_000
 _LARGEST_RECORDING = 1_200_000
-_LONGEST_WAIT = 20  # seconds
 _STATUS = {"stale": 409, "timed-out": 408, "not-the-camera": 409, "another-sender": 409, "too-frequent": 429}
 _STATIC = Path(__file__).parent / "static"
 # Set here, since Windows may call a script plain text, which blanks the page.
@@ -140,7 +140,7 @@ class _Site:
         """At once, unless the page already has this version: then when it changes."""
         version, seen = self._owner.snapshot.version, request.query_params
         if (seen.get("run"), seen.get("after")) == (self._owner.run, str(version)):
-            await self._owner.wait(version, _LONGEST_WAIT)
+            await self._owner.wait(version, LONGEST_WAIT)
         return self._state(request)
 
     async def upload(self, request: Request) -> Response:
@@ -153,17 +153,15 @@ class _Site:
         feed = self._app.camera.feed
         if not (feed and feed.pushed and feed.name == (PHONE if is_from_phone(request) else BROWSER)):
             raise Refusal("not-the-camera")
-        if request.headers.get("content-type") != "image/jpeg":  # no form on another site can send this
-            raise Refusal("bad-request")
+        jpeg = await self.uploads.body(request, "image/jpeg")
         self._senders.admit(request.query_params.get("sender", ""))
-        jpeg = await self.uploads.body(request)
         image = await run_in_threadpool(decode_frame, jpeg, MOST_FRAME_PIXELS) if jpeg else None
         if jpeg and image is None:
             raise Refusal("bad-request")
         return _json({"wantsPicture": not feed.pushed.push(image)})
 
     async def action(self, request: Request) -> Response:
-        await _in_background(self._perform, request, await self.uploads.json_body(request))
+        await _in_background(self._perform, request, await self.uploads.body(request, "application/json"))
         return self._state(request)
 
     async def recording(self, request: Request) -> Response:
@@ -173,9 +171,8 @@ class _Site:
         if request.method == "DELETE":
             await _in_background(delete_recording, call, language)
         elif request.method == "POST":
-            if request.headers.get("content-type") != "audio/wav":
-                raise Refusal("bad-request")
-            await _in_background(save_recording, call, language, await self.uploads.body(request))
+            sound = await self.uploads.body(request, "audio/wav")
+            await _in_background(save_recording, call, language, sound)
         elif path := recordings(language).get(call):
             return Response(path.read_bytes(), media_type="audio/wav")
         else:

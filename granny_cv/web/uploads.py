@@ -41,13 +41,10 @@ class Uploads:
         finally:
             self._places.release()
 
-    async def json_body(self, request: Request) -> bytes:
-        # A form on another site cannot send this type, whatever its browser does about Origin.
-        if not request.headers.get("content-type", "").startswith("application/json"):
+    async def body(self, request: Request, media_type: str = "") -> bytes:
+        # A form on another site cannot send these types, whatever its browser does about Origin.
+        if not request.headers.get("content-type", "").startswith(media_type):
             raise Refusal("bad-request")
-        return await self.body(request)
-
-    async def body(self, request: Request) -> bytes:
         parts: list[bytes] = []
         began = heard = time.monotonic()
         while (now := time.monotonic()) - heard < _LONGEST_SILENCE and now - began < _LONGEST_UPLOAD:

@@ -26,7 +26,7 @@ def snapshot(app: App) -> Snapshot:
 def _view(app: App) -> Json:
     state, preferences, speaker = app.state, app.preferences, app.voice.speaker
     recorded = recordings(state.language)
-    language, ledger, inventory = state.language, state.ledger, app.profile.inventory or {}
+    language, ledger, inventory = state.language, state.ledger, state.inventory or {}
     settings = asdict(preferences.settings)
     del settings["camera"], settings["profile"]  # a stream's address may hold a password
     house = {"houseRules": preferences.house_text, "houseAdvanced": sorted(preferences.house.advanced)}
@@ -42,7 +42,7 @@ def _view(app: App) -> Json:
         "pieceCount": app.profile.piece_count,
         "camera": _camera(app),
         "firstRun": _first_run(app, app.first_run) if app.first_run and not app.demo_tutor else None,
-        "rolls": [roll_view(state, roll, inventory) for roll in ledger.rolls],
+        "rolls": [roll_view(state, roll) for roll in ledger.rolls],
         "game": ledger.game and game_view(ledger.game.match, language),
         "gameRevision": ledger.revision,
         "endedGame": ledger.ended is not None,

@@ -12,7 +12,7 @@ from granny_cv.game.rounds import ORCHARD, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.language.phrases import announce
 from granny_cv.referee import events
-from granny_cv.referee.effects import Report, Say, Wait
+from granny_cv.referee.effects import Later, Report, Say
 from granny_cv.referee.state import Policy, Stale
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
 from granny_cv.web.game_view import game_view, roll_view
@@ -117,8 +117,9 @@ class Evening(RuleBasedStateMachine):
     def time_passes(self):
         if self.table.state.policy.reveal_after and self.table.rolls:
             self.asked.add(self.table.roll.id)
-        for wait in [one for one in self.table.effects if isinstance(one, Wait)][-2:]:
-            self.tap(events.TimeUp(wait.countdown), again=True)
+        due = [one.event for one in self.table.effects if isinstance(one, Later)]
+        for time_up in [event for event in due if isinstance(event, events.TimeUp)][-2:]:
+            self.tap(time_up, again=True)
 
     @with_rolls
     @rule(back=recent, again=twice)
@@ -228,14 +229,14 @@ class Evening(RuleBasedStateMachine):
     def nothing_is_revealed_unasked_and_voice_and_screen_agree(self):
         state = self.table.state
         for roll in self.table.rolls:
-            shown = roll_view(state, roll, {})
+            shown = roll_view(state, roll)
             assert roll.id in self.asked or (shown["call"] is None and not shown["steps"])
         new, self.heard = self.table.effects[self.heard :], len(self.table.effects)
         for effect in new:
             if isinstance(effect, Say | Report) and effect.roll and effect.roll.outcome():
                 assert effect.roll.id in self.asked
         if said := next((one for one in new[::-1] if isinstance(one, Say) and one.roll), None):
-            shown = roll_view(state, state.roll(said.roll.id), {})
+            shown = roll_view(state, state.roll(said.roll.id))
             assert shown["message"] in said.text or announce(said.roll.verdict) in shown["message"]
 
     @invariant()

@@ -77,7 +77,7 @@ def test_a_press_that_met_a_piece_on_edge_does_not_spoil_the_race_after_its_rero
 def test_a_question_waits_to_be_asked_and_its_answer_gives_the_total_and_teaches():
     table = Table()
     table.send(events.Seen("a", Version(worm_or_bird(), photo=SimpleNamespace(url="/photo")), "throw"))
-    shown = roll_view(table.state, table.roll, {})
+    shown = roll_view(table.state, table.roll)
     assert (shown["question"], shown["pieces"], table.spoken) == (None, [], [])
     table.send(events.Ask())
     assert table.spoken[0].endswith("Worm or bird?")

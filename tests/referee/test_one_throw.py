@@ -7,7 +7,7 @@ import pytest
 from granny_cv.game.rounds import Setup
 from granny_cv.reading import Piece
 from granny_cv.referee import events
-from granny_cv.referee.effects import Save, Wait
+from granny_cv.referee.effects import Save
 from granny_cv.referee.state import Policy, Stale
 from tests.support.table import (
     FOUR,
@@ -173,9 +173,9 @@ def test_a_total_that_is_announced_names_its_roll_for_the_screen():
     table.throw(SIX)
     table.throw(ON_EDGE)
     table.disturb(FOUR, "reroll")
-    first, last = (effect for effect in table.effects if isinstance(effect, Wait))
-    assert table.send(events.TimeUp(first.countdown)) == []
-    said = table.send(events.TimeUp(last.countdown))[0]
+    first, last = table.timers
+    assert table.send(first.event) == []
+    said = table.send(last.event)[0]
     assert (said.text, said.roll.id) == (SAID_FOUR, table.roll.id)
 
 

@@ -30,6 +30,17 @@ def test_a_shout_that_was_wrong_is_never_announced_as_right():
     assert table.spoken[1:] == ["Not this time, Cleo. Ben rolls next."] and table.apples == [0, 0, 0]
 
 
+def test_an_earlier_round_that_is_corrected_during_a_claim_is_still_put_right_aloud():
+    table = Table(RACE)
+    table.pay(2, earlier := table.throw(SEVEN))
+    table.throw(SIX)
+    table.send(events.Ask(player=1))
+    table.send(events.Rename(earlier.id, 0, "half"))
+    assert "Cleo" in table.spoken[-1] and "Ben" not in table.spoken[-1]
+    table.wait()
+    assert table.spoken[-1].startswith("Ben takes six apples.")
+
+
 def test_a_tie_announces_both_and_an_undone_claim_neither():
     table = Table(RACE)
     table.throw(SEVEN)

@@ -1,7 +1,6 @@
 // Marking the play area: by dragging on the live picture, or with four sliders.
 import { h } from "./dom.js";
-import { page, toast } from "./server.js";
-import { change } from "./settings.js";
+import { changeSettings, page, toast } from "./server.js";
 import { t } from "./words.js";
 
 const WHOLE = { left: 0, top: 0, right: 1, bottom: 1 };
@@ -15,7 +14,7 @@ export function drawArea({ left, top, right, bottom } = saved()) {
 }
 
 async function keep(area) {
-  if (area.right - area.left >= SMALLEST && area.bottom - area.top >= SMALLEST) await change({ area });
+  if (area.right - area.left >= SMALLEST && area.bottom - area.top >= SMALLEST) await changeSettings({ area });
   else toast(t("area-too-small"));
   drawArea();
 }

@@ -5,11 +5,11 @@ import { button, choice, group, h } from "./dom.js";
 import { canListen } from "./microphone.js";
 import { ownVoice } from "./own-voice.js";
 import { isListening, switchListening } from "./recent-past.js";
-import { act, page, showRefusal, slowly } from "./server.js";
+import { changeSettings, page, showRefusal, slowly } from "./server.js";
 import { t } from "./words.js";
 
 function toggle(name) {
-  const change = (on) => act("settings", { changes: { [name]: on } });
+  const change = (on) => changeSettings({ [name]: on });
   return choice("checkbox", name, t(`extra.${name}`), t(`extra.${name}-hint`), page.state.settings[name], change);
 }
 

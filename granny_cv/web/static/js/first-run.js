@@ -7,8 +7,7 @@ import { closeUp } from "./corrections.js";
 import { $, art, button, choice, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
 import { picture } from "./picture.js";
-import { act, choosePhoto, explain, page, slowly } from "./server.js";
-import { change } from "./settings.js";
+import { act, changeSettings, choosePhoto, explain, page, slowly } from "./server.js";
 import { stands } from "./stands.js";
 import { total } from "./total.js";
 import { capital, t } from "./words.js";
@@ -117,7 +116,7 @@ function chooseCamera({ known, draft }) {
     advice(),
     isLive() && camera.advice?.length !== 0 && stands(),
     isLive() &&
-      choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => change({ mirror })),
+      choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => changeSettings({ mirror })),
     draft && camera.status === "off" && h("p.note", {}, t("photos-chosen")),
     h(
       "details",
@@ -227,7 +226,7 @@ function area({ onlyThis }) {
     button(t(onlyThis ? "done" : area ? "next" : "whole-table"), onlyThis ? finish : go("test"), {
       kind: "big",
     }),
-    footer(area && quiet("whole-table", () => change({ area: null }), "undo"), onlyThis && leave(true)),
+    footer(area && quiet("whole-table", () => changeSettings({ area: null }), "undo"), onlyThis && leave(true)),
   ];
 }
 

@@ -89,6 +89,8 @@ export function showRefusal(refusal) {
 export const act = (action, values = {}, onRefusal = null) =>
   send("POST", `/api/${action}`, "application/json", JSON.stringify(values), onRefusal);
 
+export const changeSettings = (changes) => act("settings", { changes });
+
 /** For work that takes a moment: the page shows that it is busy, and takes no second tap. */
 export async function slowly(work) {
   if (page.busy) return;

@@ -2,12 +2,10 @@ import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
 import { openExtras } from "./extras.js";
 import { houseRules } from "./house-rules.js";
-import { act, page } from "./server.js";
+import { act, changeSettings, page } from "./server.js";
 import { t } from "./words.js";
 
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
-
-export const change = (changes) => act("settings", { changes });
 
 export function openSettings() {
   const inputs = () => [page.state.settings, page.state.phone, page.state.voice, page.state.camera.name];
@@ -22,9 +20,9 @@ function mode() {
   const { mode, delay } = page.state.settings;
   const option = (name) =>
     choice("radio", "mode", t(`mode.${name}`), t(`mode.${name}-hint`), mode === name, () =>
-      change({ mode: name }),
+      changeSettings({ mode: name }),
     );
-  const onchange = ({ target }) => target.reportValidity() && change({ delay: Number(target.value) });
+  const onchange = ({ target }) => target.reportValidity() && changeSettings({ delay: Number(target.value) });
   const seconds = h("input", {
     type: "number",
     min: 0,
@@ -48,7 +46,7 @@ function rules() {
   const option = (name) => {
     const fixed = houseAdvanced.includes(name);
     const toggle = (on) =>
-      change({ rules: [...rules.filter((other) => other !== name), ...(on ? [name] : [])] });
+      changeSettings({ rules: [...rules.filter((other) => other !== name), ...(on ? [name] : [])] });
     const hint = fixed ? t("set-by-house") : t(`rule.${name}-hint`);
     return choice("checkbox", name, t(`rule.${name}`), hint, fixed || rules.includes(name), toggle, fixed);
   };
@@ -64,7 +62,7 @@ const extras = () => group(t("extras"), button(t("extras-button"), openExtras, {
 function voice() {
   const { settings, voice } = page.state;
   const option = (language, name) =>
-    choice("radio", "language", name, null, settings.language === language, () => change({ language }));
+    choice("radio", "language", name, null, settings.language === language, () => changeSettings({ language }));
   return group(
     t("language-and-sound"),
     h("div.side-by-side", {}, option(null, t("automatic")), option("en", "English"), option("es", "Español")),
