@@ -10,7 +10,14 @@ import numpy as np
 
 from granny_cv.reading import Piece
 from granny_cv.vision.detector import Detection, circles
-from granny_cv.vision.registration import Snapshot, alignment, mapped, unchanged
+from granny_cv.vision.registration import (
+    PLAINLY_UNCHANGED,
+    UNCHANGED,
+    Snapshot,
+    alignment,
+    mapped,
+    residuals_at,
+)
 
 _MOST_VIEWS = 5
 # Ages. Those between count views back from the latest.
@@ -44,13 +51,16 @@ class Recollection:
         for age, view in enumerate(reversed(self._views), 1):
             apart = np.linalg.norm(places[:, None, :2] - mapped(view.to_now, view.roll), axis=2)
             in_roll = (apart < places[:, 2:]).any(1)
-            for index in np.flatnonzero(unchanged(view.snapshot, self.snapshot, view.to_now, places)):
+            residuals = residuals_at(view.snapshot, self.snapshot, view.to_now, places)
+            for index in np.flatnonzero(residuals < UNCHANGED):
                 one = detections[index]
                 if self._ages[one] == FIXTURE:
                     continue
                 if in_roll[index]:
                     self.earlier_pieces.add(one)
-                is_fixture = len(view.roll) and one not in self.earlier_pieces
+                is_fixture = (
+                    len(view.roll) and one not in self.earlier_pieces and residuals[index] < PLAINLY_UNCHANGED
+                )
                 self._ages[one], self.witnesses[one] = FIXTURE if is_fixture else age, view
             if age == 1:  # a new sight in a piece's place is that piece, knocked over
                 self.earlier_pieces.update(

@@ -16,7 +16,9 @@ from granny_cv.vision.detector import shrunk
 _SIDE = 480
 _LEAST_INLIERS = 14
 _REACH, _SLIP = 1.15, 0.13  # radii: of a patch, and how far it may be off
-_MOST_RESIDUAL = 0.14  # of two patches' summed variance
+# Residuals, as shares of two patches' summed variance. Between the two a thing has probably not moved, but a
+# piece that lands on the edge of a shadow, or is turned over in its place, can change as little.
+PLAINLY_UNCHANGED, UNCHANGED = 0.04, 0.14
 _LEVELS = np.log(np.arange(256, dtype=np.float32) + 25)
 _GRID = np.mgrid[-4:5, -4:5].reshape(2, -1).T / 4.2
 _PATCH = (_REACH * _GRID[np.hypot(*_GRID.T) <= 1]).astype(np.float32)
@@ -87,16 +89,23 @@ def register(before: Snapshot, after: Snapshot) -> np.ndarray | None:
 
 def unchanged(before: Snapshot, after: Snapshot, homography: np.ndarray, circles: np.ndarray) -> np.ndarray:
     """Which of the later picture's circles (n, 3) looked the same in the earlier one, exposure apart."""
+    return np.asarray(residuals_at(before, after, homography, circles) < UNCHANGED)
+
+
+def residuals_at(
+    before: Snapshot, after: Snapshot, homography: np.ndarray, circles: np.ndarray
+) -> np.ndarray:
+    """How much each has changed: 0 if not at all, and about 1 if beyond recognition."""
     if not len(circles):
-        return np.zeros(0, bool)
+        return np.zeros(0)
     centres, radii = circles[:, None, :2], circles[:, None, 2:]
     points, back = centres + radii * _PATCH, np.linalg.inv(homography)
     now = after.patches(points, np.eye(3))
     residuals = _residuals(now, before.patches(points, back))
-    if (near := (residuals >= _MOST_RESIDUAL) & (residuals < 0.6)).any():
+    if (near := (residuals >= PLAINLY_UNCHANGED) & (residuals < 0.6)).any():
         slipped = points[near, None] + (radii[near] * _SLIPS)[:, :, None]
         residuals[near] = _residuals(now[near, None], before.patches(slipped, back)).min(1)
-    return np.asarray(residuals < _MOST_RESIDUAL)
+    return residuals
 
 
 def alignment(before: Snapshot, after: Snapshot, guess: np.ndarray, circles: np.ndarray) -> np.ndarray:

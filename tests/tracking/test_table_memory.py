@@ -1,8 +1,14 @@
 """The decoys here are copies of real pieces, so only the table's memory can tell them from the throw."""
 
+import cv2
+import numpy as np
 import pytest
 
 from granny_cv.game.verdict import judge
+from granny_cv.reading import Piece
+from granny_cv.tracking.memory import FIXTURE, NEW, TableMemory
+from granny_cv.vision.detector import Detection
+from granny_cv.vision.registration import Snapshot
 from tests.support.examples import FULL, full, full_reader, pasted, relit
 from tests.support.watching import Table, moved
 
@@ -83,3 +89,19 @@ def test_a_piece_that_is_lifted_and_lands_elsewhere_is_noticed(table):
     assert table.show(with_decoys("roll-01")) == [("roll", 4)]
     assert table.show(lifted) == []
     assert table.show(pasted(lifted, full("roll-01"), DOME, at=(820, 560))) == [("nudge", 6)]
+
+
+def test_a_piece_that_lands_on_the_edge_of_a_shadow_is_no_fixture():
+    token, piece = Detection(240, 60, 14), Detection(240, 180, 14)
+
+    def sunlit(*things):
+        image = np.full((270, 480, 3), 140, np.uint8)
+        for thing in things:
+            cv2.circle(image, (thing.x, thing.y), thing.radius, (250, 250, 250), -1)
+        image[:, :240] //= 5
+        return Snapshot(image)
+
+    memory = TableMemory()
+    memory.remember(memory.recall(sunlit(token), [], False), [Piece(50, 50, 14, "whole")], np.eye(3))
+    of_token, of_piece = memory.recall(sunlit(token, piece), [], False).ages([token, piece])
+    assert of_token == FIXTURE and NEW < of_piece < FIXTURE

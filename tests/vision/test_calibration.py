@@ -16,9 +16,11 @@ from granny_cv.vision.calibration import (
     from_marked,
     from_named,
     from_photos,
+    laying_out,
     with_ignored,
 )
 from granny_cv.vision.calibration.laying_out import CalibrationPhoto
+from granny_cv.vision.models import load_models
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import correct
@@ -220,3 +222,25 @@ def test_a_picture_that_stays_when_the_pieces_are_turned_over_is_the_cloths():
     printed = pasted(photo("domes"), photo("faces"), mark("faces", "bird"), at=(200, 150))
     with pytest.raises(CalibrationError, match="the bird is also in the photo of the domes"):
         from_photos(photo("faces"), printed)
+
+
+def test_a_lookalike_in_both_photos_gives_way_to_a_piece_that_changed_little(monkeypatch):
+    """Bare wood looks much the same either side up."""
+    dome, residuals = MARKED["domes"].pieces[1], CalibrationPhoto._residuals
+    last = MARKED["domes"].pieces[-1]
+    place = (last.x + 2.6 * last.radius, last.y)
+    faces, domes = (
+        pasted(photo(side), photo("domes"), dome, at=place, reach=1.2) for side in ("faces", "domes")
+    )
+
+    def hardly_changed(self, things):
+        is_dome = [math.dist(one.centre, (dome.x, dome.y)) < dome.radius for one in things]
+        return np.where(is_dome, 0.1, residuals(self, things))
+
+    def less_sure(seen, merit=laying_out._merit):
+        return merit(seen) - 1.5 * (math.dist(seen.centre, (dome.x, dome.y)) < dome.radius)
+
+    monkeypatch.setattr(CalibrationPhoto, "_residuals", hardly_changed)
+    monkeypatch.setattr(laying_out, "_merit", less_sure)
+    found = laying_out.pieces_in_layout(CalibrationPhoto(load_models(), domes, faces), "domes", 8)
+    assert min(math.dist(one.centre, place) for one in found) > dome.radius

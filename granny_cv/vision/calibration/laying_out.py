@@ -16,13 +16,21 @@ from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 from granny_cv.vision.quality import brightness
-from granny_cv.vision.registration import Snapshot, alignment, resizing, unchanged
+from granny_cv.vision.registration import (
+    PLAINLY_UNCHANGED,
+    UNCHANGED,
+    Snapshot,
+    alignment,
+    residuals_at,
+    resizing,
+)
 
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 10  # pixels of radius
 _MOST_DISORDER = 11.0
 _TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
-_IN_BOTH = 3.0  # log odds against a thing that was not turned over between the photos
+_IN_BOTH = (6.0, 1.5)  # log odds against a thing that is plainly, or only just, the same in both photos
+_UNTURNED = 3.0  # the most log odds against one, once no set is to be found without it
 _SLANTS = np.radians(np.arange(-30, 31, 3))  # of the rows
 
 
@@ -49,12 +57,16 @@ class CalibrationPhoto:
         return distinct(seen for seen in closer if seen.chances[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
 
     def in_both(self, things: Sequence[PoseEstimate]) -> np.ndarray:
-        if not self._snapshots:
-            return np.zeros(len(things), bool)
-        return unchanged(*self._snapshots, self._homography, circles([one.detection for one in things]))
+        return self._residuals(things) < UNCHANGED
 
-    def merits(self, things: Sequence[PoseEstimate]) -> np.ndarray:
-        return np.asarray(np.array([_merit(one) for one in things]) - _IN_BOTH * self.in_both(things))
+    def merits(self, things: Sequence[PoseEstimate], most_against: float = math.inf) -> np.ndarray:
+        against = np.interp(self._residuals(things), (PLAINLY_UNCHANGED, UNCHANGED), _IN_BOTH, right=0)
+        return np.asarray(np.array([_merit(one) for one in things]) - np.minimum(against, most_against))
+
+    def _residuals(self, things: Sequence[PoseEstimate]) -> np.ndarray:
+        if not self._snapshots:
+            return np.ones(len(things))
+        return residuals_at(*self._snapshots, self._homography, circles([one.detection for one in things]))
 
 
 def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
@@ -70,6 +82,10 @@ def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int =
     pieces = min(tries, key=lambda found: abs(len(found) - count))
     if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
         pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
+    if len(pieces) < count:  # a piece that was not turned over is then refused as that, by `check_sides`
+        things = photo.round_things()
+        with_unturned = _the_set(things, photo.merits(things, _UNTURNED), count, top)
+        pieces = with_unturned if len(with_unturned) == count else pieces
     if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
         raise CalibrationError(Message("pieces-small", photo=PHOTO[side]), "small", side=side)
     if len(pieces) != count:
