@@ -60,6 +60,7 @@ class Inspection:
         self._poses: dict[Detection, PoseEstimate] = {}
         self._glances: dict[PoseEstimate, Candidate] = {}
         self._scrutinies: dict[Candidate, Candidate] = {}
+        self._mirrored: dict[Candidate, np.ndarray] = {}
 
     @cached_property
     def overlooked(self) -> list[Detection]:
@@ -85,6 +86,14 @@ class Inspection:
             return self._candidates([one.detection for one in new], estimates, careful=True)
 
         return _once(self._scrutinies, candidates, scrutinised)
+
+    def mirrored(self, candidates: Sequence[Candidate]) -> list[np.ndarray]:
+        """The embedding of each face as a mirror would show it."""
+
+        def flipped(new: list[Candidate]) -> list[np.ndarray]:
+            return list(self.models.embedding([one.face.pixels[:, ::-1] for one in new])[0])
+
+        return _once(self._mirrored, candidates, flipped)
 
     def _in_area(self, detections: Iterable[Detection]) -> list[Detection]:
         area = self._area

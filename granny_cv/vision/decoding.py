@@ -51,6 +51,9 @@ def decode(
     if len(pieces) == count and sum(things[at].piece_chance for at in left_out) > limits.most_lookalikes:
         pieces += [at for at in left_out if things[at].piece_chance > 0.1]
     shared = doubt - most if len(pieces) == count else 0.0
+    if len(pieces) == count and EDGE not in best:
+        # Only the count speaks for the others, so the players hear that a piece is missing.
+        pieces = [at for at in pieces if things[at].piece_chance > 0.5]
     return [
         _choice(
             things[at],
@@ -81,8 +84,14 @@ def _beam_search(
         grown = []
         for weight, labels, pieces in growing:
             room = weight * (limits.too_many if pieces >= count else 1.0)
+            # Each face that shows uses up a piece, which makes those that are left the likelier.
+            others = count / max(count - sum(label in inventory for label in labels), 1)
             for label, chance in options.items():
-                left = 1 - labels.count(label) / max(inventory[label], 1) if label in inventory else 1.0
+                left = (
+                    (1 - labels.count(label) / max(inventory[label], 1)) * others
+                    if label in inventory
+                    else 1.0
+                )
                 if (odds := chance * (weight if label == STRAY else room * left)) > 1e-9:
                     grown.append((odds, (*labels, label), pieces + (label != STRAY)))
         grown.sort(reverse=True)

@@ -26,6 +26,7 @@ from granny_cv.vision.rejection import reason_to_reject
 Prior = Callable[[Sequence[Detection]], Sequence[float]]
 _WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
 _WORTH_A_GUESS = 0.001
+_AT_FIRST = 24  # things; if the most piece-like hold a sure roll and no ninth piece, the rest hold none
 _MIRROR_MATCH, _MIRROR_LEAD = 0.75, 0.15  # similarities
 
 
@@ -79,9 +80,11 @@ class Reader:
             known = {one.detection: one.estimate for one in candidates}
             poses = picture.poses([one for one in detections if priors[one] and one not in known])
             shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=search == 0)]
-            if more := distinct([*known.values(), *shaped])[len(known) :]:
-                candidates += picture.glance(more)
-                found = self._weigh(picture, candidates, priors)
+            more = sorted(distinct([*known.values(), *shaped])[len(known) :], key=lambda one: -one.half_apple)
+            for some in (more[:_AT_FIRST], more[_AT_FIRST:]):
+                if some and not found.beyond_doubt:
+                    candidates += picture.glance(some)
+                    found = self._weigh(picture, candidates, priors)
             if hurried or found.beyond_doubt:
                 break
             if doubtful := [one.candidate for one in found.weighed if self._needs_a_second_look(one)]:
@@ -116,10 +119,7 @@ class Reader:
             one.given(priors[one.candidate.detection]) for one in classify(self.models, scene, self.gallery)
         ]
         roll = decode(weighed, self.profile.inventory, limits)
-        if len(roll) == count and all(choice.label != EDGE for choice in roll):
-            # Only the count speaks for these, so the players hear that a piece is missing.
-            roll = [choice for choice in roll if choice.prediction.piece_chance > 0.5]
-        named = [(self._piece(picture.image, choice, roll), choice.prediction) for choice in roll]
+        named = [(self._piece(picture, choice, roll), choice.prediction) for choice in roll]
         named.sort(key=lambda each: (each[0].x, each[0].y))
         pieces = tuple(piece for piece, _ in named)
         sure = all(p.label not in (UNCLEAR, EDGE) and p.confidence > limits.sure_at_a_glance for p in pieces)
@@ -130,26 +130,25 @@ class Reader:
             beyond_doubt=self.profile.inventory is not None and len(pieces) == count and sure,
         )
 
-    def _piece(self, image: np.ndarray, choice: Choice, roll: Sequence[Choice]) -> Piece:
+    def _piece(self, picture: Inspection, choice: Choice, roll: Sequence[Choice]) -> Piece:
         seen = choice.prediction.candidate.estimate
-        doubt = reason_to_reject(image, choice, roll, self.models.thresholds)
+        doubt = reason_to_reject(picture.image, choice, roll, self.models.thresholds)
         x, y = (
             seen.centre if choice.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
         ).tolist()
         if not doubt:
             return Piece(x, y, seen.radius, choice.label, choice.confidence)
         guesses = _guesses(choice.prediction)
-        if doubt in (Doubt.NEW_PICTURE, Doubt.LOOKALIKE) and (label := self._in_a_mirror(image, choice)):
+        if doubt in (Doubt.NEW_PICTURE, Doubt.LOOKALIKE) and (label := self._in_a_mirror(picture, choice)):
             doubt, guesses = Doubt.MIRRORED, (label, *guesses)
         if doubt is not Doubt.LOOKALIKE:  # then the odds themselves are not to be trusted
             guesses = tuple(dict.fromkeys((*guesses, UNCLEAR, STRAY)))
         return Piece(x, y, seen.radius, UNCLEAR, choice.confidence, doubt, guesses)
 
-    def _in_a_mirror(self, image: np.ndarray, choice: Choice) -> str | None:
+    def _in_a_mirror(self, picture: Inspection, choice: Choice) -> str | None:
         """The label whose sample this face matches once it is flipped, and only then."""
         one, taught = choice.prediction, self.gallery.taught
-        embeddings, _ = self.models.embedding([one.candidate.estimate.face(image)[:, ::-1]])
-        [alike] = taught.similarity(embeddings)
+        [alike] = taught.similarity(picture.mirrored([one.candidate])[0][None])
         unflipped = max(one.similarity.values(), default=0.0)
         is_clear = alike.max(initial=0) > max(_MIRROR_MATCH, unflipped + _MIRROR_LEAD)
         return taught[alike.argmax()].label if is_clear else None

@@ -11,10 +11,12 @@ from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE, UNCLEAR, Doubt
 from granny_cv.vision.classifier import STRAY
 from granny_cv.vision.decoding import Choice
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate
 from granny_cv.vision.quality import faults_of_view
 from granny_cv.vision.thresholds import Thresholds
 
+_UNSEEN = 0.5  # the detector and the pose network see nothing there; a close match may be a part of a piece
 _PLAIN_VIEW, _PLAIN_TILT = 0.75, 35  # with less in view, or more tilt, that is the likely cause of a doubt
 
 
@@ -36,7 +38,7 @@ def reason_to_reject(
         return Doubt.LEANING
     if pictured and label == HALF and not matched and _is_grazed(seen, limits):
         return Doubt.LOW_CAMERA if lean < _PLAIN_TILT else Doubt.LEANING
-    if label == STRAY or one.piece_chance < limits.sure_piece:
+    if label == STRAY or one.piece_chance < limits.sure_piece or seen.chances[Pose.NOTHING] > _UNSEEN:
         doubt = Doubt.TOKEN
     elif label == UNCLEAR or alike < (
         limits.least_dome_similarity if label == WHOLE else limits.least_similarity

@@ -19,9 +19,14 @@ def good_view(monkeypatch):
     monkeypatch.setattr("granny_cv.vision.rejection.faults_of_view", lambda *_: [])
 
 
-def thing(stray=0.0, legible=1.0, alike=0.9, tilt=0.0, **chances):
+def thing(stray=0.0, legible=1.0, alike=0.9, tilt=0.0, nothing=0.0, **chances):
     seen = SimpleNamespace(
-        visible=legible, legible=legible, half_apple=1, centre=(9 * next(PLACES), 0), radius=1
+        visible=legible,
+        legible=legible,
+        half_apple=1,
+        chances=[nothing],
+        centre=(9 * next(PLACES), 0),
+        radius=1,
     )
     shares = {label: chance * (1 - stray) for label, chance in chances.items()}
     chances = {"unclear": 0} | shares | {STRAY: stray}
@@ -48,6 +53,7 @@ def names(*things, domes):
         ({"alike": 0.3, "pie": 1}, "new-picture"),
         ({"tilt": 70, "pie": 1}, "leaning"),
         ({"stray": 0.3, "half": 1}, "token"),
+        ({"nothing": 0.8, "half": 1}, "token"),
         ({"worm": 0.6, "bird": 0.4}, "lookalike"),
         ({"alike": 0.1, "whole": 1, "tilt": 180}, "new-picture"),
     ],
@@ -64,6 +70,11 @@ def test_eight_out_of_many_lookalikes_are_no_roll():
 def test_the_inventory_settles_a_close_call():
     assert names(thing(worm=1), thing(worm=0.6, bird=0.4), domes=6) == ["bird", "worm"]
     assert names(*[thing(half=1)] * 4, thing(half=0.7, pie=0.3), domes=3) == ["half"] * 4 + ["pie"]
+
+
+def test_the_last_piece_to_be_named_is_not_doubted_for_being_the_last():
+    others = [thing(**{face: 1}) for face in ("worm", "bird", "pie", "granny", "half", "half", "half")]
+    assert "unclear" not in names(*others, thing(half=0.97, whole=0.03), domes=0)
 
 
 def test_a_close_call_that_changes_the_outcome_is_asked_about():
