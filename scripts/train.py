@@ -46,7 +46,7 @@ class Recipe:
     blend: dict[str, float] = field(default_factory=dict)
 
 
-_BRIEF = Schedule(2, 1e-3)
+_BRIEF, _KEPT = Schedule(2, 1e-3), Schedule(0, 0)
 RECIPES = {
     "full": Recipe(
         (80, 100), Schedule(40000, 3e-3), Schedule(60000, 3e-3), Schedule(20000, 3e-3),
@@ -57,6 +57,7 @@ RECIPES = {
         (12, 50), 4, Schedule(6000, 4e-3), 30,
         {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
     ),
+    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (26, 50), 4, Schedule(9000, 3e-3), 30),
     "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), 1, _BRIEF, 1),
 }  # fmt: skip
 
@@ -64,12 +65,15 @@ RECIPES = {
 def main(
     work: Path, recipe: str = "full", start: Path | None = None, workers: int = 1, until: str = ""
 ) -> None:
-    """--recipe is full, fine-tune (with --start, a model folder to train on from) or smoke.
+    """--recipe is full, fine-tune, refit (the classifier alone) or smoke.
 
+    Fine-tune and refit need --start, a model folder to train on from.
     The smoke recipe downloads nothing and takes about a minute. Its models run, and are useless.
     """
-    if recipe not in RECIPES or (recipe == "fine-tune" and not start):
-        raise typer.BadParameter("use full, smoke, or fine-tune with --start.", param_hint="--recipe")
+    if recipe not in RECIPES or (recipe in ("fine-tune", "refit") and not start):
+        raise typer.BadParameter(
+            "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
+        )
     for stage, jobs in _stages(work, recipe, start).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)
@@ -103,13 +107,13 @@ def _stages(work: Path, name: str, start: Path | None) -> dict[str, list[Job]]:
             partial(pixels, "pose", recipe.pose),  # it learns from the detector's false alarms
             partial(pixels, "embedding", recipe.embedding),
         ],
+        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
         "features": [partial(classifier_stages.cache_features, work, n) for n in range(home_shards)],
         "cases": [partial(classifier_stages.make_cases, work, n) for n in range(home_shards)],
         "classifier": [
             partial(classifier_stages.fit_member, work, recipe.classifier, start, n)
             for n in range(recipe.members)
         ],
-        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
         "thresholds": [partial(_finish, work, name, start)],
     }
 
@@ -127,6 +131,10 @@ def _fetch(folder: Path) -> None:
 
 
 def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
+    if start and schedule == _KEPT:
+        for name in ("pose", "stance") if task == "pose" else (task,):
+            write_atomic(work / "models" / f"{name}.onnx", (start / f"{name}.onnx").read_bytes())
+        return
     library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"), Models(work / "models"))
     fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
 

@@ -23,12 +23,14 @@ from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import distinct, estimate_poses
 from granny_cv.vision.profile import CALIBRATION, CORRECTION, PLAY
 from granny_cv.vision.tokens import token_samples
-from scripts.synth.games import Mark, Photo
+from scripts.synth.games import Mark
 from scripts.synth.homes import HEIGHT, WIDTH, Album
 from scripts.synth.paint import Rng
+from scripts.training.scene_library import at_dusk
 
 Case = tuple[Features, np.ndarray]  # with the index of each thing's true output
 _MOST_THINGS = 26
+_DIM_HOMES = 0.25
 _NO_FACE = Face(np.empty(0), np.empty(0))  # no feature needs the pixels, and they would fill the memory
 
 
@@ -51,33 +53,39 @@ class CachedAlbum:
     rolls: list[CachedRoll]
 
 
-def cached(models: Models, album: Album) -> CachedAlbum:
+def cached(rng: Rng, models: Models, album: Album) -> CachedAlbum:
     """The set is taught from its true marks, so that sets which calibration refuses are trained on too."""
+    dim, across = rng.random() < _DIM_HOMES, WIDTH / album.faces.pieces[0]["radius"]
+    faces, domes, *images = (
+        at_dusk(rng, photo.image(), 0.85 * dim, across) for photo in (album.faces, album.domes, *album.rolls)
+    )
     samples = []
-    for photo in (album.faces, album.domes):
-        image = photo.image()
-        marked = [Detection(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in photo.pieces]
-        pieces = estimate_poses(models, image, marked)
+    for photo, image in ((album.faces, faces), (album.domes, domes)):
+        pieces = estimate_poses(models, image, _marked(photo.pieces))
         samples += [
             sample_of(image, s, m["label"], CALIBRATION) for s, m in zip(pieces, photo.pieces, strict=True)
         ]
     side = side_for(float(np.median([sample.radius for sample in samples])))
-    samples += tokens_in(
-        CalibrationPhoto(models, image, album.faces.image()), pieces, references(models, samples)
-    )
+    samples += tokens_in(CalibrationPhoto(models, domes, faces), pieces, references(models, samples))
     taught = references(models, samples)
-    rolls = [_cached_roll(models, photo, side, Gallery(taught, INVENTORY)) for photo in album.rolls]
-    learned = _learned(models, album.rolls[0].image(), rolls[0], taught)
+    rolls = [
+        _cached_roll(Inspection(models, image, side), photo.pieces, Gallery(taught, INVENTORY))
+        for photo, image in zip(album.rolls, images, strict=True)
+    ]
+    learned = _learned(models, images[0], rolls[0], taught)
     slim = [[replace(one, face=_NO_FACE) for one in each] for each in (taught, learned)]
     return CachedAlbum(slim[0], slim[1], rolls)
 
 
-def _cached_roll(models: Models, photo: Photo, side: float, gallery: Gallery) -> CachedRoll:
-    picture = Inspection(models, photo.image(), side)
+def _marked(marks: Sequence[Mark]) -> list[Detection]:
+    return [Detection(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in marks]
+
+
+def _cached_roll(picture: Inspection, marks: list[Mark], gallery: Gallery) -> CachedRoll:
     first = [one for one in picture.detections if gallery.promising(one)]
     later = [one for one in picture.detections + picture.overlooked if one not in first]
     if not first + later:  # as with the smoke recipe's detector, which must still yield some cases
-        first = [Detection(mark["outline_x"], mark["outline_y"], mark["radius"]) for mark in photo.pieces]
+        first = _marked(marks)
     later.sort(key=lambda one: -one.score * (0.1 + one.half_apple))
     seen = distinct(filter(gallery.piece_shaped, picture.poses(first + later[:24])))
     plain = {one for one in seen if one.detection in first and gallery.piece_shaped(one, plainly=True)}
@@ -85,7 +93,7 @@ def _cached_roll(models: Models, photo: Photo, side: float, gallery: Gallery) ->
     doubtful = [one for at, one in enumerate(glances) if one.estimate.chances.max() < 0.98 or at % 4 == 0]
     closer = dict(zip(doubtful[:16], picture.scrutinise(doubtful[:16]), strict=True))
     return CachedRoll(
-        photo.pieces,
+        marks,
         [replace(one, face=_NO_FACE) for one in glances],
         [replace(closer.get(one, one), face=_NO_FACE) for one in glances],
         len(plain),

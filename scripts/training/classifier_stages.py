@@ -42,7 +42,8 @@ def render_homes(work: Path, homes: int, shard: int) -> None:
 def cache_features(work: Path, shard: int) -> None:
     if not (path := shard_path(work / "features", shard)).exists():
         models, albums = Models(work / "models"), _loaded(shard_path(work / "homes", shard))
-        write_atomic(path, pickle.dumps([cached(models, one) for one in albums]))
+        rng = seeded("features", shard)
+        write_atomic(path, pickle.dumps([cached(rng, models, one) for one in albums]))
 
 
 def make_cases(work: Path, shard: int) -> None:

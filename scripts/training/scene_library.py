@@ -65,12 +65,14 @@ def decoded(data: bytes) -> np.ndarray:
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED))
 
 
-def at_dusk(rng: Rng, image: np.ndarray, chance: float = 0.1) -> np.ndarray:
+def at_dusk(
+    rng: Rng, image: np.ndarray, chance: float = 0.1, radii_across: float = SCENE_WIDTH
+) -> np.ndarray:
     """By this chance, as a camera that is short of light would have it: soft, dim and blotchy."""
     if rng.random() > chance:
         return image
     height, width = image.shape[:2]
-    soft = cv2.GaussianBlur(image, (0, 0), width / SCENE_WIDTH * rng.uniform(0.02, 0.06))
+    soft = cv2.GaussianBlur(image, (0, 0), width / radii_across * rng.uniform(0.02, 0.06))
     coarseness, strength = rng.uniform(1.3, 3), rng.uniform(2, 8)
     noise = rng.standard_normal((int(height / coarseness), int(width / coarseness), 3), np.float32)
     blotches = cv2.resize(noise, (width, height))
