@@ -26,6 +26,7 @@ from granny_cv.vision.rejection import reason_to_reject
 Prior = Callable[[Sequence[Detection]], Sequence[float]]
 _WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
 _WORTH_A_GUESS = 0.001
+_PLAINLY_A_PIECE = 0.95  # with less, it may be a token that stands in for a piece yet to be found
 _AT_FIRST = 24  # things; if the most piece-like hold a sure roll and no ninth piece, the rest hold none
 _MIRROR_MATCH, _MIRROR_LEAD = 0.75, 0.15  # similarities
 
@@ -91,7 +92,7 @@ class Reader:
                 kept = [one for one in candidates if one not in doubtful]
                 candidates = distinct_candidates([*kept, *picture.scrutinise(doubtful)])
                 found = self._weigh(picture, candidates, priors)
-            if self._all_found(found):
+            if self._all_found(found.chosen):
                 break
         return found
 
@@ -106,8 +107,8 @@ class Reader:
         )
         return not one.candidate.careful and not sure and one.piece_chance > _WORTH_A_SECOND_LOOK
 
-    def _all_found(self, found: Findings) -> bool:
-        sure = sum(one.piece_chance > self.models.thresholds.sure_piece for one in found.chosen)
+    def _all_found(self, chosen: Sequence[Prediction]) -> bool:
+        sure = sum(one.piece_chance > _PLAINLY_A_PIECE for one in chosen)
         return self.profile.inventory is not None and sure >= self.profile.piece_count
 
     def _weigh(
@@ -121,13 +122,13 @@ class Reader:
         roll = decode(weighed, self.profile.inventory, limits)
         named = [(self._piece(picture, choice, roll), choice.prediction) for choice in roll]
         named.sort(key=lambda each: (each[0].x, each[0].y))
-        pieces = tuple(piece for piece, _ in named)
+        pieces, chosen = tuple(piece for piece, _ in named), [prediction for _, prediction in named]
         sure = all(p.label not in (UNCLEAR, EDGE) and p.confidence > limits.sure_at_a_glance for p in pieces)
         return Findings(
             Reading(pieces, count, picture.width, picture.height, _spares(weighed, roll, count)),
-            [prediction for _, prediction in named],
+            chosen,
             weighed,
-            beyond_doubt=self.profile.inventory is not None and len(pieces) == count and sure,
+            beyond_doubt=self._all_found(chosen) and len(pieces) == count and sure,
         )
 
     def _piece(self, picture: Inspection, choice: Choice, roll: Sequence[Choice]) -> Piece:

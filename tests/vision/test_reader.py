@@ -11,6 +11,7 @@ from granny_cv.language.phrases import announce
 from granny_cv.reading import Area, Doubt
 from granny_cv.storage.profiles import load_profile
 from granny_cv.vision import gallery
+from granny_cv.vision.classifier import classify
 from granny_cv.vision.decoding import Choice
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.models import load_models
@@ -93,6 +94,22 @@ def test_pieces_outside_the_play_area_are_left_out():
 def test_a_ninth_piece_gives_no_total():
     image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(1000, 480))
     assert judge(reader().read(image)).status == "incomplete"
+
+
+def test_a_likely_token_does_not_end_the_search_for_the_eighth_piece(monkeypatch):
+    dome, token = mark("roll-02", "whole"), (1000, 480)
+    image = pasted(photo("roll-02"), photo("roll-02"), mark("roll-02", "half"), at=token)
+
+    def lies_at(detection, place):
+        return math.dist((detection.x, detection.y), place) < dome.radius
+
+    def doubted(one):
+        at_token = lies_at(one.candidate.detection, token)
+        return replace(one, chances={"half": 0.85, "ignore": 0.15}) if at_token else one
+
+    monkeypatch.setattr(gallery.Gallery, "promising", lambda _, one: not lies_at(one, (dome.x, dome.y)))
+    monkeypatch.setattr("granny_cv.vision.reader.classify", lambda *seen: list(map(doubted, classify(*seen))))
+    assert labels(reader().read(image).pieces) == labels(MARKED["roll-02"].pieces)
 
 
 def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
