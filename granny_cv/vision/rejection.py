@@ -16,7 +16,7 @@ from granny_cv.vision.pose import PoseEstimate
 from granny_cv.vision.quality import faults_of_view
 from granny_cv.vision.thresholds import Thresholds
 
-_UNSEEN = 0.5  # the detector and the pose network see nothing there; a close match may be a part of a piece
+_UNSEEN = 0.5  # the detector and the pose network see nothing there; a fair match may be a part of a piece
 _PLAIN_VIEW, _PLAIN_TILT = 0.75, 35  # with less in view, or more tilt, that is the likely cause of a doubt
 
 
@@ -38,7 +38,8 @@ def reason_to_reject(
         return Doubt.LEANING
     if pictured and label == HALF and not matched and _is_grazed(seen, limits):
         return Doubt.LOW_CAMERA if lean < _PLAIN_TILT else Doubt.LEANING
-    if label == STRAY or one.piece_chance < limits.sure_piece or seen.chances[Pose.NOTHING] > _UNSEEN:
+    unseen = seen.chances[Pose.NOTHING] > _UNSEEN and not matched
+    if label == STRAY or one.piece_chance < limits.sure_piece or unseen:
         doubt = Doubt.TOKEN
     elif label == UNCLEAR or alike < (
         limits.least_dome_similarity if label == WHOLE else limits.least_similarity

@@ -17,7 +17,7 @@ class Thresholds:
     sure_at_a_glance: float = 0.985  # the chance that each piece needs to spare the second look
     sure_piece: float = 0.75  # the chance, before the pieces are counted, that a thing needs of being one
     most_lookalikes: float = 1.5  # the pieces to be expected among the things that a roll leaves out
-    sure_name: float = 0.85  # the chance that a name needs in a set with no inventory
+    sure_name: float = 0.95  # the chance that a name needs in a set with no inventory
     too_few: float = 0.1  # the prior odds that a piece is missing or hidden
     too_many: float = 0.004  # the prior odds of each piece beyond the set's count
     most_tilt: float = 60  # degrees; a face that leans more may be on edge

@@ -126,6 +126,16 @@ def test_with_no_inventory_a_doubtful_thing_is_not_named_either():
     assert calls(things, None) == [("cap", "token"), ("coin", None)]
 
 
+def test_with_no_inventory_a_name_must_be_as_sure_as_a_total():
+    things = [thing(cap=0.92, coin=0.08), thing(coin=0.97, cap=0.03)]
+    assert calls(things, None) == [("cap", "lookalike"), ("coin", None)]
+
+
+def test_a_thing_that_the_networks_barely_see_needs_a_close_match():
+    things = [thing(nothing=0.8, alike=0.78, cap=1), thing(nothing=0.8, alike=0.93, coin=1)]
+    assert calls(things, None) == [("cap", "token"), ("coin", None)]
+
+
 def test_a_piece_that_may_be_on_edge_gives_no_name():
     assert names(thing(half=0.85, edge=0.15), domes=7) == ["unclear"]
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]
