@@ -54,7 +54,9 @@ def claim(state: State, roll: str, player: int) -> Step:
         return state, []
     if ledger == state.ledger:
         return state, []
-    return _wait_for_objections(replace(state, ledger=ledger), Claim(roll, player))
+    after, waiting = _wait_for_objections(replace(state, ledger=ledger), Claim(roll, player))
+    unsaid = _announce(state, state.claim.roll, [state.claim.player]) if state.claim else []
+    return after, unsaid + waiting
 
 
 def let_stand(state: State, event: Unopposed) -> Step:

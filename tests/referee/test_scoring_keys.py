@@ -54,6 +54,19 @@ def test_a_tie_announces_both_and_an_undone_claim_neither():
     assert not [said for said in table.spoken if "Ana" in said]
 
 
+@pytest.mark.parametrize("new_roll", [False, True])
+def test_a_second_shout_does_not_silence_the_first_payout(new_roll):
+    table = Table(RACE)
+    table.throw(SEVEN)
+    table.send(events.Ask(player=1))
+    if new_roll:
+        table.throw(SIX)
+    table.send(events.Ask(player=2))
+    table.wait()
+    said = " ".join(table.spoken)
+    assert (said.count("Ben takes seven"), said.count("Cleo takes")) == (1, 1)
+
+
 def test_each_player_has_their_own_language_and_handicap_through_a_restart():
     table = Table(replace(RACE, seats=(Seat(), Seat("es", head_start=8), Seat(spared=True, head_start=4))))
     table.restart()
