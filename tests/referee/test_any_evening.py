@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -139,6 +139,8 @@ class Evening(RuleBasedStateMachine):
     @rule(back=recent, times=st.integers(0, 3))
     def count_aloud(self, back, times):
         self.tap(events.CountAloud(self.pick(back).id))
+        if times and self.table.state.policy.reveal_after:  # its countdown runs meanwhile
+            self.asked.add(self.table.roll.id)
         self.table.wait(times)
 
     @rule(player=st.none() | seats, halves=st.integers(0, 9), again=twice)
@@ -250,6 +252,7 @@ TestEvening.settings = settings(
     max_examples=120,
     stateful_step_count=60,
     derandomize=True,
+    phases=[Phase.generate],  # shrinking a failure takes five minutes
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),

@@ -53,7 +53,7 @@ def names(*things, domes):
         ({"alike": 0.3, "pie": 1}, "new-picture"),
         ({"tilt": 70, "pie": 1}, "leaning"),
         ({"stray": 0.3, "half": 1}, "token"),
-        ({"nothing": 0.8, "alike": 0.8, "half": 1}, "token"),
+        ({"nothing": 0.8, "alike": 0.8, "pie": 1}, "token"),
         ({"worm": 0.6, "bird": 0.4}, "lookalike"),
         ({"alike": 0.1, "whole": 1, "tilt": 180}, "new-picture"),
     ],
