@@ -38,7 +38,8 @@ def reason_to_reject(
         return Doubt.LEANING
     if pictured and label == HALF and not matched and _is_grazed(seen, limits):
         return Doubt.LOW_CAMERA if lean < _PLAIN_TILT else Doubt.LEANING
-    unseen = seen.chances[Pose.NOTHING] > _UNSEEN and not matched
+    # A stem or a painted leaf can make a dome look like clutter, so there the classifier decides.
+    unseen = seen.chances[Pose.NOTHING] > _UNSEEN and not matched and label != WHOLE
     if label == STRAY or one.piece_chance < limits.sure_piece or unseen:
         doubt = Doubt.TOKEN
     elif label == UNCLEAR or alike < (

@@ -136,6 +136,10 @@ def test_a_thing_that_the_networks_barely_see_needs_a_close_match():
     assert calls(things, None) == [("cap", "token"), ("coin", None)]
 
 
+def test_a_dome_that_looks_like_clutter_counts_if_the_classifier_is_sure():
+    assert calls([thing(nothing=0.8, alike=0.6, tilt=180, whole=1)]) == [("whole", None)]
+
+
 def test_a_piece_that_may_be_on_edge_gives_no_name():
     assert names(thing(half=0.85, edge=0.15), domes=7) == ["unclear"]
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]
