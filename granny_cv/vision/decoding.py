@@ -34,7 +34,7 @@ def decode(
     things = [one for one in things if one.piece_chance > _NEGLIGIBLE]
     things = sorted(things, key=lambda one: -max(one.chances.values()))
     beam = _beam_search(things, inventory, limits)
-    rerolls = [(chance, labels) for chance, labels in beam if EDGE in labels and _count(labels) == count]
+    rerolls = _rerolls(beam, count)
     reroll = sum(chance for chance, _ in rerolls) > limits.sure_edge
     best = (rerolls if reroll else beam)[0][1]
     # Two pieces may swap names without changing the outcome, so it is the outcome that must be sure.
@@ -62,6 +62,17 @@ def decode(
             sure=blame[at] < bearable or (reroll and best[at] == EDGE),
         )
         for at in pieces
+    ]
+
+
+def _rerolls(beam: list[Hypothesis], count: int) -> list[Hypothesis]:
+    """The whole rolls with a piece on edge. A ninth thing cannot call for one by ousting a likelier piece."""
+    likeliest = beam[0][1]
+    counted = [at for at, label in enumerate(likeliest) if label != STRAY or _count(likeliest) < count]
+    return [
+        (chance, labels)
+        for chance, labels in beam
+        if _count(labels) == count and any(labels[at] == EDGE for at in counted)
     ]
 
 

@@ -145,6 +145,11 @@ def test_a_piece_that_may_be_on_edge_gives_no_name():
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]
 
 
+def test_clutter_that_seems_to_be_on_edge_does_not_spoil_a_whole_roll():
+    assert "edge" not in names(thing(stray=0.05, half=1), thing(stray=0.12, edge=1), domes=7)
+    assert names(thing(stray=0.5, half=1), thing(stray=0.05, edge=1), domes=7) == ["edge"]
+
+
 def test_no_reading_names_more_of_a_face_than_the_set_has():
     rng = np.random.default_rng(0)
     for _ in range(150):
