@@ -244,3 +244,26 @@ def test_a_lookalike_in_both_photos_gives_way_to_a_piece_that_changed_little(mon
     monkeypatch.setattr(laying_out, "_merit", less_sure)
     found = laying_out.pieces_in_layout(CalibrationPhoto(load_models(), domes, faces), "domes", 8)
     assert min(math.dist(one.centre, place) for one in found) > dome.radius
+
+
+def on_polka_dots(name, radius):
+    image, rng = photo(name), np.random.default_rng(0)
+    cloth, pieces = np.full_like(image, (160, 50, 5)), np.zeros(image.shape[:2], np.uint8)
+    for y in np.arange(0, image.shape[0], 2.05 * radius):
+        for x in np.arange(0, image.shape[1], 2.05 * radius):
+            if rng.random() < 0.7:
+                colour = 255, int(rng.integers(170, 255)), 50
+                cv2.circle(cloth, (round(x), round(y)), round(radius), colour, -1, cv2.LINE_AA)
+    for piece in MARKED[name].pieces:
+        cv2.circle(pieces, (round(piece.x), round(piece.y)), round(piece.radius), 1, -1)
+    middle = np.mean([(piece.x, piece.y) for piece in MARKED["faces"].pieces], 0)
+    return cv2.getRectSubPix(np.where(pieces[..., None] > 0, image, cloth), (900, 506), middle.tolist())
+
+
+@pytest.mark.parametrize("share", [0.35, 0.45])
+def test_the_dots_of_a_cloth_are_not_taught_as_the_pieces(share):
+    radius = mark("faces", "pie").radius
+    faces, domes = (on_polka_dots(name, share * radius) for name in ("faces", "domes"))
+    taught = [900 * sample.radius for sample in from_photos(faces, domes).samples if sample.label != "ignore"]
+    assert taught == pytest.approx([radius] * 16, rel=0.15)
+    assert [piece.radius for piece in find_laid_out(faces, "faces")] == pytest.approx([radius] * 8, rel=0.15)

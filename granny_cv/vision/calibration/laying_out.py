@@ -28,6 +28,7 @@ from granny_cv.vision.registration import (
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 10  # pixels of radius
 _MOST_DISORDER = 11.0
+_CONVINCING = 2.5  # mean log odds of being a piece, which no set of discs reaches
 _TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
 _IN_BOTH = (6.0, 1.5)  # log odds against a thing that is plainly, or only just, the same in both photos
 _UNTURNED = 3.0  # the most log odds against one, once no set is to be found without it
@@ -73,13 +74,7 @@ def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int =
     """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     if brightness(photo.image) < _TOO_DARK:
         raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side=side)
-    tries = []
-    for zoom in (1, 1.6, 0.55):
-        things = photo.round_things(zoom)
-        tries.append(_the_set(things, photo.merits(things), count, top))
-        if len(tries[-1]) == count or (len(tries) == 2 and len(tries[0]) == len(tries[1]) > count / 2):
-            break
-    pieces = min(tries, key=lambda found: abs(len(found) - count))
+    pieces = _at_the_best_zoom(photo, count, top)
     if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
         pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
     if len(pieces) < count:  # a piece that was not turned over is then refused as that, by `check_sides`
@@ -96,6 +91,21 @@ def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int =
             side,
         )
     return pieces
+
+
+def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
+    """A set of little merit may be the dots of a cloth, which can hide the pieces at one scale."""
+    tries = []
+    for zoom in (1, 1.6, 0.55):
+        things = photo.round_things(zoom)
+        tries.append(found := _the_set(things, photo.merits(things), count, top))
+        confirmed = len(tries) == 2 and len(tries[0]) == len(found) > count / 2
+        if (len(found) == count or confirmed) and photo.merits(found).mean() > _CONVINCING:
+            break
+    whole_sets = [found for found in tries if len(found) == count]
+    if whole_sets:
+        return max(whole_sets, key=lambda found: photo.merits(found).sum())
+    return min(tries, key=lambda found: abs(len(found) - count))
 
 
 def _merit(seen: PoseEstimate) -> float:
