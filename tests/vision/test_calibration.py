@@ -248,16 +248,16 @@ def test_a_lookalike_in_both_photos_gives_way_to_a_piece_that_changed_little(mon
 
 def on_polka_dots(name, radius):
     image, rng = photo(name), np.random.default_rng(0)
-    cloth, pieces = np.full_like(image, (160, 50, 5)), np.zeros(image.shape[:2], np.uint8)
+    cloth = np.full_like(image, (160, 50, 5))
     for y in np.arange(0, image.shape[0], 2.05 * radius):
         for x in np.arange(0, image.shape[1], 2.05 * radius):
             if rng.random() < 0.7:
                 colour = 255, int(rng.integers(170, 255)), 50
                 cv2.circle(cloth, (round(x), round(y)), round(radius), colour, -1, cv2.LINE_AA)
     for piece in MARKED[name].pieces:
-        cv2.circle(pieces, (round(piece.x), round(piece.y)), round(piece.radius), 1, -1)
+        cloth = pasted(cloth, image, piece, reach=1)
     middle = np.mean([(piece.x, piece.y) for piece in MARKED["faces"].pieces], 0)
-    return cv2.getRectSubPix(np.where(pieces[..., None] > 0, image, cloth), (900, 506), middle.tolist())
+    return cv2.getRectSubPix(cloth, (900, 506), middle.tolist())
 
 
 @pytest.mark.parametrize("share", [0.35, 0.45])
