@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,12 +14,15 @@ from granny_cv.reading import IGNORE
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Reason, Side
 from granny_cv.vision.colour import GLINT, INK
 from granny_cv.vision.gallery import Reference, References, references
-from granny_cv.vision.lookalikes import differ
 from granny_cv.vision.models import load_models
 from granny_cv.vision.outputs import Pose
+from granny_cv.vision.overlay import residual
 from granny_cv.vision.profile import CALIBRATION, Profile
-from granny_cv.vision.thresholds import Thresholds
 
+# A similarity is the cosine between two faces' embeddings, at their best turn.
+SAME_FACE = 0.5  # the similarity that speaks neither for a match nor against it
+CLOSE_MATCH = 0.85  # the similarity from which two samples are taken to show one face
+_CLEAR_OF_NOISE, _LEAST_DIFFERENCE = 2.5, 0.07  # times the plain halves' residual; of the drawing's variance
 _WHITE = 240  # grey levels
 _LEAST_INK = 0.07  # the logarithm of a drawing's contrast
 _PLAINLY = 15  # odds
@@ -45,7 +50,7 @@ def cautions(profile: Profile) -> list[Caution]:
     )
 
 
-def check_sides(flat: References, domed: References, limits: Thresholds) -> None:
+def check_sides(flat: References, domed: References) -> None:
     """The user is trusted on which side is up, unless shape and similarity both say otherwise."""
     odds = [np.array([_dome_odds(one) for one in side]) for side in (flat, domed)]
     if np.median(odds[0]) > 3 and np.median(odds[1]) < 1 / 3:
@@ -53,10 +58,10 @@ def check_sides(flat: References, domed: References, limits: Thresholds) -> None
     across = domed.similarity(np.array([one.embeddings[0] for one in flat]))
     pictures = (flat.labels != HALF) & [not _fault(one) for one in flat]
     turned_wrongly: dict[Side, np.ndarray] = {
-        "faces": (odds[0] > _PLAINLY) & (across.max(1) > limits.close_match - 0.1),
-        "domes": (odds[1] < 1 / _PLAINLY) & (across.max(0) > limits.close_match - 0.1),
+        "faces": (odds[0] > _PLAINLY) & (across.max(1) > CLOSE_MATCH - 0.1),
+        "domes": (odds[1] < 1 / _PLAINLY) & (across.max(0) > CLOSE_MATCH - 0.1),
     }
-    unturned = (across[pictures].max(0, initial=0) > limits.close_match) & (odds[1] < 3)
+    unturned = (across[pictures].max(0, initial=0) > CLOSE_MATCH) & (odds[1] < 3)
     turned_wrongly["domes"] |= unturned
     for side, wrong in turned_wrongly.items():
         if wrong.any():
@@ -64,36 +69,43 @@ def check_sides(flat: References, domed: References, limits: Thresholds) -> None
             raise CalibrationError(Message(f"not-all-{side}-up"), reason, side=side)
 
 
-def check_not_printed(flat: References, other_things: np.ndarray, limits: Thresholds) -> None:
+def check_not_printed(flat: References, other_things: np.ndarray) -> None:
     """With every piece turned over, a picture that is still to be seen belongs to the table."""
     pictures = References(one for one in flat if one.label != HALF and not _fault(one))
     alike = pictures.similarity(other_things).max(0, initial=0)
-    if alike.max(initial=0) > limits.close_match:
+    if alike.max(initial=0) > CLOSE_MATCH:
         raise CalibrationError(
             Message("picture-in-both", label=pictures[alike.argmax()].label),
             "layout",
         )
 
 
-def check_told_apart(flat: References, limits: Thresholds) -> None:
+def check_told_apart(flat: References) -> None:
     labels, alike = flat.labels, flat.mutual_similarity
     halves = labels == HALF
     among_halves = alike[halves][:, halves] - np.eye(halves.sum())
     rivals = alike * (labels[:, None] != labels)
-    odd_half = halves.sum() > 1 and among_halves.max(1).min() < limits.same_face - 0.15
-    if odd_half and rivals.max() > limits.same_face + 0.15:
+    odd_half = halves.sum() > 1 and among_halves.max(1).min() < SAME_FACE - 0.15
+    if odd_half and rivals.max() > SAME_FACE + 0.15:
         raise CalibrationError(
             Message("halves-differ"),
             "layout",
         )
     plain = [one for one in flat if one.label == HALF]
-    for first, second in np.argwhere(np.triu(np.maximum(rivals, rivals.T) > limits.close_match)):
+    for first, second in np.argwhere(np.triu(np.maximum(rivals, rivals.T) > CLOSE_MATCH)):
         one, other = flat[first], flat[second]
         if not (_fault(one) or _fault(other) or differ(one, other, plain)):
             raise CalibrationError(
                 Message("pictures-alike", one=one.label, other=other.label),
                 "alike",
             )
+
+
+def differ(one: Reference, other: Reference, halves: Sequence[Reference]) -> bool:
+    """Whether two samples differ by more than two photos of one face would. The halves show the noise."""
+    noise = [residual(first.face, second.face) for first, second in pairwise(halves)]
+    least = max(_CLEAR_OF_NOISE * float(np.median(noise or [np.inf])), _LEAST_DIFFERENCE * one.face.variance)
+    return min(residual(one.face, other.face), residual(other.face, one.face)) > least
 
 
 def _dome_odds(entry: Reference) -> float:

@@ -117,9 +117,9 @@ def _profile(
     turned = pieces_in_layout(photo, "domes", len(labels))
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in turned]
-    check_sides(references(models, flat), references(models, domed), models.thresholds)
-    check_told_apart(references(models, flat), models.thresholds)
-    check_not_printed(references(models, flat), _embeddings(models, photo), models.thresholds)
+    check_sides(references(models, flat), references(models, domed))
+    check_told_apart(references(models, flat))
+    check_not_printed(references(models, flat), _embeddings(models, photo))
     tokens = tokens_in(photo, turned, references(models, flat + domed))
     return Profile((*flat, *domed, *tokens), dict(Counter(labels)))
 
