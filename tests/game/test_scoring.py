@@ -8,7 +8,8 @@ from granny_cv.errors import GrannyError
 from granny_cv.game.faces import PICTURES
 from granny_cv.game.scoring import ADVANCED_RULES, Rules, Step, score
 
-RULES_TABLE = Path(__file__).resolve().parents[3] / "shared" / "rules-table.csv"
+# The 80 legal rolls under each of the 8 choices of advanced rules. It is never made from our own scoring.
+RULES_TABLE = Path(__file__).parents[1] / "fixtures" / "rules-table.csv"
 
 
 def subsets(things):
@@ -58,7 +59,6 @@ def test_every_legal_roll_agrees_with_the_rules_worked_out_longhand():
         assert sum(step.count for step in result.steps) == 8
 
 
-@pytest.mark.skipif(not RULES_TABLE.exists(), reason="the reference table is not beside this checkout")
 def test_the_reference_table():
     rows = list(csv.DictReader(RULES_TABLE.read_text().splitlines()))
     assert len(rows) == 640
