@@ -62,13 +62,17 @@ class Share:
 def compare(reading: Reading, marks: Sequence[Piece], complete: bool, rules: Rules) -> Trial:
     marks = [mark for mark in marks if mark.label != IGNORE]
     truth, said = judge(replace(reading, pieces=tuple(marks)), rules), judge(reading, rules)
-    if not complete or truth.status is Status.UNSURE:
-        outcome = Result.UNSCORED
-    elif said.score:
-        outcome = Result.RIGHT if truth.score and _pays_the_same(truth.score, said.score) else Result.WRONG
-    else:
-        outcome = Result.ASKED if truth.score else Result.REFUSED
+    outcome = result_of(said, truth) if complete else Result.UNSCORED
     return Trial(outcome, truth, said, _pair_up(marks, reading.pieces, complete))
+
+
+def result_of(said: Verdict, truth: Verdict) -> Result:
+    """`truth` is the verdict on the marks. Every measure of the project counts by this."""
+    if truth.status is Status.UNSURE:
+        return Result.UNSCORED
+    if said.score:
+        return Result.RIGHT if truth.score and _pays_the_same(truth.score, said.score) else Result.WRONG
+    return Result.ASKED if truth.score else Result.REFUSED
 
 
 def roll_shares(trials: Sequence[Trial]) -> dict[Result, Share]:

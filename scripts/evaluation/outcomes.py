@@ -1,4 +1,4 @@
-"""What counts as right, wrong and asked, for a generated roll."""
+"""Tallies of generated rolls. What counts as wrong is defined in `granny_cv.evaluation`."""
 
 from __future__ import annotations
 
@@ -9,20 +9,14 @@ from multiprocessing import Pool
 
 import cv2
 
-from granny_cv.game.scoring import Rules, score
-from granny_cv.game.verdict import Status, Verdict
-from granny_cv.reading import EDGE
+from granny_cv.evaluation.trials import Result, result_of
+from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
 from scripts.synth.games import Mark
 
 
 def is_wrong(verdict: Verdict, marks: Sequence[Mark]) -> bool:
-    if verdict.score is None:
-        return False
-    labels = [mark["label"] for mark in marks]
-    if len(labels) != verdict.reading.expected or EDGE in labels:
-        return True
-    said, true = verdict.score, score(labels, Rules())
-    return (said.total, said.basket, said.granny_apples) != (true.total, true.basket, true.granny_apples)
+    truth = judge(typed_reading((mark["label"] for mark in marks), verdict.reading.expected), verdict.rules)
+    return result_of(verdict, truth) is Result.WRONG
 
 
 def outcome(verdict: Verdict, marks: Sequence[Mark]) -> str:

@@ -5,6 +5,7 @@ import pytest
 from granny_cv.evaluation.trials import MISSED, NOTHING, Result, Share, compare, confusion, roll_shares
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Piece, Reading
+from scripts.evaluation.outcomes import is_wrong
 
 
 def pieces(flat):
@@ -32,6 +33,7 @@ def trial(marked, read, complete=True):
 def test_outcomes(marked, read, outcome, failed):
     result = trial(pieces(marked), pieces(read))
     assert (result.outcome, result.failed) == (outcome, failed)
+    assert is_wrong(result.said, [{"label": mark.label} for mark in pieces(marked)]) == (outcome == "wrong")
 
 
 def test_the_confusion_table_counts_missed_and_invented_pieces():
