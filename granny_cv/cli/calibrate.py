@@ -128,10 +128,12 @@ def _pictures(order: str | None) -> tuple[str, ...]:
 
 
 def _from_labels(path: Path) -> Profile:
-    from granny_cv.storage.labels import TEST, load_labels
+    from granny_cv.storage.labels import TEST, load_labels, near_misses
     from granny_cv.vision.calibration import from_marked
 
     photos = [photo for photo in load_labels(path) if photo.role != TEST and photo.pieces]
     if not photos:
         raise GrannyError("labels-teach-nothing", path=path)
+    for warning in near_misses(photos):
+        note(warning)
     return from_marked((photo.load(), photo.pieces) for photo in photos)

@@ -33,16 +33,23 @@ def evaluate(
     rules = options.chosen_rules(rule, house_rules)
 
     from granny_cv.capture.photos import save_photo, unused_path
-    from granny_cv.storage.labels import TEST, load_labels
+    from granny_cv.storage.labels import ENROL, TEST, load_labels, near_misses, spelt_as
     from granny_cv.storage.profiles import load_profile
     from granny_cv.vision.drawing import annotate
     from granny_cv.vision.reader import Reader
 
     photos, reader = load_labels(labels), Reader(load_profile(profile))
+    known = [*rules.faces(reader.profile.labels), *reader.profile.labels]
+    photos = spelt_as(photos, known)
     tests = [photo for photo in photos if photo.role == TEST]
     if not tests:
         note(Message("no-test-photos"))
-    trials, failed, unusable = [], [], 0
+    for warning in near_misses(tests or photos, known):
+        note(warning)
+    for photo in photos if tests else ():
+        if photo.role not in (TEST, ENROL):
+            note(Message("role-left-out", photo=photo.path, role=photo.role))
+    trials, failed, unscored, unusable = [], [], [], 0
     for photo in tests or photos:
         try:
             image = photo.load()
@@ -52,6 +59,9 @@ def evaluate(
             continue
         trial = compare(reader.read(image), photo.pieces, photo.complete, rules)
         trials.append(trial)
+        if trial.outcome is Result.UNSCORED:
+            unscored.append(str(photo.path))
+            note(_why_unscored(photo.path, trial, photo.complete))
         if trial.failed:
             summary, picture = _summary(trial), None
             if failures:
@@ -63,7 +73,8 @@ def evaluate(
 
     if json:
         rolls = {outcome: _share_as_json(share) for outcome, share in roll_shares(trials).items()}
-        show_json({"photos": len(trials), "rolls": rolls, "confusion": confusion(trials), "failures": failed})
+        figures = {"photos": len(trials), "rolls": rolls, "confusion": confusion(trials)}
+        show_json({**figures, "failures": failed, "unscored": unscored})
     else:
         _show_rolls(trials)
         _show_confusion(confusion(trials))
@@ -72,6 +83,13 @@ def evaluate(
         if failed and not failures:
             note(Message("see-failures"))
     raise typer.Exit(int(unusable > 0))
+
+
+def _why_unscored(photo: Path, trial: Trial, complete: bool) -> Message:
+    if not complete:
+        return Message("unscored-incomplete", photo=photo)
+    labels = dict.fromkeys(piece.label for piece in trial.truth.culprits)
+    return Message("unscored-no-value", photo=photo, labels=", ".join(map(repr, labels)))
 
 
 def _summary(trial: Trial) -> str:

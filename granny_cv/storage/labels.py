@@ -9,7 +9,10 @@ from __future__ import annotations
 import json
 import os
 import re
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from granny_cv.capture.photos import load_photo
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import FACES
 from granny_cv.names import is_name, plain_name
 from granny_cv.reading import NOT_FACES, Piece
@@ -25,8 +28,9 @@ from granny_cv.storage.text_files import read_json
 from granny_cv.versions import check_version
 
 VERSION = 1
-TEST = "test"
+ENROL, TEST = "enrol", "test"
 _FARTHEST_PIXEL = 100_000
+_NEAR_MISS = 0.75  # the share of letters in common: one wrong letter in four
 
 
 @dataclass(frozen=True)
@@ -64,12 +68,43 @@ def load_labels(path: Path | str) -> list[MarkedPhoto]:
             photos.append(_photo(entry, path.parent))
         except GrannyError as error:
             raise GrannyError("in-labels", path=path, number=number, error=error) from None
-    return photos
+    return spelt_as(photos, (*FACES, *NOT_FACES))
 
 
-def _face_label(text: str) -> str:
-    """The game's own labels in any case. Other names stay as their owner spells them."""
-    return plain_name(text) if plain_name(text) in (*FACES, *NOT_FACES) else text.strip()
+def spelt_as(photos: Iterable[MarkedPhoto], known: Iterable[str]) -> list[MarkedPhoto]:
+    """With one spelling for each label, whatever its case and accents' encoding: the known, or the first."""
+    spellings = {plain_name(label): label for label in known}
+
+    def respelt(piece: Piece) -> Piece:
+        return replace(piece, label=spellings.setdefault(plain_name(piece.label), piece.label))
+
+    return [replace(photo, pieces=tuple(map(respelt, photo.pieces))) for photo in photos]
+
+
+def near_misses(photos: Iterable[MarkedPhoto], known: Iterable[str] = ()) -> list[Message]:
+    """A warning for each label that is all but a known one, or an earlier one but for its punctuation."""
+    names = {plain_name(label): label for label in (*FACES, *NOT_FACES, *known)}
+    first_seen: dict[str, Path] = {}
+    for photo in photos:
+        for piece in photo.pieces:
+            first_seen.setdefault(piece.label, photo.path)
+    by_letters = {_letters(label): label for label in names.values()}
+    warnings = []
+    for label, path in first_seen.items():
+        if plain_name(label) in names:
+            continue
+        # The file's own names are held to less, since "cap 1" and "cap 2" are both meant.
+        meant = by_letters.setdefault(_letters(label), label)
+        if meant == label and (close := get_close_matches(plain_name(label), names, 1, _NEAR_MISS)):
+            meant = names[close[0]]
+        if meant != label:
+            warnings.append(Message("label-near-miss", label=label, photo=path, meant=meant))
+    return warnings
+
+
+def _letters(label: str) -> str:
+    """Without accents, spaces or punctuation, unless that leaves nothing."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", plain_name(label)))) or label
 
 
 def _photo(entry: Any, folder: Path) -> MarkedPhoto:
@@ -85,7 +120,7 @@ def _photo(entry: Any, folder: Path) -> MarkedPhoto:
         raise GrannyError("labels-pieces")
     pieces = tuple(_piece(mark, number) for number, mark in enumerate(marks, 1))
     path = folder / file.strip().replace("\\", "/")
-    return MarkedPhoto(path, plain_name(role or "enrol"), complete is not False, pieces)
+    return MarkedPhoto(path, plain_name(role or ENROL), complete is not False, pieces)
 
 
 def _piece(mark: Any, number: int) -> Piece:
@@ -97,7 +132,7 @@ def _piece(mark: Any, number: int) -> Piece:
     x, y, radius = (_pixels(mark, key, number) for key in ("x", "y", "radius"))
     if radius < 2:
         raise GrannyError("mark-radius", number=number, radius=radius)
-    return Piece(x, y, radius, _face_label(label))
+    return Piece(x, y, radius, unicodedata.normalize("NFC", label.strip()))
 
 
 def _pixels(mark: dict[str, Any], key: str, number: int) -> float:

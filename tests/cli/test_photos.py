@@ -237,6 +237,18 @@ def test_evaluate_finds_the_photo_that_disagrees_with_its_marks(calibrated, tmp_
     assert "1 of 3  33.3%  (95% interval 6.1% to 79.2%)" in granny("evaluate", tmp_path).out
 
 
+def test_no_photo_leaves_the_figures_unsaid(calibrated, tmp_path):
+    images = json.loads((IMAGES / "labels.json").read_text().replace('"worm"', '"worm."'))["images"]
+    roll = next(image for image in images if image["file"] == "roll-01.jpg") | {"file": str(path("roll-01"))}
+    others = [{"file": str(path("roll-02")), "complete": False}, {"file": "typo.jpg", "role": "tests"}]
+    (tmp_path / "labels.json").write_text(json.dumps({"images": [roll, *(roll | one for one in others)]}))
+
+    result = granny("evaluate", tmp_path, "--json")
+    assert result.records[0]["unscored"] == [str(path("roll-01")), str(path("roll-02"))]
+    for cause in ("If you meant 'worm'", "no value to 'worm.'", '"complete"', "typo.jpg is left out"):
+        assert cause in result.err
+
+
 @pytest.fixture
 def mirrored(tmp_path):
     for side in ("faces", "domes"):

@@ -6,7 +6,7 @@ import pytest
 from granny_cv.capture.photos import save_photo
 from granny_cv.errors import GrannyError
 from granny_cv.reading import Piece
-from granny_cv.storage.labels import MarkedPhoto, load_labels
+from granny_cv.storage.labels import MarkedPhoto, load_labels, near_misses, spelt_as
 
 MARK = {"x": 60, "y": 40.5, "radius": 20, "label": "worm"}
 
@@ -28,6 +28,30 @@ def test_labels_as_people_type_them(tmp_path):
     (photo,) = load_labels(write(tmp_path, file="rolls\\1.jpg", role="Test ", complete=False, pieces=marks))
     assert (photo.path, photo.role, photo.complete) == (tmp_path / "rolls" / "1.jpg", "test", False)
     assert photo.pieces == (Piece(60, 40.5, 20, "worm"), Piece(60, 40.5, 20, "Red Cap"))
+
+
+def labelled(folder, *labels):
+    return load_labels(write(folder, pieces=[MARK | {"label": label} for label in labels]))
+
+
+def test_a_label_is_one_label_however_its_accents_and_capitals_were_typed(tmp_path):
+    photos = labelled(tmp_path, "Limo\u0301n", "Lim\u00f3n", "lim\u00f3n")
+    assert {piece.label for piece in photos[0].pieces} == {"Lim\u00f3n"}
+    assert {piece.label for piece in spelt_as(photos, ["limo\u0301n"])[0].pieces} == {"limo\u0301n"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "meant"),
+    [
+        (["worm.", "worm."], ["worm"]),
+        (["grany", "hlaf", "acron"], ["granny", "half", "acorn"]),
+        (["red cap", "red-cap", "limón", "limon"], ["red cap", "limón"]),
+        (["worm", "Acorn", "cap 1", "cap 2", "★", "☆"], []),
+    ],
+)
+def test_a_near_miss_of_a_label_gets_one_warning(tmp_path, labels, meant):
+    warnings = near_misses(labelled(tmp_path, *labels), known=["acorn"])
+    assert [warning.blanks["meant"] for warning in warnings] == meant
 
 
 @pytest.mark.parametrize(
