@@ -12,7 +12,7 @@ from granny_cv.game.faces import HALF, PICTURES, WHOLE
 from granny_cv.reading import EDGE
 from scripts.synth import things
 from scripts.synth.assets import Assets
-from scripts.synth.layout import Placed, Table, hand, resting_tilt
+from scripts.synth.layout import Placed, Table, edge_tilt, hand, resting_tilt
 from scripts.synth.paint import Rng
 from scripts.synth.render import Camera, Lighting, lighting, render
 from scripts.synth.surfaces import Surface
@@ -127,6 +127,8 @@ class Game:
 
     def _landed(self, rng: Rng, index: int, side: str) -> tuple[Thing, float]:
         if self.wholes and self.wholes[index].kind != things.Kind.HALF_APPLE:
+            if side == "edge" and (thing := (self.wholes, self.pieces)[rng.integers(2)][index]).stands:
+                return thing, edge_tilt(rng)
             return (self.wholes if side == "dome" else self.pieces)[index], 0
         return self.pieces[index], resting_tilt(rng, side)
 

@@ -14,7 +14,8 @@ from scripts.synth.games import HARD_KINDS, KINDS, Game, Photo
 from scripts.synth.layout import Table
 from scripts.synth.paint import Rng
 from scripts.synth.render import Camera, lighting
-from scripts.synth.surfaces import surface
+from scripts.synth.stand_ins import stand_ins
+from scripts.synth.surfaces import game_board, surface
 from scripts.synth.things import Kind, Thing
 from scripts.synth.tokens import HALF_TOKENS, WHOLE_TOKENS, box, tokens
 from scripts.synth.webcam import webcam
@@ -131,7 +132,7 @@ def _made_harder(rng: Rng, assets: Assets, game: Game) -> Game:
 
 def _with_stand_ins(rng: Rng, assets: Assets, game: Game, every: bool) -> Game:
     """Counters, caps, coins or sweets play every part, or that of one lost piece."""
-    family = things.stand_ins(rng, assets)
+    family = stand_ins(rng, assets)
     whole, half, *pictures = rng.permutation(sorted({thing.face_id for thing in family}))
 
     def playing(part: int) -> Thing:
@@ -146,4 +147,5 @@ def _with_stand_ins(rng: Rng, assets: Assets, game: Game, every: bool) -> Game:
         lost = rng.integers(len(pieces))
         pieces = [pieces[at] if at == lost else piece for at, piece in enumerate(game.pieces)]
         wholes = [wholes[at] if at == lost else replace(piece) for at, piece in enumerate(game.pieces)]
-    return replace(game, pieces=pieces, wholes=wholes)
+    top = game_board(rng, assets) if every and rng.random() < 0.25 else game.top
+    return replace(game, pieces=pieces, wholes=wholes, top=top)

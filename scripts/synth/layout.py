@@ -50,6 +50,11 @@ def resting_tilt(rng: Rng, side: str) -> float:
     ]
 
 
+def edge_tilt(rng: Rng) -> float:
+    """For a thick disc or a cap that stands on its rim."""
+    return rng.uniform(86, 94)
+
+
 class Table:
     """Things laid down one by one."""
 

@@ -97,6 +97,26 @@ def half_apple(rng: np.random.Generator) -> Mesh:
     return lathe(rows, 3, 36, apple_outline(rng, 0.6))
 
 
+def carved_half(rng: np.random.Generator) -> Mesh:
+    """A half apple as a workshop might make it: with a sanded rim, a flat to rest on, or a dimple."""
+    depth, bevel = rng.uniform(0.48, 1.15), rng.uniform(0.01, 0.15)
+    wall, fullness = rng.uniform(0, 0.25) * (rng.random() < 0.3), rng.uniform(0.65, 1.2)
+    foot, dimple = (rng.uniform(0, most) * (rng.random() < 0.25) for most in (0.1, 0.2))
+    rows = [
+        (0, 0),
+        (0.55, 0),
+        (0.98 - bevel, 0),
+        (1 - bevel, 0),
+        (1 - 0.3 * bevel, -0.3 * bevel),
+        (1, -bevel),
+    ]
+    for turn in np.linspace(0.1, np.pi / 2, 9):
+        radius = max(np.cos(turn), 0) ** fullness
+        drop = min(np.sin(turn), 1 - foot) - dimple * np.exp(-((radius / 0.25) ** 2))
+        rows.append((radius, -bevel - wall - (depth - bevel - wall) * drop))
+    return lathe(rows, 3, 36, apple_outline(rng, 0.6))
+
+
 def apple_outline(rng: np.random.Generator, dented: float) -> Outline:
     """`dented` is the chance of dents at the stalk and the calyx."""
     dents = rng.uniform(0, [0.26, 0.15]) * (rng.random() < dented)
@@ -130,6 +150,35 @@ def crown_cap(hollow_up: bool) -> Mesh:
         rows = [(0, -0.3), (0.6, -0.3), (0.68, -0.26), (0.76, -0.31), (0.83, -0.2), (0.97, 0), (1, -0.03)]
         return lathe([*rows, (0.85, -0.36), (0, -0.38)], 3, 42, crimps)
     return lathe([(0, 0), (0.7, 0), (0.8, -0.03), (0.86, -0.14), (1, -0.36), (0, -0.37)], 3, 42, crimps)
+
+
+def screw_cap(rng: np.random.Generator, height: float) -> tuple[Mesh, Mesh]:
+    """One cap, top up and hollow side up."""
+    bevel, wall, top = rng.uniform(0.03, 0.16), rng.uniform(0.06, 0.14), rng.uniform(0.9, 1)
+    seal, lip, inner = rng.uniform(0.55, 0.72), rng.uniform(0, 0.3), 1 - wall
+    outside = [(0, 0), (top - bevel - 0.03, 0), (top - bevel, 0), (top - 0.3 * bevel, -0.3 * bevel)]
+    outside += [(top, -bevel), (top, -0.72 * height), (1, -0.78 * height), (1, 0.02 - height), (1, -height)]
+    floor = [
+        (0, 0.07),
+        (seal - 0.04, 0.07),
+        (seal, 0.07 + lip),
+        (seal + 0.05, 0.07 + lip),
+        (seal + 0.08, 0.07),
+    ]
+    thread = [(inner - 0.06 - 0.05 * (at % 2), height * (0.25 + 0.15 * at)) for at in range(5)]
+    inside = [(radius, -z) for radius, z in (*floor, *thread, (inner, height))]
+    rows = outside + inside[::-1]
+    return lathe(rows, 3), lathe([(radius, -height - z) for radius, z in rows[::-1]], len(floor))
+
+
+def nut(rng: np.random.Generator, length: float, point: float, roughness: float) -> Mesh:
+    """A lumpy egg on its side, with its point towards +y."""
+    mesh = ball()
+    waves = np.sin(mesh.points @ rng.normal(0, 3, (3, 6)) + rng.uniform(0, 6.3, 6))
+    taper = 1 - point * mesh.points[:, 1:2] * [1, 0, 1]
+    lumpy = replace(mesh, points=mesh.points * taper * (1 + 0.35 * roughness * waves.mean(1, keepdims=True)))
+    lumpy = replace(lumpy, normals=mesh.normals + roughness * rng.standard_normal(mesh.normals.shape))
+    return stretched(lumpy, (1 / length, length, rng.uniform(0.7, 1) / length))
 
 
 @cache

@@ -12,6 +12,7 @@ from scripts.synth.assets import ONE_INK_SOURCES, SOURCES, Assets
 SIZE = 96
 _ACROSS = np.linspace(-1, 1, SIZE, dtype=np.float32)
 RADIUS = np.hypot(_ACROSS[None], _ACROSS[:, None])
+ANGLE = np.arctan2(_ACROSS[:, None], _ACROSS[None])
 Rng = np.random.Generator
 
 
@@ -56,6 +57,16 @@ def coat(rng: Rng, colour: np.ndarray, grain: float = 0.0) -> np.ndarray:
     turn = cv2.getRotationMatrix2D((SIZE / 2, SIZE / 2), rng.uniform(0, 180), 1)
     streaks = cv2.warpAffine(streaks, turn, (SIZE, SIZE), borderMode=cv2.BORDER_REFLECT)
     return np.asarray(colour * (1 + grain * streaks[..., None]), np.float32)
+
+
+def veneer(rng: Rng, assets: Assets, kind: str, colour: np.ndarray, strength: float) -> np.ndarray:
+    """A patch of a photograph, dyed this colour. Its brightness varies by about `strength`."""
+    picture = assets.picture(rng, kind)
+    side = int(rng.integers(32, min(*picture.shape[:2], 260)))
+    top, left = (rng.integers(length - side) for length in picture.shape[:2])
+    patch = cv2.resize(picture[top : top + side, left : left + side], (SIZE, SIZE)).astype(np.float32)
+    patch -= patch.mean((0, 1))
+    return np.asarray(colour * (1 + strength * (patch / (patch.std() + 2)).clip(-3, 3)), np.float32)
 
 
 def over(base: np.ndarray, colour: np.ndarray, cover: np.ndarray) -> np.ndarray:

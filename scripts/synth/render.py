@@ -76,6 +76,7 @@ class Lighting:
     room: np.ndarray
     patches: np.ndarray  # a coarse map of uneven light over the picture
     contact: float  # how much darker it is close under things; below 0, the sky's shadows fade
+    bounce: float = 1.0  # scales the light that the table throws back on things
 
 
 def lighting(rng: Rng, assets: Assets) -> Lighting:
@@ -212,7 +213,7 @@ def render(
         bounce = 0.04 + 0.9 * (top.texture[::16, ::16].mean((0, 1)) / 255) ** 2 - 0.15 * min(light.contact, 0)
         shade_things(
             image, shown, owner, screen, corners, faces, np.concatenate(material), textures, finishes,
-            light.lamps, heights, origin, camera.eye, bounce, light.room,
+            light.lamps, heights, origin, camera.eye, bounce * light.bounce, light.room,
         )  # fmt: skip
     patches = cv2.resize(light.patches.astype(np.float32), image.shape[1::-1])
     return cv2.multiply(image, cv2.merge([patches] * 3)), shown

@@ -97,6 +97,29 @@ def _board(rng: Rng, assets: Assets) -> np.ndarray:
     return board
 
 
+def game_board(rng: Rng, assets: Assets) -> Surface:
+    """Chequered, drilled or ruled, with squares a little wider than a piece. Each square is a motif."""
+    step, kind = SIDE // int(rng.choice([8, 10, 12])), rng.choice(3, p=[0.55, 0.2, 0.25])
+    count, width = SIDE // step, rng.uniform(2, 3.6)
+    light = paint.wood_colour(rng) if rng.random() < 0.6 else paint.pale_colour(rng)
+    dark = paint.wood_colour(rng) * rng.uniform(0.08, 0.6) if rng.random() < 0.7 else paint.any_colour(rng)
+    square, within = np.divmod(np.arange(count * step), step)
+    off = np.abs(within - (step - 1) / 2) / step
+    if kind == 0:
+        cover = (square[:, None] + square) % 2.0
+    elif kind == 1:
+        cover = np.clip((rng.uniform(0.06, 0.25) - np.hypot(off[:, None], off)) * step, 0, 1)
+    else:
+        cover = np.clip((rng.uniform(0.02, 0.05) - np.minimum(off[:, None], off)) * step, 0, 1)
+    grain = paint.veneer(rng, assets, "wood", np.ones(3), rng.uniform(0, 0.07))
+    board = paint.over(np.broadcast_to(light, (*cover.shape, 3)), dark, cover) * cv2.resize(
+        grain, cover.shape
+    )
+    middles = ((np.arange(count) + 0.5 - count / 2) * step).tolist()
+    squares = tuple((x, y) for x in middles for y in middles)
+    return Surface(cv2.convertScaleAbs(board, alpha=255), step / width, rng.random() ** 2, squares)
+
+
 def surface(rng: Rng, assets: Assets, blend_with: np.ndarray | None = None) -> Surface:
     """Any table top; with `blend_with`, a wooden one of that colour, to hide the pieces on."""
     kinds = ["wood", "texture", "photo", "grain", "plain", "checks", "printed", "board"]

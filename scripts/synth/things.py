@@ -1,4 +1,4 @@
-"""What can lie on a table: sets of half apples, stand-ins for them, tokens and clutter."""
+"""What can lie on a table: sets of half apples, coins and clutter."""
 
 from __future__ import annotations
 
@@ -43,6 +43,7 @@ class Thing:
     face_id: int = -1
     body_id: int = -1
     plain: bool = False
+    stands: bool = False  # a disc that is thick enough to come to rest on its edge
 
 
 DOME_ID = 50  # and up, for a dome's `body_id`
@@ -52,10 +53,12 @@ def any_finish(rng: Rng, most: float = 1.0) -> Finish:
     return Finish(most * rng.random(), float(np.exp(rng.uniform(2, 5.5))))
 
 
-def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) -> list[Thing]:
+def half_apples(
+    rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4, unpainted: float = 0.22
+) -> list[Thing]:
     """A guess at the game's set: the picture pieces first, then the plain halves."""
     mesh, wood, ink = meshes.half_apple(rng), paint.wood_colour(rng), paint.ink_colour(rng)
-    bare = rng.random() < 0.22
+    bare = rng.random() < unpainted
     flesh = wood if bare or rng.random() < 0.3 else paint.pale_colour(rng)
     if not bare and rng.random() < 0.06:
         flesh = paint.any_colour(rng)
@@ -99,33 +102,6 @@ def half_apples(rng: Rng, assets: Assets, pictures: int = 4, halves: int = 4) ->
     return pieces
 
 
-def counters(rng: Rng, assets: Assets) -> list[Thing]:
-    """Thick printed discs, with each drawing in two inks."""
-    mesh = meshes.disc(rng.uniform(0.25, 0.9), rng.uniform(0.03, 0.3))
-    base = paint.pale_colour(rng) if rng.random() < 0.65 else paint.wood_colour(rng)
-    inks = [
-        paint.hsv(rng.random(), 0.3, 0.12),
-        paint.hsv(rng.choice([0, 0, rng.random()]), 0.8, rng.uniform(0.45, 0.9)),
-    ]
-    edge = rng.uniform(0.62, 0.88)
-    border = paint.ring(edge, edge + rng.uniform(0.02, 0.07)) * (rng.random() < 0.7) * rng.uniform(0.4, 1)
-    span, finish = edge * rng.uniform(0.62, 0.85), any_finish(rng)
-    pieces: list[Thing] = []
-    engraved = rng.random() * (rng.random() < 0.5)
-    for glyph in paint.artwork(rng, assets, 7, inks[0], lettered=0.7):
-        one_ink = glyph[..., :3].std((0, 1)).max() < 0.01
-        for ink in inks[: 1 + (one_ink and rng.random() < 0.6)]:
-            body = paint.coat(rng, base, 0.015)
-            sheet = paint.placed(paint.in_ink(glyph[..., 3], ink) if one_ink else glyph, span)
-            face = paint.stamp(paint.over(body, ink, border), sheet)
-            glints = np.clip(paint.cloud(rng, paint.SIZE, paint.SIZE, 40, 40) - 0.5, 0, 1) * engraved
-            face = paint.over(
-                face, np.minimum(1, ink * 1.5 + 0.3), glints * np.maximum(border, sheet[..., 3])
-            )
-            pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, face_id=len(pieces)))
-    return pieces
-
-
 def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
     hue, saturation = [(0.05, 0.6), (0.12, 0.6), (0.1, 0.05)][metal]
     body = paint.coat(rng, paint.hsv(hue + rng.normal(0, 0.006), saturation, rng.uniform(0.4, 0.8)), 0.07)
@@ -135,57 +111,6 @@ def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
     )
     finish = Finish(0.8, 20, rng.uniform(0.2, 0.8))
     return Thing(Kind.DISC, meshes.disc(0.14), face, body, finish, finish, rng.uniform(0.65, 0.95), face_id)
-
-
-def caps_and_coins(rng: Rng, assets: Assets) -> list[Thing]:
-    tin = paint.coat(rng, paint.hsv(0.12, rng.uniform(0, 0.4), rng.uniform(0.5, 0.85)), 0.1)
-    shiny, lacquer = Finish(1, 40, 0.8), any_finish(rng)
-    liner = paint.coat(
-        rng, paint.hsv(rng.uniform(0.1, 0.2), rng.uniform(0, 0.2), rng.uniform(0.65, 0.9)), 0.02
-    )
-    pieces = [
-        Thing(Kind.DISC, meshes.crown_cap(True), liner, tin, any_finish(rng, 0.4), shiny, face_id=0)
-    ] * 3
-    pieces.append(Thing(Kind.DISC, meshes.crown_cap(True), tin, tin, shiny, shiny, face_id=1))
-    for index in range(5):
-        colour = paint.any_colour(rng) if index else paint.pale_colour(rng)
-        ink = paint.ink_colour(rng) if colour.mean() > 0.5 else paint.pale_colour(rng)
-        body = paint.over(paint.coat(rng, colour, 0.02), ink, paint.ring(0.68, 0.73) * rng.integers(2))
-        face = paint.stamp(
-            body, paint.placed(paint.artwork(rng, assets, 1, ink, 0.5)[0], rng.uniform(0.4, 0.65))
-        )
-        skirt = tin if rng.random() < 0.4 else body
-        pieces.append(
-            Thing(Kind.DISC, meshes.crown_cap(False), face, skirt, lacquer, shiny, face_id=2 + index)
-        )
-    return pieces + [coin(rng, assets, metal, 10 + metal) for metal in (0, 0, 1, 1, 2)]
-
-
-def sweets(rng: Rng) -> list[Thing]:
-    pieces: list[Thing] = []
-    finish = any_finish(rng)
-    for index, hue in enumerate(rng.random() + np.cumsum(rng.uniform(0.03, 0.16, 8))):
-        long = rng.uniform(1.1, 1.3) if rng.random() < 0.45 else rng.uniform(1, 1.06)
-        shape = meshes.stretched(meshes.ball(), (long, 2 - long, (2 - long) * rng.uniform(0.6, 1)))
-        colour, size = paint.hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.3, 1)), rng.uniform(0.8, 1.1)
-        for _ in range(2):
-            body = paint.coat(rng, colour * rng.uniform(0.93, 1.05), 0.03)
-            pieces.append(
-                Thing(Kind.SWEET, shape, body, body, finish, finish, size * rng.normal(1, 0.04), index)
-            )
-    return pieces
-
-
-def stand_ins(rng: Rng, assets: Assets) -> list[Thing]:
-    """Things that a family might play with instead. Each has one side that counts."""
-    family = rng.random()
-    return (
-        counters(rng, assets)
-        if family < 0.45
-        else caps_and_coins(rng, assets)
-        if family < 0.75
-        else sweets(rng)
-    )
 
 
 def clutter(rng: Rng, assets: Assets) -> Thing:

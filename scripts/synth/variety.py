@@ -1,0 +1,117 @@
+"""Wider variety than the benchmark's homes have, so that the networks cannot count on this renderer's habits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from scripts.synth import meshes, paint, things
+from scripts.synth.assets import Assets
+from scripts.synth.paint import Rng
+from scripts.synth.render import Lighting, lighting
+from scripts.synth.things import Finish, Kind, Thing, any_finish
+from scripts.synth.tokens import Tokens, tokens
+from scripts.synth.webcam import Webcam, webcam
+
+
+def any_half_apples(rng: Rng, assets: Assets) -> list[Thing]:
+    pieces = things.half_apples(rng, assets, pictures=7, halves=4, unpainted=0.3)
+    if rng.random() < 0.5:
+        mesh = meshes.carved_half(rng)
+        mesh = meshes.with_stem(rng, mesh, rng.random() < 0.15) if rng.random() < 0.25 else mesh
+        pieces = [replace(piece, mesh=mesh) for piece in pieces]
+    if rng.random() < 0.2:  # varnished all over
+        finish = any_finish(rng, 1.5)
+        pieces = [replace(piece, face_finish=finish, body_finish=finish) for piece in pieces]
+    grain = rng.uniform(0, 0.07) * (rng.random() < 0.6)
+    return [_grained(rng, assets, piece, grain) for piece in pieces]
+
+
+def any_tokens(rng: Rng, assets: Assets, plain_half: Thing) -> Tokens:
+    """Often so like the pieces that only their thickness gives them away."""
+    made = tokens(rng, assets, plain_half, lookalike=0.55)
+    whole, half = made.whole, made.half
+    if rng.random() < 0.35:
+        half = replace(whole, face=plain_half.face, face_id=half.face_id, face_finish=plain_half.face_finish)
+        half = replace(half, body=plain_half.body) if rng.random() < 0.4 else half
+    if rng.random() < 0.2:  # a picture of the dome itself
+        shading = paint.shaded_ball(rng, np.full(3, 0.7, np.float32)) / 0.7
+        glint = np.clip((shading - 1.08) * 2.8, 0, 1)
+        whole = replace(whole, face=plain_half.body * shading.clip(0, 1) * (1 - glint) + glint)
+    grain = rng.uniform(0, 0.06) * (rng.random() < 0.5)
+    return Tokens(_grained(rng, assets, whole, grain), _grained(rng, assets, half, grain))
+
+
+def _grained(rng: Rng, assets: Assets, thing: Thing, strength: float) -> Thing:
+    if not strength:
+        return thing
+    grain = paint.veneer(rng, assets, str(rng.choice(["wood", "wood", "texture"])), np.ones(3), strength)
+    return replace(thing, face=thing.face * grain, body=thing.body * grain)
+
+
+def any_clutter(rng: Rng, assets: Assets) -> Thing:
+    kind = rng.random()
+    if kind < 0.7:
+        return things.clutter(rng, assets)
+    body = paint.veneer(rng, assets, "photo", paint.any_colour(rng), rng.uniform(0.05, 0.3))
+    finish = Finish(rng.random(), 30, rng.random() * (rng.random() < 0.5))
+    if kind < 0.82:  # a folded cap
+        mesh = meshes.stretched(
+            meshes.halved(meshes.crown_cap(rng.random() < 0.5)), (rng.uniform(0.5, 0.9), 1.1, 1)
+        )
+    elif kind < 0.9:  # something crumpled
+        ball = meshes.ball(8)
+        mesh = replace(ball, points=ball.points * rng.uniform(0.3, 1.3, (len(ball.points), 1)))
+        mesh = meshes.stretched(mesh, rng.uniform([1.3, 0.6, 0.3], [2.2, 1.2, 0.8]))
+    else:  # a playing card
+        mesh, body = meshes.block((2.6, 3.6, 0.03)), paint.coat(rng, paint.pale_colour(rng))
+        pip = paint.in_ink(assets.glyphs(rng, "game-icons", 1)[0][..., 3], paint.ink_colour(rng))
+        for shift in rng.uniform(-0.7, 0.7, (rng.integers(1, 8), 2)):
+            body = paint.stamp(body, paint.placed(pip, 0.2, shift))
+    return Thing(Kind.CLUTTER, mesh, body, body, finish, finish)
+
+
+def any_lighting(rng: Rng, assets: Assets) -> Lighting:
+    """From a bare bulb, low over the table, to a white room with no shadows."""
+    light = lighting(rng, assets)
+    if rng.random() < 0.25:
+        return light
+    lamps, softness = light.lamps.copy(), light.softness.copy()
+    rise = np.radians(
+        [rng.uniform(14, 88), rng.uniform(15, 80), *rng.uniform(15, 55, 5), rng.uniform(65, 88)]
+    )
+    heading = np.arctan2(lamps[:, 1], lamps[:, 0])
+    lamps[:, :3] = np.column_stack(
+        [np.cos(heading) * np.cos(rise), np.sin(heading) * np.cos(rise), np.sin(rise)]
+    )
+    lamps[:, 3:] *= np.exp(rng.normal(0, 0.45, (len(lamps), 1)))
+    lamps[:, 3:] /= lamps[:, 3:].mean(1) @ lamps[:, 2]
+    softness[0], softness[2:] = np.exp(rng.uniform(np.log(0.03), np.log(0.55))), rng.uniform(0.25, 0.7)
+    contact = rng.uniform(-0.9, 0) if rng.random() < 0.75 else rng.uniform(0, 0.5)
+    return replace(
+        light, lamps=lamps, softness=softness, contact=contact, bounce=np.exp(rng.uniform(-0.6, 0.85))
+    )
+
+
+def with_spill(rng: Rng, light: np.ndarray, shown: np.ndarray, radius: float) -> np.ndarray:
+    """Things throw their colour on the table beside them, and bright light blooms in the lens."""
+    height, width = shown.shape
+    small, covered = light[::4, ::4], (shown[::4, ::4] >= 0)[..., None]
+    glow = cv2.GaussianBlur(small * covered, (0, 0), radius / 4 * rng.uniform(0.25, 0.6))
+    spill = cv2.resize(glow / (small.mean() + 0.15), (width, height)) * (shown < 0)[..., None]
+    lit = light * (1 + np.float32(rng.uniform(0, 0.45)) * spill.clip(0, 1.2))
+    bloom = cv2.resize(cv2.GaussianBlur(small, (0, 0), rng.uniform(1, 6)), (width, height))
+    veil = rng.uniform(0, 0.2) * (rng.random() < 0.3)
+    return cv2.addWeighted(lit, 1 - veil, bloom, veil, 0)
+
+
+def any_webcam(rng: Rng, radius: float, dim: bool) -> Webcam:
+    lens = webcam(rng, 2.5 if dim else 0.6)
+    lens = replace(lens, blur=min(lens.blur, radius / 13), quality=int(rng.integers(45, 98)))
+    if rng.random() < (0.35 if dim else 0.06):  # out of focus
+        lens = replace(lens, blur=radius * rng.uniform(0.04, 0.09))
+    if not dim and rng.random() < 0.12:  # pale faces burn out
+        lens = replace(lens, brightness=rng.uniform(0.4, 0.75))
+    return lens
