@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 EDGE = "edge"
@@ -29,10 +29,27 @@ class Doubt(StrEnum):
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What the picture says of one thing, before the pieces are counted.
+
+    Among its `chances`, `unclear` is a face that cannot be named. Things of one `look` are much alike.
+    `flaw` is what spoils the view of it.
+    """
+
+    chances: tuple[tuple[str, float], ...]
+    look: int = 0
+    flaw: Doubt | None = None
+
+    def chance(self, label: str) -> float:
+        return dict(self.chances).get(label, 0.0)
+
+
+@dataclass(frozen=True)
 class Piece:
     """One piece, in pixels of the upright picture. `doubt` is set when the label is `unclear`.
 
-    `guesses` are what it could be, the likeliest first. Among them, `unclear` stands for any face.
+    One that is worth a question has `guesses`, the likeliest first, and `worth` is how much an answer would
+    settle. One that the players have named has no `evidence`.
     """
 
     x: float
@@ -42,13 +59,19 @@ class Piece:
     confidence: float = 1.0
     doubt: Doubt | None = None
     guesses: tuple[str, ...] = ()
+    worth: float = 0.0
+    evidence: Evidence | None = field(default=None, repr=False)
+
+    def named(self, label: str) -> Piece:
+        return Piece(self.x, self.y, self.radius, label)
 
 
 @dataclass(frozen=True)
 class Reading:
     """Every piece found in one picture, and how many the set has.
 
-    `spares` are things that were left out, and could be a piece that is missing.
+    `spares` are things that were left out, and could yet be pieces. `inventory` counts the set's flat faces,
+    if it is known.
     """
 
     pieces: tuple[Piece, ...]
@@ -56,6 +79,7 @@ class Reading:
     width: int
     height: int
     spares: tuple[Piece, ...] = ()
+    inventory: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,19 @@
-"""The one thing to ask about a roll that has no total, and what needs no asking."""
+"""The one thing to ask about a roll that has no total, and the roll once it has been answered."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 
+from granny_cv.game.decoding import decode, piece_chance
 from granny_cv.game.faces import surplus
-from granny_cv.game.scoring import Rules, score
+from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import Status, judge
-from granny_cv.reading import IGNORE, NOT_FACES, UNCLEAR, Doubt, Piece, Reading
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece, Reading
 
 Inventory = Mapping[str, int] | None
-_MOST_IN_DOUBT = 3  # with more, the view or the set is wrong, and answers would not mend that
+# Once a thing is known to be no piece, so very likely are those of its look that had not much better odds.
+_NOT_MUCH_BETTER, _AFTER_ITS_LIKE = 20, 0.01
 
 
 @dataclass(frozen=True)
@@ -24,51 +25,55 @@ class Question:
     answers: tuple[str, ...]
 
 
-def question_about(reading: Reading, rules: Rules, inventory: Inventory) -> Question | None:
-    doubtful = [piece for piece in reading.pieces if piece.guesses]
-    missing = reading.expected - len(reading.pieces)
-    if len(doubtful) + max(missing, 0) > _MOST_IN_DOUBT or judge(reading, rules).status is Status.REROLL:
+def question_about(reading: Reading, rules: Rules) -> Question | None:
+    if judge(reading, rules).status in (Status.TOTAL, Status.REROLL):
         return None
-    if missing < 0:
-        doubtful = [piece for piece in doubtful if IGNORE in piece.guesses]
-        doubtful.sort(key=lambda piece: (piece.doubt is not Doubt.TOKEN, piece.guesses.index(IGNORE)))
+    doubtful = [piece for piece in reading.pieces if piece.guesses]
+    if (missing := reading.expected - len(reading.pieces)) > 0:  # first, whether the roll is all there
+        doubtful = [thing for thing in reading.spares if thing.guesses]
+        doubtful *= len(doubtful) >= missing
     elif missing:
-        doubtful = list(reading.spares) if len(reading.spares) >= missing else []
-    else:
-        doubtful.sort(key=lambda piece: piece.confidence)
+        doubtful = [piece for piece in doubtful if IGNORE in piece.guesses]
     if not doubtful:
         return None
-    piece = doubtful[0]
-    possible = [*still_possible(reading, rules.faces(inventory or ()), inventory), IGNORE]
+    piece = max(doubtful, key=lambda one: (one.worth, -one.confidence))
+    possible = [*_still_possible(reading, rules), EDGE, IGNORE]
     guesses = [label for label in piece.guesses if label in possible]
-    if missing or piece.doubt is Doubt.TOKEN:  # whether it is a piece at all comes first
-        faces = [label for label in guesses if label != IGNORE]
-        guesses = [*faces[:1], IGNORE] if missing > 0 else [IGNORE, *faces[:1]]
-    elif piece.guesses[0] == UNCLEAR:
-        guesses = []
-    return Question(piece, tuple(guesses[:2]), tuple(dict.fromkeys((*guesses[:2], *possible))))
+    answers = tuple(dict.fromkeys((*guesses, *possible)))
+    return Question(piece, () if piece.guesses[0] == UNCLEAR else answers[: min(len(guesses), 2)], answers)
 
 
-def without_idle_doubts(reading: Reading, rules: Rules, inventory: Inventory) -> Reading:
-    """Named by best guess, if every guess gives one outcome. Otherwise as it is."""
-    doubtful = [piece for piece in reading.pieces if piece.label == UNCLEAR]
-    if not 0 < len(doubtful) <= _MOST_IN_DOUBT or len(reading.pieces) != reading.expected:
-        return reading
-    options = [piece.guesses if piece.label == UNCLEAR else (piece.label,) for piece in reading.pieces]
-    if any(label in NOT_FACES or rules.value(label) is None for some in options for label in some):
-        return reading
-    rolls = [labels for labels in product(*options) if not surplus(labels, inventory or {})]
-    scores = (score(labels, rules) for labels in rolls)
-    if len({(one.halves, one.basket, one.granny_apples) for one in scores}) != 1:
-        return reading
-    pieces = (
-        replace(piece, label=label, doubt=None, guesses=())
-        for piece, label in zip(reading.pieces, rolls[0], strict=True)
+def answered(reading: Reading, thing: Piece, label: str, rules: Rules) -> Reading:
+    """The reading with `thing` known to be `label`. It is a piece, a spare, or one that was missed."""
+    had_total = judge(reading, rules).score is not None
+    named = [] if label == IGNORE else [thing.named(label)]
+    pieces = [new for old in reading.pieces for new in (named if old == thing else [old])]
+    pieces += [] if thing in reading.pieces else named
+    spares = [one for one in reading.spares if one != thing]
+    if had_total:  # the players are putting it right, and what they leave alone stands
+        return replace(reading, pieces=tuple(piece.named(piece.label) for piece in pieces), spares=())
+    if label == IGNORE:
+        pieces, spares = ([_after_a_token(one, thing) for one in some] for some in (pieces, spares))
+    return decode(replace(reading, pieces=tuple(pieces), spares=tuple(spares)), rules)
+
+
+def _after_a_token(thing: Piece, token: Piece) -> Piece:
+    if not (thing.evidence and token.evidence and thing.evidence.look == token.evidence.look):
+        return thing
+    ours, its = piece_chance(thing), piece_chance(token)
+    if ours * (1 - its) > _NOT_MUCH_BETTER * its * (1 - ours):
+        return thing
+    total = 1 - ours + ours * _AFTER_ITS_LIKE
+    chances = tuple(
+        (label, chance * (1 if label == IGNORE else _AFTER_ITS_LIKE) / total)
+        for label, chance in thing.evidence.chances
     )
-    return replace(reading, pieces=tuple(pieces))
+    return replace(thing, evidence=replace(thing.evidence, chances=chances))
 
 
-def still_possible(reading: Reading, faces: Iterable[str], inventory: Inventory) -> list[str]:
+def _still_possible(reading: Reading, rules: Rules) -> list[str]:
     """The faces that are not already up as often as the set has them."""
-    up = [piece.label for piece in reading.pieces]
-    return [face for face in faces if face not in surplus([*up, face], inventory or {})]
+    inventory, up = dict(reading.inventory), [piece.label for piece in reading.pieces]
+    weighed = [label for piece in reading.pieces if piece.evidence for label, _ in piece.evidence.chances]
+    faces = rules.faces([*weighed, *inventory])
+    return [face for face in faces if face not in surplus([*up, face], inventory)]

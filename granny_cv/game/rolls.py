@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any, Literal
 
+from granny_cv.game.questions import answered
 from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Outcome
 from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import Verdict, judge
@@ -41,48 +42,33 @@ class Version:
     def without_pictures(self) -> Version:
         return replace(self, photo=None, lessons=())
 
-    def renamed(self, index: int, label: str) -> Version:
-        pieces = list(self.reading.pieces)
-        pieces[index] = replace(pieces[index], label=label, confidence=1.0, doubt=None, guesses=())
-        return self._teaching(self.reading.pieces[index], label)._with(pieces)
+    def answering(self, piece: Piece, label: str, rules: Rules) -> Version:
+        """`piece` is one of the reading's pieces or spares, and `ignore` says that it is no piece."""
+        reading = answered(self.reading, piece, label, rules)
+        return replace(self._teaching(piece, label), reading=reading, cause="correction")
 
-    def without(self, index: int) -> Version:
-        pieces = list(self.reading.pieces)
-        return self._teaching(pieces.pop(index), IGNORE)._with(pieces)
-
-    def adding(self, label: str, at: tuple[float, float] | None) -> Version:
+    def adding(self, label: str, at: tuple[float, float] | None, rules: Rules) -> Version:
         """With no place, the piece is set down beside the others and teaches nothing."""
         pieces = self.reading.pieces
         radius = median(piece.radius for piece in pieces) if pieces else self.reading.width / 30
         place = at or _free_place(self.reading, radius)
-        piece = Piece(*place, radius, label)
-        version = self._teaching(piece, label) if at else replace(self, unseen=(*self.unseen, place))
-        return version._with([*pieces, piece])
-
-    def answering(self, piece: Piece, label: str) -> Version:
-        """`piece` is one of the reading's pieces or spares, and `ignore` says that it is no piece."""
-        pieces, spares = self.reading.pieces, self.reading.spares
-        if piece in pieces:
-            at = pieces.index(piece)
-            return self.without(at) if label == IGNORE else self.renamed(at, label)
-        reading = replace(self.reading, spares=tuple(one for one in spares if one != piece))
-        named = [] if label == IGNORE else [Piece(piece.x, piece.y, piece.radius, label)]
-        return replace(self, reading=reading)._teaching(piece, label)._with([*pieces, *named])
+        version = self if at else replace(self, unseen=(*self.unseen, place))
+        return version.answering(Piece(*place, radius, label), label, rules)
 
     def with_names_swapped(self, one: str, other: str) -> Version:
         """The pieces that the players have named stay as they named them."""
         swap, named = {one: other, other: one}, {(lesson.piece.x, lesson.piece.y) for lesson in self.lessons}
-        return self._with(
-            [
-                piece
-                if (piece.x, piece.y) in named
-                else replace(piece, label=swap.get(piece.label, piece.label))
-                for piece in self.reading.pieces
-            ]
-        )
 
-    def _with(self, pieces: list[Piece]) -> Version:
-        return replace(self, reading=replace(self.reading, pieces=tuple(pieces)), cause="correction")
+        def mended(piece: Piece) -> Piece:
+            if (piece.x, piece.y) in named:
+                return piece
+            evidence = piece.evidence and replace(
+                piece.evidence, chances=tuple((swap.get(name, name), p) for name, p in piece.evidence.chances)
+            )
+            return replace(piece, label=swap.get(piece.label, piece.label), evidence=evidence)
+
+        pieces, spares = (tuple(map(mended, some)) for some in (self.reading.pieces, self.reading.spares))
+        return replace(self, reading=replace(self.reading, pieces=pieces, spares=spares), cause="correction")
 
     def _teaching(self, piece: Piece, label: str) -> Version:
         """A second thought about a piece replaces the first, so a slip of the finger is not learned."""

@@ -34,11 +34,11 @@ def judge(reading: Reading, rules: Rules | None = None) -> Verdict:
     rules = rules or Rules()
     pieces = reading.pieces
     if not pieces or len(pieces) != reading.expected:
-        return Verdict(Status.INCOMPLETE, None, reading)
+        return Verdict(Status.INCOMPLETE, None, reading, rules=rules)
     if on_edge := tuple(piece for piece in pieces if piece.label == EDGE):
-        return Verdict(Status.REROLL, None, reading, on_edge)
+        return Verdict(Status.REROLL, None, reading, on_edge, rules)
     if unknown := tuple(p for p in pieces if p.label == UNCLEAR or rules.value(p.label) is None):
-        return Verdict(Status.UNSURE, None, reading, unknown)
+        return Verdict(Status.UNSURE, None, reading, unknown, rules)
     return Verdict(Status.TOTAL, score((piece.label for piece in pieces), rules), reading, rules=rules)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from granny_cv.game.questions import question_about
 from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
 from granny_cv.language.narration import narrate
 from granny_cv.language.phrases import announce, explain
@@ -12,7 +13,7 @@ from granny_cv.reading import Piece
 
 def as_json(verdict: Verdict, language: str = "en") -> dict[str, Any]:
     """The object that `--json` prints, without its `file` or `time`."""
-    result = verdict.score
+    result, question = verdict.score, question_about(verdict.reading, verdict.rules)
     return {
         "status": verdict.status.value,
         "total": result.total if result else None,
@@ -22,6 +23,7 @@ def as_json(verdict: Verdict, language: str = "en") -> dict[str, Any]:
         "explanation": explain(result, language) if result else [],
         "narration": [line.text for line in narrate(verdict, language)],
         "pieces": [_piece_as_json(piece) for piece in verdict.reading.pieces],
+        "question": question and _place(question.piece) | {"answers": list(question.answers)},
     }
 
 
@@ -30,11 +32,10 @@ def error_as_json(message: str) -> dict[str, Any]:
     return as_json(judge(typed_reading([]))) | {"status": Status.ERROR.value, "message": message}
 
 
+def _place(piece: Piece) -> dict[str, Any]:
+    return {name: round(float(getattr(piece, name)), 1) for name in ("x", "y", "radius")}
+
+
 def _piece_as_json(piece: Piece) -> dict[str, Any]:
-    return {
-        "x": round(float(piece.x), 1),
-        "y": round(float(piece.y), 1),
-        "radius": round(float(piece.radius), 1),
-        "label": piece.label,
-        "confidence": round(float(piece.confidence), 3),
-    } | ({"doubt": piece.doubt.value} if piece.doubt else {})
+    named = {"label": piece.label, "confidence": round(float(piece.confidence), 3)}
+    return _place(piece) | named | ({"doubt": piece.doubt.value} if piece.doubt else {})

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from granny_cv.game.questions import without_idle_doubts
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.phrases import face_name
+from granny_cv.reading import IGNORE
 from granny_cv.referee.calls import call
 from granny_cv.referee.effects import Effect, Say, Step, SwapNames
 from granny_cv.referee.events import (
@@ -34,22 +34,21 @@ def change(state: State, event: Change) -> Step:
         case Answer(label=label):
             if not (question := state.question(roll)) or label not in question.answers:
                 raise Stale
-            now = now.answering(question.piece, label)
-            now = replace(now, reading=without_idle_doubts(now.reading, roll.rules, state.inventory))
-            return _changed(state, roll.changed_to(now))
+            return _changed(state, roll.changed_to(now.answering(question.piece, label, roll.rules)))
         case Rename(piece=index) | Remove(piece=index) if index not in range(len(reading.pieces)):
             raise Stale
         case Rename(piece=index, label=label):
-            is_known = reading.pieces[index].label == label and now.cause == "correction"
-            return (state, []) if is_known else _changed(state, roll.changed_to(now.renamed(index, label)))
+            if reading.pieces[index].label == label and now.cause == "correction":
+                return state, []
+            return _changed(state, roll.changed_to(now.answering(reading.pieces[index], label, roll.rules)))
         case Remove(piece=index):
-            return _changed(state, roll.changed_to(now.without(index)))
+            return _changed(state, roll.changed_to(now.answering(reading.pieces[index], IGNORE, roll.rules)))
         case Add(label=label, x=x, y=y):
             at = None if x is None or y is None else (x, y)
             is_outside = at and not (-1 <= at[0] <= reading.width + 1 and -1 <= at[1] <= reading.height + 1)
             if is_outside or len(reading.pieces) >= _MOST_PIECES:
                 raise Stale
-            return _changed(state, roll.changed_to(now.adding(label, at)))
+            return _changed(state, roll.changed_to(now.adding(label, at, roll.rules)))
         case Repeat():
             return (
                 (state, []) if now.repeated else _changed(state, roll.changed_to(replace(now, repeated=True)))
@@ -87,10 +86,14 @@ def answer_swap(state: State, event: AnswerSwap) -> Step:
     ]
     roll = state.roll(offer.roll)
     mended = roll.now.with_names_swapped(*offer.names)
-    if mended.reading == roll.now.reading:
+    if _labels(mended) == _labels(roll.now):
         return state, effects
     state, said = _changed(state, roll.changed_to(mended))
     return state, [*effects, *said]
+
+
+def _labels(version: Version) -> list[str]:
+    return [piece.label for piece in version.reading.pieces]
 
 
 def _changed(state: State, roll: Roll) -> Step:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from granny_cv.game.questions import without_idle_doubts
+from granny_cv.game.decoding import decode
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
@@ -17,7 +17,7 @@ from granny_cv.tracking.layouts import faces
 
 
 def see(state: State, event: Seen) -> Step:
-    reading = without_idle_doubts(event.version.reading, state.rules, state.inventory)
+    reading = decode(event.version.reading, state.rules)
     event = replace(event, version=replace(event.version, reading=reading))
     seen, rolls = event.version, state.ledger.rolls
     if state.ledger.find(event.id):

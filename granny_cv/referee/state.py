@@ -103,7 +103,7 @@ class State:
         return roll if roll and self.newest_place not in OLD_PLACES and not roll.now.repeated else None
 
     def question(self, roll: Roll) -> Question | None:
-        return None if roll.now.repeated else question_about(roll.now.reading, roll.rules, self.inventory)
+        return None if roll.now.repeated else question_about(roll.now.reading, roll.rules)
 
     def open_question(self, roll: Roll) -> Question | None:
         """It waits until somebody asks, so as not to disturb the race."""

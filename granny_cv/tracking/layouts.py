@@ -36,7 +36,7 @@ def carried(reading: Reading, homography: np.ndarray, image: np.ndarray) -> Read
         replace(piece, x=x, y=y, radius=math.dist((x, y), rim) or piece.radius)
         for piece, (x, y), rim in zip(reading.pieces, middles.tolist(), rims, strict=True)
     )
-    return Reading(pieces, reading.expected, image.shape[1], image.shape[0])
+    return replace(reading, pieces=pieces, spares=(), width=image.shape[1], height=image.shape[0])
 
 
 def strays(pieces: Sequence[Piece], others: Sequence[Piece], reach: float) -> list[Piece]:

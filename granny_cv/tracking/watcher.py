@@ -19,7 +19,7 @@ from granny_cv.tracking.news import Kind, Told
 from granny_cv.tracking.rest import FOR_TOTAL, Rest
 from granny_cv.tracking.thrown import read_throw
 from granny_cv.tracking.throws import Throw
-from granny_cv.vision.candidates import Inspection
+from granny_cv.vision.things import Inspection
 from granny_cv.vision.learning import samples_from_play
 from granny_cv.vision.profile import Sample
 from granny_cv.vision.quality import out_of_focus

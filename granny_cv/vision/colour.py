@@ -30,3 +30,13 @@ def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A difference of colours (..., 3), as how much brighter and how far off in hue."""
     tone = difference.mean(-1)
     return tone, np.abs(difference - tone[..., None]).max(-1)
+
+
+def looks(faces: np.ndarray) -> list[int]:
+    """From their colours (n, 3, 3), a number for each face: that of the first which is much like it."""
+    tone, hue = tone_and_hue(faces[:, None, [MAIN, INK]] - faces[:, [MAIN, INK]])
+    alike = ((np.abs(tone) < 0.3) & (hue < 0.1)).all(2)
+    numbers: list[int] = []
+    for at, row in enumerate(alike):
+        numbers.append(next((first for first in dict.fromkeys(numbers) if row[first]), at))
+    return numbers

@@ -11,6 +11,7 @@ import numpy as np
 # Sizes are in pixels; a reach is half the crop's width, in piece radii.
 POSE_SIZE, POSE_REACH = 56, 1.6
 FACE_SIZE, FACE_REACH = 48, 1.08
+BACKBONE_SIZE, BACKBONE_REACH = 64, 1.15
 DETECTOR_STRIDE = 4
 
 # A logarithm turns a change of exposure into a plain offset.

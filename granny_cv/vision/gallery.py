@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -15,25 +14,14 @@ from granny_cv.reading import IGNORE
 from granny_cv.vision.colour import colours
 from granny_cv.vision.crops import cut
 from granny_cv.vision.detector import Detection
+from granny_cv.vision.head import Head
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
-from granny_cv.vision.profile import (
-    CALIBRATION,
-    CORRECTION,
-    CORRECTIONS_PER_LABEL,
-    PLAY,
-    SAMPLE_RADIUS,
-    SAMPLE_SIZE,
-    Profile,
-    Sample,
-)
+from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 
 TURNS = 24
-_MOST_COMPARED = 200
-_CONTRADICTION = 0.7  # the similarity at which two samples are taken to show one face
-_SURELY_A_DISC = 0.95
 # Chances. A thing below any of the first three waits until a piece is missing.
 _PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025, 0.001
 
@@ -42,6 +30,7 @@ _PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025,
 class Reference:
     label: str
     origin: str
+    radius: float  # as the sample's
     estimate: PoseEstimate
     face: Face
     embeddings: np.ndarray  # (TURNS, d)
@@ -69,7 +58,7 @@ def reference(models: Models, sample: Sample) -> Reference:
         embeddings, plain = models.embedding(faces)
         face, colour = Face(faces[0], seen.face_axes), colours(faces[:1])[0]
         known[models] = Reference(
-            sample.label, sample.origin, seen, face, embeddings, float(plain.mean()), colour
+            sample.label, sample.origin, sample.radius, seen, face, embeddings, float(plain.mean()), colour
         )
     return known[models]
 
@@ -104,76 +93,57 @@ def references(models: Models, samples: Iterable[Sample]) -> References:
     return References(reference(models, sample) for sample in samples)
 
 
+@dataclass(frozen=True, eq=False)
 class Gallery:
-    """One set: the pieces as `taught` by the user and as `learned` in play, and the `ignored` things."""
+    """One set: the pieces as `taught` by the user and as `learned` in play, and the `ignored` things.
 
-    def __init__(self, entries: Sequence[Reference], inventory: Mapping[str, int] | None) -> None:
-        pieces = [one for one in entries if one.label != IGNORE]
-        self.taught = References(one for one in pieces if one.origin != PLAY)
-        self.learned = References(one for one in pieces if one.origin == PLAY)
-        self.ignored = References(one for one in entries if one.label == IGNORE)
-        self.labels = list(
-            dict.fromkeys([*([WHOLE, *inventory] if inventory else []), *self.taught.labels.tolist()])
-        )
-        self.calibrated = {one.label for one in self.taught if one.origin == CALIBRATION}
-        self.of_stand_ins = not inventory or 2 * sum(map(_lies_as_named, self.taught)) < len(self.taught)
-        any_disc = any(one.estimate.pose[Pose.DISC] > _SURELY_A_DISC for one in self.taught)
-        self._any_shape = self.of_stand_ins or any_disc
+    `disputed` are corrections that the other samples speak against.
+    """
+
+    inventory: Mapping[str, int] | None
+    taught: References
+    ignored: References = field(default_factory=References)
+    learned: References = field(default_factory=References)
+    disputed: References = field(default_factory=References)
+    head: Head | None = None
+
+    @cached_property
+    def labels(self) -> list[str]:
+        own = [WHOLE, *self.inventory] if self.inventory else []
+        named = [one.label for one in (*self.taught, *self.disputed) if one.label != IGNORE]
+        return list(dict.fromkeys([*own, *named]))
 
     @cached_property
     def members(self) -> np.ndarray:
         """(labels, taught): which samples show each label."""
         return np.asarray(np.array(self.labels, str)[:, None] == self.taught.labels)
 
+    @cached_property
+    def shapes(self) -> np.ndarray:
+        """(labels, len(Pose)): how each label's samples lie. One with no sample is a half apple."""
+        expected = np.eye(len(Pose))[[Pose.DOME if label == WHOLE else Pose.FLAT for label in self.labels]]
+        seen = np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose))
+        counts = self.members.sum(1, keepdims=True)
+        return np.where(counts, self.members @ seen / np.maximum(counts, 1), expected)
+
+    @cached_property
+    def half_apples(self) -> np.ndarray:
+        """For each label, from 0 to 1: how surely its pieces are half apples, and no stand-ins."""
+        own = self.shapes[:, [Pose.FLAT, Pose.DOME, Pose.EDGE]].sum(1)
+        taught = self.members.any(1)
+        usual = own[taught].mean() if taught.any() else 1.0
+        blended = np.clip(2 * np.where(taught, (2 * own + usual) / 3, usual) - 0.5, 0, 1)
+        return np.asarray(blended * bool(self.inventory))
+
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""
-        return detection.score > _PLAIN_SCORE and (
-            self._any_shape or detection.half_apple > _LEAST_HALF_APPLE
-        )
+        return detection.score > _PLAIN_SCORE and (self._any_shape or detection.half_apple > _LEAST_HALF_APPLE)
 
     def piece_shaped(self, seen: PoseEstimate, plainly: bool = False) -> bool:
-        """False for most other tokens, which spares the embedding network."""
+        """False for most other tokens, which spares the networks that see faces."""
         unlike = seen.chances[Pose.NOTHING] + (0 if self._any_shape else seen.chances[Pose.DISC])
         return bool(1 - unlike > (_PLAIN_SHAPE if plainly else _LEAST_SHAPE))
 
-
-def _lies_as_named(entry: Reference) -> bool:
-    """Whether it has the shape of a half apple with that side up."""
-    pose = entry.estimate.pose
-    return bool((pose[Pose.DOME] + pose[Pose.BALL] if entry.label == WHOLE else pose[Pose.FLAT]) > 0.3)
-
-
-def gallery_of(models: Models, profile: Profile) -> Gallery:
-    taught = _trusted(references(models, _spread(profile.samples)))
-    return Gallery([*taught, *references(models, profile.learned)], profile.inventory)
-
-
-def _spread(samples: Sequence[Sample]) -> list[Sample]:
-    """Each sample costs time and memory, so of very many it takes an even spread of each kind."""
-    kinds: dict[tuple[str, str], list[Sample]] = {}
-    for sample in samples:
-        kinds.setdefault((sample.label, sample.origin), []).append(sample)
-    step = math.ceil(len(samples) / _MOST_COMPARED)
-    kept = {
-        sample
-        for kind in kinds.values()
-        for sample in kind[:: -step if len(kind) > CORRECTIONS_PER_LABEL else 1]
-    }
-    return [sample for sample in samples if sample in kept]
-
-
-def _trusted(entries: References) -> list[Reference]:
-    """Every sample, less the corrections that the others outvote. Calibration has two votes to their one."""
-    corrected = np.array([one.origin == CORRECTION for one in entries])
-    if not corrected.any():
-        return list(entries)
-    alike, votes = entries.mutual_similarity, np.where(corrected, 1, 2)
-    kept = []
-    for index, entry in enumerate(entries):
-        agrees = entries.labels == entry.label
-        nearest_friend = np.delete(alike[index] * agrees, index).max(initial=0)
-        backing = votes[agrees & (alike[index] > _CONTRADICTION)].sum()
-        against = votes[~agrees & (alike[index] > max(_CONTRADICTION, nearest_friend))].sum()
-        if not corrected[index] or backing >= against:
-            kept.append(entry)
-    return kept
+    @cached_property
+    def _any_shape(self) -> bool:
+        return bool(self.half_apples.min(initial=1) < 0.5)

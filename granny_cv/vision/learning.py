@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from granny_cv.vision.candidates import Inspection
+from granny_cv.vision.things import Inspection
 from granny_cv.vision.detector import CONFIDENT, Detection
 from granny_cv.vision.gallery import sample_of
 from granny_cv.vision.profile import PLAY, Sample
@@ -32,16 +32,15 @@ def samples_from_play(
 
 def _pieces(reader: Reader, picture: Inspection, found: Findings) -> list[Sample]:
     taught, novel = reader.gallery.taught, {}
-    for piece, one in zip(found.reading.pieces, found.chosen, strict=True):
-        seen, own = one.candidate.estimate, taught.labels == piece.label
-        alike = taught.similarity(one.candidate.embeddings).max(0)
+    assert found.testimony
+    scene = found.testimony.scene
+    for piece in found.reading.pieces:
+        thing, own = found.thing(piece), taught.labels == piece.label
+        seen, alike = thing.estimate, taught.similarity(thing.embeddings).max(0)
+        known = scene.similarity[found.index(piece), scene.outcomes.index(piece.label)]
         vouched = alike[own].max(initial=0) > max(_LEAST_MATCH, alike[~own].max(initial=0) + _LEAST_LEAD)
-        if (
-            vouched
-            and min(seen.visible, seen.legible) > _IN_FULL_VIEW
-            and one.similarity.get(piece.label, 1) < _NOTHING_NEW
-        ):
-            novel[piece.label] = one.similarity[piece.label], seen
+        if vouched and min(seen.visible, seen.legible) > _IN_FULL_VIEW and known < _NOTHING_NEW:
+            novel[piece.label] = known, seen
     least_known = sorted(novel, key=lambda label: novel[label][0])[:_MOST_A_ROLL]
     return [sample_of(picture.image, novel[label][1], label, PLAY) for label in least_known]
 

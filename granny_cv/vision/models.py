@@ -1,22 +1,24 @@
-"""A model folder: one ONNX file for each network, and a manifest with their thresholds and inputs."""
+"""A model folder: one ONNX file for each network, and a manifest with the weights of the evidence."""
 
 from __future__ import annotations
 
+import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.crops import crop_batch
-from granny_cv.vision.thresholds import Thresholds
 
-SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 1
-NETWORKS = ("detector", "pose", "stance", "embedding", "classifier")
+SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 2
+NETWORKS = ("detector", "pose", "stance", "embedding", "backbone")
+Weights = dict[str, dict[str, float]]  # for each witness, the weight of each of its terms
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _REMEDY = Message("models-remedy")
 
@@ -31,10 +33,17 @@ class Models:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format"] != MANIFEST_FORMAT:
                 raise GrannyError("models-other-release", folder=folder, remedy=_REMEDY)
-            self.thresholds = Thresholds(**manifest["thresholds"])
-            self.feature_names: dict[str, list[str]] = dict(manifest["features"])
-        except (OSError, ValueError, TypeError, KeyError):
+            self.weights = msgspec.convert(manifest["weights"], Weights)
+        except (OSError, ValueError, TypeError, KeyError, msgspec.MsgspecError):
             raise GrannyError("manifest-damaged", path=folder / MANIFEST, remedy=_REMEDY) from None
+
+    @cached_property
+    def version(self) -> str:
+        """It changes with any of the networks."""
+        digest = hashlib.sha256()
+        for network in NETWORKS:
+            digest.update((self.folder / f"{network}.onnx").read_bytes())
+        return digest.hexdigest()[:12]
 
     def check(self) -> None:
         for network in NETWORKS:
@@ -56,11 +65,9 @@ class Models:
         """Unit embeddings (n, d) and the logits (n,) of being a plain half, for straightened faces."""
         return self._in_batches("embedding", faces)
 
-    def classifier(self, names: Mapping[str, list[str]], features: Mapping[str, np.ndarray]) -> np.ndarray:
-        """Each candidate's chance of each label, and then of each of `classifier.OTHERS`."""
-        if names != self.feature_names:
-            raise GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)
-        return self._run("classifier", **features)[0]
+    def backbone(self, crops: Sequence[np.ndarray]) -> np.ndarray:
+        """(n, d): features that were learned from real photographs."""
+        return self._in_batches("backbone", crops)[0]
 
     def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
         starts = range(0, len(crops), _BATCH)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from granny_cv.game.faces import INVENTORY, PIECE_COUNT
+from granny_cv.game.faces import INVENTORY, piece_count
 from granny_cv.reading import IGNORE
 
 SAMPLE_SIZE = 128
@@ -51,7 +51,7 @@ class Profile:
 
     @property
     def piece_count(self) -> int:
-        return sum(self.inventory.values()) if self.inventory else PIECE_COUNT
+        return piece_count(self.inventory)
 
     @property
     def labels(self) -> list[str]:

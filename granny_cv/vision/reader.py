@@ -1,65 +1,100 @@
-"""A picture in, a Reading out."""
+"""A picture in, a Reading out: find things, hear the witnesses, combine what they say, and decode."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.faces import WHOLE
-from granny_cv.reading import EDGE, UNCLEAR, Area, Doubt, Piece, Reading
-from granny_cv.vision.candidates import Candidate, Inspection, Scene, distinct_candidates
-from granny_cv.vision.classifier import STRAY, Prediction, classify
-from granny_cv.vision.decoding import Choice, decode
+from granny_cv.game.decoding import decode
+from granny_cv.game.faces import WHOLE, piece_count
+from granny_cv.reading import EDGE, UNCLEAR, Area, Evidence, Piece, Reading
+from granny_cv.vision.colour import looks
+from granny_cv.vision.combination import Combination, Testimony
 from granny_cv.vision.detector import Detection, side_for
-from granny_cv.vision.gallery import gallery_of
+from granny_cv.vision.flaws import flaw
+from granny_cv.vision.head import FeatureCache
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct
 from granny_cv.vision.profile import CALIBRATION, Profile
-from granny_cv.vision.rejection import reason_to_reject
+from granny_cv.vision.scene import Arrival, Scene
+from granny_cv.vision.studying import study, with_learned
+from granny_cv.vision.things import Inspection, Thing, distinct_things
 
-# What the odds of each detection's being a piece are multiplied by. One with 0 is not looked at.
-Prior = Callable[[Sequence[Detection]], Sequence[float]]
-_WORTH_A_SECOND_LOOK = 0.02  # the chance of being a piece
-_WORTH_A_GUESS = 0.001
-_PLAINLY_A_PIECE = 0.95  # with less, it may be a token that stands in for a piece yet to be found
-_AT_FIRST = 24  # things; if the most piece-like hold a sure roll and no ninth piece, the rest hold none
-_MIRROR_MATCH, _MIRROR_LEAD = 0.75, 0.15  # similarities
+Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
+_WORTH_KEEPING, _WORTH_A_SECOND_LOOK = 1e-3, 0.01  # chances of being a piece
+_SETTLED = 0.998  # the chance of an outcome that needs no second look
+_NEGLIGIBLE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """A reading, with what it rests on. `chosen` are in the order of its pieces."""
+    """A reading, with what it rests on. `testimony` is None if the picture holds nothing."""
 
     reading: Reading
-    chosen: list[Prediction]
-    weighed: list[Prediction]
-    beyond_doubt: bool
+    testimony: Testimony | None = None
+    places: tuple[tuple[float, float], ...] = ()  # where the reading puts each thing of the testimony
+
+    @property
+    def beyond_doubt(self) -> bool:
+        pieces = self.reading.pieces
+        return len(pieces) == self.reading.expected and all(p.label not in (EDGE, UNCLEAR) for p in pieces)
+
+    def index(self, piece: Piece) -> int:
+        return self.places.index((piece.x, piece.y))
+
+    def thing(self, piece: Piece) -> Thing:
+        assert self.testimony
+        return self.testimony.scene.things[self.index(piece)]
+
+    def witnesses(self, piece: Piece) -> dict[str, dict[str, float]]:
+        """What each witness said of it. Nothing, if the reader never saw it."""
+        is_seen = self.testimony and (piece.x, piece.y) in self.places
+        return self.testimony.about(self.index(piece)) if self.testimony and is_seen else {}
 
 
-def _no_prior(detections: Sequence[Detection]) -> Sequence[float]:
-    return [1.0] * len(detections)
+def _all_thrown(detections: Sequence[Detection]) -> Sequence[Arrival]:
+    return [Arrival.WITH_THROW] * len(detections)
+
+
+def _fresh(detections: Sequence[Detection], arrivals: Arrivals) -> list[Detection]:
+    return [one for one, came in zip(detections, arrivals(detections), strict=True) if came <= Arrival.LATER]
 
 
 class Reader:
     """Reads pictures of one set. It keeps no state between them, so threads may share it.
 
-    `models` is a model folder to use in place of the one that ships.
+    `models` is a model folder to use in place of the one that ships, and `combination` stands in for that
+    folder's witnesses and weights.
     """
 
-    def __init__(self, profile: Profile, models: str | Path | None = None) -> None:
-        self.profile, self.models = profile, load_models(models)
+    def __init__(
+        self,
+        profile: Profile,
+        models: str | Path | None = None,
+        *,
+        combination: Combination | None = None,
+        cache: FeatureCache | None = None,
+    ) -> None:
+        self.models, self._cache = load_models(models), cache
         self.models.check()
-        self.gallery = gallery_of(self.models, profile)
-        radii = [sample.radius for sample in profile.samples if sample.origin == CALIBRATION]
-        self._side = side_for(float(np.median(radii)) if radii else None)
+        self._combine = combination or Combination(self.models.weights)
+        self.profile, self.gallery = profile, study(self.models, self._combine, profile, cache)
 
     def with_profile(self, profile: Profile) -> Reader:
-        return Reader(profile, self.models.folder)
+        """Quick, if only what was learned in play has changed."""
+        reader = copy(self)
+        reader.profile = profile
+        if (profile.samples, profile.inventory) == (self.profile.samples, self.profile.inventory):
+            reader.gallery = with_learned(self.models, self.gallery, profile.learned)
+        else:
+            reader.gallery = study(self.models, self._combine, profile, self._cache)
+        return reader
 
     def read(self, image: np.ndarray, area: Area | None = None) -> Reading:
         return self.examine(self.inspect(image, area)).reading
@@ -69,104 +104,80 @@ class Reader:
             image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
         if image.shape[2:] != (3,) or image.dtype != np.uint8 or not image.size:
             raise GrannyError("not-a-picture", dtype=image.dtype, shape=image.shape)
-        return Inspection(self.models, image, self._side, area)
+        radii = [sample.radius for sample in self.profile.samples if sample.origin == CALIBRATION]
+        return Inspection(self.models, image, side_for(float(np.median(radii)) if radii else None), area)
 
-    def examine(self, picture: Inspection, prior: Prior = _no_prior, hurried: bool = False) -> Findings:
-        """A glance settles most rolls. Unless hurried, the rest get a second look, then a wider search."""
-        candidates: list[Candidate] = []
-        priors: dict[Detection, float] = {}
-        found = self._weigh(picture, candidates, priors)
-        for search, detections in enumerate(self._searches(picture)):
-            priors.update(zip(detections, prior(detections), strict=True))
-            known = {one.detection: one.estimate for one in candidates}
-            poses = picture.poses([one for one in detections if priors[one] and one not in known])
-            shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=search == 0)]
-            more = sorted(distinct([*known.values(), *shaped])[len(known) :], key=lambda one: -one.half_apple)
-            for some in (more[:_AT_FIRST], more[_AT_FIRST:]):
-                if some and not found.beyond_doubt:
-                    candidates += picture.glance(some)
-                    found = self._weigh(picture, candidates, priors)
-            if hurried or found.beyond_doubt:
-                break
-            if doubtful := [one.candidate for one in found.weighed if self._needs_a_second_look(one)]:
-                kept = [one for one in candidates if one not in doubtful]
-                candidates = distinct_candidates([*kept, *picture.scrutinise(doubtful)])
-                found = self._weigh(picture, candidates, priors)
-            if self._all_found(found.chosen):
-                break
+    def examine(self, picture: Inspection, arrivals: Arrivals = _all_thrown, hurried: bool = False) -> Findings:
+        """A glance at the likeliest things settles most rolls. Unless hurried, the rest get a second pass."""
+        fresh = _fresh([one for one in picture.detections if self.gallery.promising(one)], arrivals)
+        found = self._weigh(picture, self._glance(picture, [], fresh, plainly=True), arrivals)
+        if not (hurried or (found.beyond_doubt and self.profile.inventory)):
+            found = self._weigh(picture, self._second_pass(picture, found, arrivals), arrivals)
+        return found if found.beyond_doubt else _with_flaws(picture, found)
+
+    def _glance(
+        self, picture: Inspection, known: Sequence[Thing], detections: Sequence[Detection], plainly: bool
+    ) -> list[Thing]:
+        seen = {one.detection for one in known}
+        poses = picture.poses([one for one in detections if one not in seen])
+        shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly)]
+        return picture.glance(distinct([*(one.estimate for one in known), *shaped])[len(known) :])
+
+    def _second_pass(self, picture: Inspection, found: Findings, arrivals: Arrivals) -> list[Thing]:
+        """A careful look at each doubtful thing and, while a piece may be missing, at all that is there."""
+        things = list(found.testimony.scene.things) if found.testimony else []
+        chances = found.testimony.chances if found.testimony else np.zeros((0, 1))
+        if not self.profile.inventory or (chances[:, -1] < 0.05).sum() < self.profile.piece_count:
+            every = picture.detections + picture.overlooked
+            is_short = len(found.reading.pieces) < self.profile.piece_count
+            more = self._glance(picture, things, every if is_short else _fresh(every, arrivals), plainly=False)
+            things += more
+            chances = self._hear(picture, things, arrivals).chances if more else chances
+        doubtful = [
+            one
+            for one, each in zip(things, chances, strict=True)
+            if each[:-2].max(initial=0) < _SETTLED and 1 - each[-1] > _WORTH_A_SECOND_LOOK
+        ]
+        careful = dict(zip(doubtful, picture.scrutinise(doubtful), strict=True))
+        return distinct_things([careful.get(one, one) for one in things])
+
+    def _hear(self, picture: Inspection, things: list[Thing], arrivals: Arrivals) -> Testimony:
+        came = arrivals([one.detection for one in things])
+        return self._combine(Scene(self.models, self.gallery, things, came, picture.width, picture.height))
+
+    def _weigh(self, picture: Inspection, things: list[Thing], arrivals: Arrivals) -> Findings:
+        return findings(self._hear(picture, things, arrivals)) if things and self.gallery.labels else Findings(
+            Reading((), self.profile.piece_count, picture.width, picture.height)
+        )
+
+
+def findings(testimony: Testimony) -> Findings:
+    scene, things, places = testimony.scene, [], []
+    for thing, chances, look in zip(scene.things, testimony.chances, looks(scene.colours), strict=True):
+        seen, likeliest = thing.estimate, scene.outcomes[chances[:-1].argmax()]
+        x, y = (seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre).tolist()
+        places.append((x, y))
+        if 1 - chances[-1] > _WORTH_KEEPING:
+            named = zip(scene.outcomes, chances.tolist(), strict=True)
+            kept = tuple((name, p) for name, p in named if p > _NEGLIGIBLE or name == scene.outcomes[-1])
+            things.append(Piece(x, y, seen.radius, UNCLEAR, evidence=Evidence(kept, look)))
+    inventory = scene.gallery.inventory
+    spares = tuple(sorted(things, key=lambda one: (one.x, one.y)))
+    undecoded = Reading((), piece_count(inventory), scene.width, scene.height, spares, tuple((inventory or {}).items()))
+    return Findings(decode(undecoded), testimony, tuple(places))
+
+
+def _with_flaws(picture: Inspection, found: Findings) -> Findings:
+    """For each thing that is in doubt, or may be once the players have answered."""
+    if not (testimony := found.testimony):
         return found
 
-    def _searches(self, picture: Inspection) -> Iterator[list[Detection]]:
-        yield [one for one in picture.detections if self.gallery.promising(one)]
-        yield picture.detections
-        yield picture.overlooked
+    def flawed(piece: Piece) -> Piece:
+        assert piece.evidence
+        if not piece.guesses and (piece.label == UNCLEAR or piece.confidence > _SETTLED):
+            return piece
+        cause = flaw(picture, testimony.scene, found.index(piece), piece.evidence.chance(UNCLEAR) > 0.9)
+        return replace(piece, doubt=piece.doubt and (cause or piece.doubt), evidence=replace(piece.evidence, flaw=cause))
 
-    def _needs_a_second_look(self, one: Prediction) -> bool:
-        sure = (
-            one.likeliest != UNCLEAR and max(one.chances.values()) > self.models.thresholds.sure_at_a_glance
-        )
-        return not one.candidate.careful and not sure and one.piece_chance > _WORTH_A_SECOND_LOOK
-
-    def _all_found(self, chosen: Sequence[Prediction]) -> bool:
-        sure = sum(one.piece_chance > _PLAINLY_A_PIECE for one in chosen)
-        return self.profile.inventory is not None and sure >= self.profile.piece_count
-
-    def _weigh(
-        self, picture: Inspection, candidates: list[Candidate], priors: dict[Detection, float]
-    ) -> Findings:
-        limits, count = self.models.thresholds, self.profile.piece_count
-        scene = Scene(candidates, picture.width, picture.height)
-        weighed = [
-            one.given(priors[one.candidate.detection]) for one in classify(self.models, scene, self.gallery)
-        ]
-        roll = decode(weighed, self.profile.inventory, limits)
-        named = [(self._piece(picture, choice, roll), choice.prediction) for choice in roll]
-        named.sort(key=lambda each: (each[0].x, each[0].y))
-        pieces, chosen = tuple(piece for piece, _ in named), [prediction for _, prediction in named]
-        sure = all(p.label not in (UNCLEAR, EDGE) and p.confidence > limits.sure_at_a_glance for p in pieces)
-        return Findings(
-            Reading(pieces, count, picture.width, picture.height, _spares(weighed, roll, count)),
-            chosen,
-            weighed,
-            beyond_doubt=self._all_found(chosen) and len(pieces) == count and sure,
-        )
-
-    def _piece(self, picture: Inspection, choice: Choice, roll: Sequence[Choice]) -> Piece:
-        seen = choice.prediction.candidate.estimate
-        doubt = reason_to_reject(picture.image, choice, roll, self.models.thresholds)
-        x, y = (
-            seen.centre if choice.label in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
-        ).tolist()
-        if not doubt:
-            return Piece(x, y, seen.radius, choice.label, choice.confidence)
-        guesses = _guesses(choice.prediction)
-        if doubt in (Doubt.NEW_PICTURE, Doubt.LOOKALIKE) and (label := self._in_a_mirror(picture, choice)):
-            doubt, guesses = Doubt.MIRRORED, (label, *guesses)
-        if doubt is not Doubt.LOOKALIKE:  # then the odds themselves are not to be trusted
-            guesses = tuple(dict.fromkeys((*guesses, UNCLEAR, STRAY)))
-        return Piece(x, y, seen.radius, UNCLEAR, choice.confidence, doubt, guesses)
-
-    def _in_a_mirror(self, picture: Inspection, choice: Choice) -> str | None:
-        """The label whose sample this face matches once it is flipped, and only then."""
-        one, taught = choice.prediction, self.gallery.taught
-        [alike] = taught.similarity(picture.mirrored([one.candidate])[0][None])
-        unflipped = max(one.similarity.values(), default=0.0)
-        is_clear = alike.max(initial=0) > max(_MIRROR_MATCH, unflipped + _MIRROR_LEAD)
-        return taught[alike.argmax()].label if is_clear else None
-
-
-def _guesses(one: Prediction) -> tuple[str, ...]:
-    likely = (label for label, chance in one.chances.items() if chance > _WORTH_A_GUESS)
-    return tuple(sorted(likely, key=lambda label: -one.chances[label]))
-
-
-def _spares(weighed: Sequence[Prediction], roll: Sequence[Choice], count: int) -> tuple[Piece, ...]:
-    """One more than are missing, since the likeliest may be a token."""
-    chosen = [choice.prediction for choice in roll]
-    left_out = [one for one in weighed if one not in chosen and one.piece_chance > _WORTH_A_GUESS]
-    left_out.sort(key=lambda one: -one.piece_chance)
-    return tuple(
-        Piece(x, y, one.candidate.estimate.radius, UNCLEAR, 0.0, Doubt.TOKEN, _guesses(one))
-        for one in left_out[: count - len(roll) + 1 if len(roll) < count else 0]
-        for x, y in [one.candidate.estimate.centre.tolist()]
-    )
+    pieces, spares = (tuple(map(flawed, some)) for some in (found.reading.pieces, found.reading.spares))
+    return replace(found, reading=replace(found.reading, pieces=pieces, spares=spares))

@@ -60,13 +60,15 @@ def from_named(faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray) -> 
     )
 
 
-def from_marked(photos: Iterable[tuple[np.ndarray, Sequence[Piece]]]) -> Profile:
+def from_marked(
+    photos: Iterable[tuple[np.ndarray, Sequence[Piece]]], models: str | Path | None = None
+) -> Profile:
     """With only the game's own labels, the profile is the game's set. With others it has no inventory."""
     samples: list[Sample] = []
     taught: Counter[str] = Counter()
     for image, pieces in photos:
         marks = [piece for piece in pieces if piece.label not in (EDGE, UNCLEAR)]
-        for mark, seen in zip(marks, poses_of_marks(load_models(), image, marks), strict=True):
+        for mark, seen in zip(marks, poses_of_marks(load_models(models), image, marks), strict=True):
             taught[mark.label] += 1
             if taught[mark.label] <= _MOST_A_LABEL:
                 samples.append(

@@ -13,6 +13,7 @@ import numpy as np
 from granny_cv.reading import Area
 from granny_cv.vision.colour import colours
 from granny_cv.vision.detector import CONFIDENT, Detection, circles, detect, detect_at_best_scale
+from granny_cv.vision.head import face_features
 from granny_cv.vision.models import Models
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
@@ -20,13 +21,14 @@ from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 _MOST_DRIFT = 0.35  # radii; a detection that is moved farther may slide onto the piece in front
 _SEARCH_ZOOM = 1.6
 _PILE_REACH = 2.5  # radii
+_CAREFUL_TURNS = 3
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class Thing:
     """All that the networks said of one thing."""
 
     detection: Detection
@@ -35,18 +37,12 @@ class Candidate:
     embeddings: np.ndarray  # (tries at straightening its face, d)
     plain: float  # the logit of being a plain half
     colour: np.ndarray
-    tokens_near: float  # about how many flat things lie against it
+    features: np.ndarray  # for the fitted head
+    tokens_near: float = 0.0  # about how many flat things lie against it
 
     @property
     def careful(self) -> bool:
         return len(self.embeddings) > 1
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    candidates: Sequence[Candidate]
-    width: int
-    height: int
 
 
 class Inspection:
@@ -58,9 +54,9 @@ class Inspection:
         found, self._side = detect_at_best_scale(models, image, side)
         self.detections = self._in_area(found)
         self._poses: dict[Detection, PoseEstimate] = {}
-        self._glances: dict[PoseEstimate, Candidate] = {}
-        self._scrutinies: dict[Candidate, Candidate] = {}
-        self._mirrored: dict[Candidate, np.ndarray] = {}
+        self._glances: dict[PoseEstimate, Thing] = {}
+        self._scrutinies: dict[Thing, Thing] = {}
+        self._mirrored: dict[Thing, np.ndarray] = {}
 
     @cached_property
     def overlooked(self) -> list[Detection]:
@@ -71,29 +67,29 @@ class Inspection:
     def poses(self, detections: Sequence[Detection]) -> list[PoseEstimate]:
         return _once(self._poses, detections, lambda new: estimate_poses(self.models, self.image, new))
 
-    def glance(self, estimates: Sequence[PoseEstimate]) -> list[Candidate]:
-        def glanced(new: list[PoseEstimate]) -> list[Candidate]:
-            return self._candidates([one.detection for one in new], new, careful=False)
+    def glance(self, estimates: Sequence[PoseEstimate]) -> list[Thing]:
+        def glanced(new: list[PoseEstimate]) -> list[Thing]:
+            return self._things([one.detection for one in new], new, careful=False)
 
         return _once(self._glances, estimates, glanced)
 
-    def scrutinise(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+    def scrutinise(self, things: Sequence[Thing]) -> list[Thing]:
         """Centred better, seen several ways, and with several tries at straightening each face."""
 
-        def scrutinised(new: list[Candidate]) -> list[Candidate]:
+        def scrutinised(new: list[Thing]) -> list[Thing]:
             centred = [one.estimate.recentred(_MOST_DRIFT) for one in new]
             estimates = estimate_poses(self.models, self.image, centred, careful=True)
-            return self._candidates([one.detection for one in new], estimates, careful=True)
+            return self._things([one.detection for one in new], estimates, careful=True)
 
-        return _once(self._scrutinies, candidates, scrutinised)
+        return _once(self._scrutinies, things, scrutinised)
 
-    def mirrored(self, candidates: Sequence[Candidate]) -> list[np.ndarray]:
+    def mirrored(self, things: Sequence[Thing]) -> list[np.ndarray]:
         """The embedding of each face as a mirror would show it."""
 
-        def flipped(new: list[Candidate]) -> list[np.ndarray]:
+        def flipped(new: list[Thing]) -> list[np.ndarray]:
             return list(self.models.embedding([one.face.pixels[:, ::-1] for one in new])[0])
 
-        return _once(self._mirrored, candidates, flipped)
+        return _once(self._mirrored, things, flipped)
 
     def _in_area(self, detections: Iterable[Detection]) -> list[Detection]:
         area = self._area
@@ -104,9 +100,9 @@ class Inspection:
             and area.top <= one.y / self.height <= area.bottom
         ]
 
-    def _candidates(
+    def _things(
         self, detections: list[Detection], estimates: list[PoseEstimate], careful: bool
-    ) -> list[Candidate]:
+    ) -> list[Thing]:
         tries = [
             [one.face(self.image), *(one.near_misses(self.image) if careful else [])] for one in estimates
         ]
@@ -117,9 +113,10 @@ class Inspection:
             np.split(embeddings, ends),
             [float(each.mean()) for each in np.split(plain, ends)],
             colours([faces[0] for faces in tries]),
+            face_features(self.models, self.image, estimates, _CAREFUL_TURNS if careful else 1),
             self._tokens_near(detections).tolist(),
         )
-        return [Candidate(*each) for each in zip(detections, estimates, *figures, strict=True)]
+        return [Thing(*each) for each in zip(detections, estimates, *figures, strict=True)]
 
     def _tokens_near(self, detections: list[Detection]) -> np.ndarray:
         others = [one for one in self.detections if one.score > CONFIDENT]
@@ -128,9 +125,9 @@ class Inspection:
         return np.asarray((nearness * [1 - one.half_apple for one in others]).sum(1))
 
 
-def distinct_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
-    kept = set(distinct(one.estimate for one in candidates))
-    return [one for one in candidates if one.estimate in kept]
+def distinct_things(things: Sequence[Thing]) -> list[Thing]:
+    kept = set(distinct(one.estimate for one in things))
+    return [one for one in things if one.estimate in kept]
 
 
 def _radii_apart(these: Sequence[Detection], those: Sequence[Detection]) -> np.ndarray:

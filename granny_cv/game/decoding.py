@@ -1,0 +1,186 @@
+"""From the evidence about each thing to a roll: which are pieces, what they show, and what is in doubt."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+
+from granny_cv.game.scoring import Rules, score
+from granny_cv.game.tallies import MANY, Tallies, Tally
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
+
+SURE = 0.98  # the chance that a total needs; below it, the players are asked
+_SHOWN = 0.9  # the chance that one piece's name needs to be shown while there is no total
+_WORTH_A_GUESS = 0.01
+_NEVER_RULED_OUT = 1e-4  # a second worm is still a piece, of a face that cannot be named
+_ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
+_DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
+
+Place = list[Piece]  # things that may all be one piece, the likeliest first
+
+
+def decode(reading: Reading, rules: Rules | None = None) -> Reading:
+    """The reading, worked out afresh. With `rules`, a doubt that cannot change the score is no doubt."""
+    things = [*reading.pieces, *reading.spares]
+    known = [piece for piece in reading.pieces if not piece.evidence]
+    if not (places := _places([one for one in things if one.evidence], known)):
+        return replace(reading, pieces=tuple(known), spares=tuple(one for one in things if one not in known))
+    decoded = _by_the_inventory if reading.inventory else _one_by_one
+    pieces, spares = decoded(places, known, reading, rules)
+    weighed = {(one.x, one.y) for one in (*known, *pieces, *spares)}
+    hidden = [_unnamed(one) if one.evidence else one for one in things if (one.x, one.y) not in weighed]
+    order = {(one.x, one.y): at for at, one in enumerate(things)}
+    in_order = sorted([*known, *pieces], key=lambda one: order[one.x, one.y])
+    return replace(reading, pieces=tuple(in_order), spares=(*spares, *hidden))
+
+
+def piece_chance(thing: Piece) -> float:
+    return 1 - _evidence(thing).chance(IGNORE)
+
+
+def _evidence(thing: Piece) -> Evidence:
+    assert thing.evidence
+    return thing.evidence
+
+
+def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
+    """One piece is never two things: what lies at the side of another counts apart only if it is sure."""
+    places: list[Place] = [[piece] for piece in known]
+    for thing in sorted(things, key=piece_chance, reverse=True):
+        reach = _ON_TOP if piece_chance(thing) > SURE else _AT_ITS_SIDE
+        near = (place for place in places if _radii_apart(thing, place[0]) < reach)
+        if place := next(near, None):
+            place.append(thing)
+        else:
+            places.append([thing])
+    return places[len(known) :]
+
+
+def _radii_apart(one: Piece, other: Piece) -> float:
+    return math.dist((one.x, one.y), (other.x, other.y)) / max(one.radius, other.radius)
+
+
+def _odds(thing: Piece) -> Counter[str]:
+    chances = dict(_evidence(thing).chances)
+    against = max(chances.pop(IGNORE, 0.0), 1e-9)
+    if against < 0.5:
+        chances[UNCLEAR] = max(chances.get(UNCLEAR, 0.0), _NEVER_RULED_OUT)
+    return Counter({label: chance / against for label, chance in chances.items()})
+
+
+def _odds_of_any(place: Place) -> Counter[str]:
+    return sum(map(_odds, place), Counter())
+
+
+def _by_the_inventory(
+    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None
+) -> tuple[list[Piece], list[Piece]]:
+    tallies = Tallies([_odds_of_any(p) for p in places], (p.label for p in known), dict(reading.inventory))
+    tally, outcomes = _likeliest(tallies, reading.expected, rules)
+    outcome = outcomes[tally]
+    chance = sum(each for one, each in tallies.chances.items() if outcomes[one] == outcome)
+    labels = tallies.likeliest_way_to(tally)
+    if outcome not in (EDGE, UNCLEAR) and len(tally) == reading.expected and chance >= SURE:
+        return (
+            [_named(place, label, chance) for place, label in zip(places, labels, strict=True) if label != IGNORE],
+            [_unnamed(place[0]) for place, label in zip(places, labels, strict=True) if label == IGNORE],
+        )
+    chances, agreeing = tallies.joint(lambda _: True), tallies.joint(lambda one: outcomes[one] == outcome)
+    worths = [_worth(each, joint, chance) for each, joint in zip(chances, agreeing, strict=True)]
+    is_named = len(tally) == reading.expected and outcome not in (EDGE, UNCLEAR)
+    asked = worths.index(max(worths)) if is_named else None
+    if asked is not None and labels[asked] == IGNORE and chances[asked][IGNORE] > 1 - _WORTH_A_GUESS:
+        asked = max((at for at, label in enumerate(labels) if label != IGNORE), key=worths.__getitem__, default=asked)
+    pieces, spares = [], []
+    for at, (place, label, each, worth) in enumerate(zip(places, labels, chances, worths, strict=True)):
+        if label == IGNORE and at != asked:
+            is_needed = tallies.is_short(tally) and 1 - each[IGNORE] > _WORTH_A_GUESS
+            spares.append(_doubted(place[0], each, worth) if is_needed else _unnamed(place[0]))
+        elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= _SHOWN):
+            pieces.append(_named(place, label, each[label]))
+        else:
+            pieces.append(_doubted(place[0], each, worth))
+    if tally == MANY:
+        pieces = _with_the_weakest_doubted(pieces)
+    return pieces, spares
+
+
+def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally, dict[Tally, Hashable]]:
+    """The likeliest tally of the likeliest kind (short, over, on edge or flat), and every tally's outcome."""
+
+    def kind(tally: Tally) -> str:
+        return "over" if tally == MANY else "short" if len(tally) < count else EDGE if EDGE in tally else "flat"
+
+    def outcome(tally: Tally) -> Hashable:
+        if kind(tally) != "flat":
+            return kind(tally)
+        if UNCLEAR in tally:
+            return UNCLEAR
+        if rules is None or any(rules.value(label) is None for label in tally):
+            return tally
+        worth = score(tally, rules)
+        return worth.halves, worth.basket, worth.granny_apples
+
+    kinds: dict[str, dict[Tally, float]] = defaultdict(dict)
+    for tally, chance in tallies.chances.items():
+        kinds[kind(tally)][tally] = chance
+    chances = max(kinds.values(), key=lambda each: sum(each.values()))
+    return max(chances, key=chances.__getitem__), {tally: outcome(tally) for tally in tallies.chances}
+
+
+def _worth(chances: Mapping[str, float], agreeing: Counter[str], chance: float) -> float:
+    """How much of the variance of "the likeliest outcome is right" an answer about this place removes."""
+    settled = sum(agreeing[label] ** 2 / each for label, each in chances.items() if each) - chance**2
+    return settled + chances.get(UNCLEAR, 0.0)
+
+
+def _with_the_weakest_doubted(pieces: list[Piece]) -> list[Piece]:
+    """Among too many, even a likely piece may be a token, and one answer may settle all of its look."""
+    weakest = min(pieces, key=piece_chance, default=None)
+    if weakest is None or any(piece.guesses for piece in pieces) or piece_chance(weakest) > 1 - 1e-3:
+        return pieces
+    doubted = _doubted(weakest, {IGNORE: 0.6, weakest.label: 0.4}, 0.0)
+    return [doubted if piece is weakest else piece for piece in pieces]
+
+
+def _one_by_one(
+    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None
+) -> tuple[list[Piece], list[Piece]]:
+    """With no inventory, no piece says anything of another."""
+    pieces, spares, doubts = [], [], []
+    for place in places:
+        odds = _odds_of_any(place) + Counter({IGNORE: 1})
+        chances = {label: each / odds.total() for label, each in odds.items()}
+        label = max(chances, key=chances.__getitem__)
+        doubted = _doubted(place[0], chances, 1 - chances[label] + chances.get(UNCLEAR, 0.0))
+        if chances[IGNORE] > _SHOWN:
+            spares.append(_unnamed(place[0]))
+            continue
+        is_shown = label not in (UNCLEAR, IGNORE) and chances[label] >= _SHOWN
+        pieces.append(_named(place, label, chances[label]) if is_shown else doubted)
+        doubts.append(doubted)
+    is_named = len(known) + len(pieces) == reading.expected and all(p.label != UNCLEAR for p in pieces)
+    if is_named and math.prod(piece.confidence for piece in pieces) < SURE:
+        weakest = min(range(len(pieces)), key=lambda at: pieces[at].confidence)
+        pieces[weakest] = doubts[weakest]
+    return pieces, spares
+
+
+def _named(place: Place, label: str, confidence: float) -> Piece:
+    thing = max(place, key=lambda one: _odds(one)[label])
+    return replace(thing.named(label), confidence=confidence, evidence=thing.evidence)
+
+
+def _unnamed(thing: Piece) -> Piece:
+    return replace(thing.named(UNCLEAR), confidence=0.0, evidence=thing.evidence)
+
+
+def _doubted(thing: Piece, chances: Mapping[str, float], worth: float) -> Piece:
+    ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+    guesses = tuple(label for at, label in enumerate(ranked) if at < 2 or chances[label] > _WORTH_A_GUESS)
+    doubt = next((_DOUBTS[label] for label in ranked[:2] if label in _DOUBTS), Doubt.LOOKALIKE)
+    confidence = max((each for label, each in chances.items() if label not in _DOUBTS), default=0.0)
+    doubt = _evidence(thing).flaw or doubt
+    return replace(_unnamed(thing), confidence=confidence, doubt=doubt, guesses=guesses, worth=worth)

@@ -1,0 +1,141 @@
+"""The things in one picture beside a set's samples: the measurements that several witnesses draw on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR
+from granny_cv.vision.colour import MAIN
+from granny_cv.vision.gallery import Gallery, References
+from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
+from granny_cv.vision.pose import stances
+from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
+from granny_cv.vision.things import Thing
+
+NO_FACE = (EDGE, UNCLEAR, IGNORE)  # the outcomes that follow a set's labels
+_TAUGHT_LEAD = 0.02  # what the user's own samples rank first stays ahead by this much, at least
+_MOST_STANDARDS = 10
+
+
+class Arrival(IntEnum):
+    """When a thing came to lie there. In a single photo, all came with the throw."""
+
+    WITH_THROW = 0
+    LATER = 1  # a rerolled piece, or a token
+    EARLIER = 2
+    FIXTURE = 3  # it lay there, as no piece, beside an earlier roll
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    models: Models
+    gallery: Gallery
+    things: Sequence[Thing]
+    arrivals: Sequence[Arrival]
+    width: int
+    height: int
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        return [*self.gallery.labels, *NO_FACE]
+
+    def similarity_to(self, samples: References) -> np.ndarray:
+        """(n, len(samples)), at each thing's best try."""
+        starts = np.cumsum([0, *(len(one.embeddings) for one in self.things[:-1])])
+        alike = samples.similarity(np.concatenate([one.embeddings for one in self.things]))
+        return np.asarray(np.maximum.reduceat(alike, starts))
+
+    @cached_property
+    def similarity(self) -> np.ndarray:
+        """(n, labels), to each label's nearest sample; 0 if it has none.
+
+        What was learned in play can make a match closer, or a close call of it, but never a different one.
+        """
+        taught, learned = self._by_label.max(2, initial=0), self.gallery.learned
+        if not learned:
+            return np.asarray(taught)
+        members = (np.array(self.gallery.labels)[:, None] == learned.labels) & self.taught[:, None]
+        best = np.maximum(taught, (self.similarity_to(learned)[:, None] * members).max(2))
+        favourite = np.take_along_axis(best, taught.argmax(1)[:, None], 1)
+        capped = np.maximum(taught, np.minimum(best, favourite - _TAUGHT_LEAD))
+        return np.where(taught == taught.max(1, keepdims=True), favourite, capped)
+
+    @cached_property
+    def nearest(self) -> np.ndarray:
+        """(n, labels): the index of each label's nearest taught sample."""
+        return np.asarray(np.argmax(self._by_label + self.gallery.members, axis=2))
+
+    @cached_property
+    def taught(self) -> np.ndarray:
+        return np.asarray(self.gallery.members.any(1))
+
+    @cached_property
+    def poses(self) -> np.ndarray:
+        return np.array([one.estimate.pose for one in self.things])
+
+    @cached_property
+    def colours(self) -> np.ndarray:
+        return np.array([one.colour for one in self.things])
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        return np.array([one.estimate.centre for one in self.things])
+
+    @cached_property
+    def radii(self) -> np.ndarray:
+        return np.array([one.estimate.radius for one in self.things])
+
+    @cached_property
+    def standards(self) -> np.ndarray:
+        """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
+        shapes = self.poses @ self.gallery.shapes.T
+        matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (shapes + 0.02)
+        weights = matches.max(1) * (1.02 - self.poses[:, Pose.NOTHING])
+        weights *= [one.detection.score for one in self.things]
+        weights *= np.where(np.array(self.arrivals) > Arrival.LATER, 0.1, 1)
+        if self.gallery.taught:
+            taught = np.median([one.radius for one in self.gallery.taught]) * max(self.width, self.height)
+            weights *= 0.1 + np.exp(-2 * np.log(self.radii / taught) ** 2)
+        return np.asarray(weights * (weights >= np.sort(weights)[-_MOST_STANDARDS:][0]) + 1e-9)
+
+    def usual(self, values: np.ndarray) -> np.ndarray:
+        """Among the things that are most surely pieces."""
+        return weighted_median(values, self.standards)
+
+    @cached_property
+    def plane(self) -> TablePlane:
+        return fit_table_plane([one.estimate for one in self.things], self.standards, self.width, self.height)
+
+    @cached_property
+    def stances(self) -> np.ndarray:
+        """(n, 3): the chances of flat, dome and edge, if each is a half apple."""
+        return stances(self.models, [one.estimate for one in self.things], self.plane.ups)
+
+    @cached_property
+    def clarity(self) -> np.ndarray:
+        """From 0 to 1: how much of each face there is to judge by."""
+        legible = np.array([one.estimate.legible for one in self.things])
+        return np.asarray(np.clip((legible - 0.2) / 0.65, 0.2, 1))
+
+    @cached_property
+    def colour_shifts(self) -> np.ndarray:
+        """(n, labels, 3, 3): from each label's nearest sample."""
+        return np.asarray(self.colours[:, None] - self.gallery.taught.colours[self.nearest])
+
+    @cached_property
+    def light(self) -> np.ndarray:
+        """How the colour of the light has changed since the samples were taken."""
+        if not self.gallery.taught:
+            return np.zeros(3)
+        likeliest = (self.similarity + self.taught).argmax(1)
+        return self.usual(self.colour_shifts[np.arange(len(self.things)), likeliest, MAIN])
+
+    @cached_property
+    def _by_label(self) -> np.ndarray:
+        return np.asarray(self.similarity_to(self.gallery.taught)[:, None] * self.gallery.members)
