@@ -1,18 +1,15 @@
 from __future__ import annotations
 
-import math
-import re
-import statistics
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from granny_cv.cli import options
+from granny_cv.cli import options, pointing
 from granny_cv.cli.output import language_in_use, show, show_verdict
 from granny_cv.errors import GrannyError, Message
+from granny_cv.game.decoding import decode
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.game.verdict import judge
 from granny_cv.language.phrases import place
@@ -48,32 +45,50 @@ def correct(
         raise typer.BadParameter(
             "give a photo and a face, or --undo or --swap by itself.", param_hint="PHOTO"
         )
-    point = _point(at) if at else None
+    point = pointing.point(at, "--at") if at else None
     rules, language = options.chosen_rules(None, None), options.chosen_language(None)
 
     from granny_cv.capture.photos import load_photo
-    from granny_cv.storage.profiles import load_profile
+    from granny_cv.storage.head_cache import cached_reader
     from granny_cv.vision import teaching
-    from granny_cv.vision.reader import Reader
 
-    old, image = load_profile(profile), load_photo(photo)
-    reading = Reader(old).read(image)
+    old, image = _stored(profile), load_photo(photo)
+    reader = cached_reader(old)
+    reading = decode(reader.read(image), rules)
     if face is None:
         _list(reading)
         return
     faces = [WHOLE, *old.labels] if old.inventory else [*rules.faces(old.labels), *old.labels]
     label = options.one_of(face, [*dict.fromkeys(faces), IGNORE], "FACE")
-    piece = _piece_at(point, reading) if point else _only_unclear(reading)
-    sample = teaching.sample_to_learn(image, piece, label)
-    if sample is None:
-        raise GrannyError("piece-too-hidden")
-    new = _change(profile, lambda stored: teaching.with_correction(stored, sample, piece.label))
+    piece = pointing.thing_pointed_at(reading, point) if point else _only_unclear(reading)
+    try:
+        sample = teaching.sample_to_learn(reader.models, image, piece, label)
+    except GrannyError as excuse:
+        if not piece.evidence:  # the call may have missed its piece
+            _list(reading)
+            raise
+        show(excuse.message)
+        return
+    _change(profile, lambda stored: teaching.with_correction(stored, sample, piece.label))
+    # The reader has already studied all but the new sample.
+    reader = reader.with_profile(teaching.with_correction(old, sample, piece.label))
     command = "granny-cv correct" + (f' --profile "{profile}"' if profile else "")
-    learned = "learned-to-ignore" if label == IGNORE else "learned-piece"
+    unheeded = teaching.unheeded(reader, sample)
+    learned = "kept-piece" if unheeded else "learned-to-ignore" if label == IGNORE else "learned-piece"
     show(Message(learned, label=label, x=round(piece.x), y=round(piece.y), command=command))
-    show_verdict(judge(Reader(new).read(image), rules), language, before=f"{photo}: ")
-    if other := teaching.contradicted(new, sample):
+    if unheeded:
+        show(unheeded)
+    show_verdict(judge(decode(reader.read(image), rules), rules), language, before=f"{photo}: ")
+    if other := teaching.contradicted(reader, sample):
         show(Message("may-be-swapped", other=other, label=label, command=command))
+
+
+def _stored(name: str | None) -> Profile:
+    """A first correction starts a profile. Beside other profiles, an unknown name is more likely a typo."""
+    from granny_cv.storage.profiles import BUILTIN, is_path, list_profiles, load_profile, profile_path
+
+    is_new = name and name != BUILTIN and not profile_path(name).exists()
+    return load_profile(BUILTIN if name and is_new and (is_path(name) or not list_profiles()) else name)
 
 
 def _undo(name: str | None) -> None:
@@ -100,16 +115,15 @@ def _swap(text: str, name: str | None) -> None:
     show(Message("names-swapped", one=one, other=other))
 
 
-def _change(name: str | None, edit: Callable[[Profile], Profile]) -> Profile:
+def _change(name: str | None, edit: Callable[[Profile], Profile]) -> None:
     """Edits the profile as it is stored now, since the page may have learned something meanwhile."""
     from granny_cv.cli.sheets import draw_sheet
     from granny_cv.storage.folder import changing
-    from granny_cv.storage.profiles import load_profile, save_profile
+    from granny_cv.storage.profiles import save_profile
 
     with changing():
-        profile = edit(load_profile(name))
+        profile = edit(_stored(name))
         draw_sheet(profile, save_profile(profile, name))
-    return profile
 
 
 def _list(reading: Reading) -> None:
@@ -120,30 +134,9 @@ def _list(reading: Reading) -> None:
         show(Message("no-pieces"))
 
 
-def _point(text: str) -> tuple[float, float]:
-    match = re.fullmatch(r"\s*(\d+\.?\d*)\s*,\s*(\d+\.?\d*)\s*", text)
-    if not match:
-        raise typer.BadParameter("give pixels from the left and the top, such as 412,300.", param_hint="--at")
-    return float(match[1]), float(match[2])
-
-
 def _only_unclear(reading: Reading) -> Piece:
     unclear = [piece for piece in reading.pieces if piece.label == UNCLEAR]
     if len(unclear) != 1:
         _list(reading)
         raise GrannyError("several-unclear" if unclear else "none-unclear", count=len(unclear))
     return unclear[0]
-
-
-def _piece_at(point: tuple[float, float], reading: Reading) -> Piece:
-    """The piece there or, while the roll is short of one, the piece that the reader missed there."""
-    x, y = point
-    if x >= reading.width or y >= reading.height:
-        raise GrannyError("point-outside", x=x, y=y, width=reading.width, height=reading.height)
-    nearest = min(reading.pieces, key=lambda piece: math.dist(point, (piece.x, piece.y)), default=None)
-    if nearest and math.dist(point, (nearest.x, nearest.y)) <= nearest.radius:
-        return nearest
-    if nearest is None or len(reading.pieces) >= reading.expected:
-        _list(reading)
-        raise GrannyError("no-piece-there", x=x, y=y)
-    return replace(nearest, x=x, y=y, radius=statistics.median(piece.radius for piece in reading.pieces))

@@ -7,12 +7,15 @@ from typing import Annotated
 import typer
 
 from granny_cv.capture.addresses import hide_passwords, is_address
-from granny_cv.cli import options
+from granny_cv.cli import options, pointing
 from granny_cv.cli.output import note, show_json, show_verdict, worded
 from granny_cv.errors import GrannyError, Message
+from granny_cv.game.decoding import decode
+from granny_cv.game.questions import answered
 from granny_cv.game.verdict import judge
 from granny_cv.language.phrases import announce
 from granny_cv.language.verdict_json import as_json, error_as_json
+from granny_cv.reading import EDGE, IGNORE
 
 
 def read(
@@ -23,6 +26,13 @@ def read(
     annotate: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Save each photo there, with its pieces labelled.")
     ] = None,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="X,Y=LABEL", help="Say what the thing there is: a face, edge or ignore."),
+    ] = None,
+    witnesses: Annotated[
+        bool, typer.Option("--witnesses", help="With --json, add what each witness said of each piece.")
+    ] = False,
     language: options.LanguageOption = None,
     json: options.JsonOption = False,
 ) -> None:
@@ -30,18 +40,27 @@ def read(
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 
     from granny_cv.capture.photos import load_photo, save_photo, unused_path
+    from granny_cv.storage.head_cache import cached_reader
     from granny_cv.storage.profiles import load_profile
     from granny_cv.vision import drawing
-    from granny_cv.vision.reader import Reader
 
-    reader = Reader(load_profile(profile))
-    failed = False
-    for file, fault in _files(photos):
+    files, reader = list(_files(photos)), cached_reader(load_profile(profile))
+    if answer and len(files) > 1:
+        raise typer.BadParameter("it goes with one photo.", param_hint="--answer")
+    if witnesses and not json:
+        raise typer.BadParameter("it goes with --json.", param_hint="--witnesses")
+    labels = [*dict.fromkeys([*rules.faces(reader.profile.labels), *reader.profile.labels]), EDGE, IGNORE]
+    answers, failed = [_answer(text, labels) for text in answer or ()], False
+    for file, fault in files:
         try:
             if fault:
                 raise fault
             image = load_photo(file)
-            verdict = judge(reader.read(image), rules)
+            found = reader.examine(reader.inspect(image))
+            reading = decode(found.reading, rules)
+            for point, label in answers:
+                reading = answered(reading, pointing.thing_pointed_at(reading, point), label, rules)
+            verdict = judge(reading, rules)
         except GrannyError as error:
             failed = True
             note(error)
@@ -49,7 +68,10 @@ def read(
                 show_json({"file": file, **error_as_json(worded(error))})
             continue
         if json:
-            show_json({"file": file, **as_json(verdict, language)})
+            said = as_json(verdict, language)
+            for piece, entry in zip(reading.pieces, said["pieces"], strict=True) if witnesses else ():
+                entry["witnesses"] = found.witnesses(piece)
+            show_json({"file": file, **said})
         else:
             show_verdict(verdict, language, before=f"{file}: ")
         if annotate:
@@ -61,6 +83,13 @@ def read(
                 failed = True
                 note(error)
     raise typer.Exit(int(failed))
+
+
+def _answer(text: str, labels: list[str]) -> tuple[pointing.Point, str]:
+    where, _, label = text.partition("=")
+    if not label:
+        raise typer.BadParameter("give a place and a name, such as 412,300=worm.", param_hint="--answer")
+    return pointing.point(where, "--answer"), options.one_of(label.strip(), labels, "--answer")
 
 
 def _files(arguments: list[str]) -> Iterator[tuple[str, GrannyError | None]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from granny_cv.capture.frames import Source
@@ -9,10 +10,9 @@ from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
 from granny_cv.errors import Message
-from granny_cv.game.questions import still_possible
-from granny_cv.game.rolls import Roll
-from granny_cv.game.verdict import Status
-from granny_cv.language.phrases import face_name, piece_in_question
+from granny_cv.game.questions import Question
+from granny_cv.game.rolls import Lesson
+from granny_cv.language.phrases import face_name
 from granny_cv.names import plain_name
 from granny_cv.reading import Area
 from granny_cv.referee import effects, events
@@ -65,13 +65,19 @@ class Session:
                 case effects.Later(seconds, later):
                     self._timers.append((self._time + seconds, later))
                 case effects.Learn(withdrawn, new):
-                    if contradiction := self._learner.revise(withdrawn, new):
-                        self.state, _ = apply(self.state, events.Contradicted(*contradiction))
+                    self._learn(withdrawn, new)
                 case effects.SwapNames(names):
                     self._learner.swap_names(*names)
         self._note_what_is_unsaved()
         if is_question_new and self._keyboard and self.state.ledger.rolls:
             self._ask()
+
+    def _learn(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> None:
+        revision = self._learner.revise(withdrawn, new)
+        if revision.contradiction:
+            self.state, _ = apply(self.state, events.Contradicted(*revision.contradiction))
+        for excuse in revision.excuses:
+            note(excuse)
 
     def _keep_time(self, time: float) -> None:
         self._time, timers = time, self._timers
@@ -102,22 +108,20 @@ class Session:
             self.send(events.AnswerSwap(swap=True))
         elif line == _YES and roll.nudged and roll.revealed:
             self.send(events.Choose(roll.id, "after"))
-        elif line and state.question(roll):
-            label = self._label_typed(line, roll)
+        elif line and (question := state.question(roll)):
+            label = self._label_typed(line, question)
             self.send(events.Answer(roll.id, label)) if label else self._ask()
-        elif line and (asked := _piece_asked_about(roll)) is not None:
-            label = self._label_typed(line, roll)
-            self.send(events.Rename(roll.id, asked, label)) if label else self._ask()
         elif state.current and roll.revealed and roll.outcome() and not roll.nudged:
             self.send(events.CountAloud(roll.id))
         else:
             self.send(events.Ask() if state.current else events.Reveal(roll.id))
 
-    def _label_typed(self, line: str, roll: Roll) -> str | None:
-        names = self._names(roll)
-        answers = {plain_name(word): label for label in names for word in (label, names[label])}
-        if question := self.state.question(roll):
-            answers |= {str(number): label for number, label in enumerate(question.answers, 1)}
+    def _label_typed(self, line: str, question: Question) -> str | None:
+        answers = {
+            plain_name(word): label
+            for number, label in enumerate(question.answers, 1)
+            for word in (label, face_name(label, self.state.language), str(number))
+        }
         return answers.get(plain_name(line))
 
     def _ask(self) -> None:
@@ -127,18 +131,11 @@ class Session:
             self._announcer.prompt("type-swap", one=one, other=other)
         elif roll.nudged and roll.revealed:
             self._announcer.prompt("type-after")
-        elif self.state.question(roll):
-            numbered = (f"{number} {name}" for number, name in enumerate(self._names(roll).values(), 1))
-            self._announcer.prompt("type-name", names=", ".join(numbered))
-        elif _piece_asked_about(roll) is not None:
-            self._announcer.prompt("type-name", names=", ".join(self._names(roll).values()))
-
-    def _names(self, roll: Roll) -> dict[str, str]:
-        """What the unclear piece can be."""
-        state, question = self.state, self.state.question(roll)
-        faces = state.rules.faces(self._learner.reader.profile.labels)
-        labels = question.answers if question else still_possible(roll.now.reading, faces, state.inventory)
-        return {label: face_name(label, state.language) for label in labels}
+        elif question := self.state.question(roll):
+            names = (face_name(label, self.state.language) for label in question.answers)
+            self._announcer.prompt(
+                "type-name", names=", ".join(f"{n} {name}" for n, name in enumerate(names, 1))
+            )
 
     def _is_holding(self) -> bool:
         return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])
@@ -147,8 +144,3 @@ class Session:
         if self._learner.fault and not self._fault_noted:  # the game goes on
             note(self._learner.fault)
         self._fault_noted = bool(self._learner.fault)
-
-
-def _piece_asked_about(roll: Roll) -> int | None:
-    piece = piece_in_question(roll.verdict) if roll.verdict.status is Status.UNSURE else None
-    return roll.now.reading.pieces.index(piece) if piece else None

@@ -84,7 +84,11 @@ def _by_the_inventory(
     labels = tallies.likeliest_way_to(tally)
     if outcome not in (EDGE, UNCLEAR) and len(tally) == reading.expected and chance >= SURE:
         return (
-            [_named(place, label, chance) for place, label in zip(places, labels, strict=True) if label != IGNORE],
+            [
+                _named(place, label, chance)
+                for place, label in zip(places, labels, strict=True)
+                if label != IGNORE
+            ],
             [_unnamed(place[0]) for place, label in zip(places, labels, strict=True) if label == IGNORE],
         )
     chances, agreeing = tallies.joint(lambda _: True), tallies.joint(lambda one: outcomes[one] == outcome)
@@ -92,7 +96,9 @@ def _by_the_inventory(
     is_named = len(tally) == reading.expected and outcome not in (EDGE, UNCLEAR)
     asked = worths.index(max(worths)) if is_named else None
     if asked is not None and labels[asked] == IGNORE and chances[asked][IGNORE] > 1 - _WORTH_A_GUESS:
-        asked = max((at for at, label in enumerate(labels) if label != IGNORE), key=worths.__getitem__, default=asked)
+        asked = max(
+            (at for at, label in enumerate(labels) if label != IGNORE), key=worths.__getitem__, default=asked
+        )
     pieces, spares = [], []
     for at, (place, label, each, worth) in enumerate(zip(places, labels, chances, worths, strict=True)):
         if label == IGNORE and at != asked:
@@ -111,7 +117,9 @@ def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally
     """The likeliest tally of the likeliest kind (short, over, on edge or flat), and every tally's outcome."""
 
     def kind(tally: Tally) -> str:
-        return "over" if tally == MANY else "short" if len(tally) < count else EDGE if EDGE in tally else "flat"
+        return (
+            "over" if tally == MANY else "short" if len(tally) < count else EDGE if EDGE in tally else "flat"
+        )
 
     def outcome(tally: Tally) -> Hashable:
         if kind(tally) != "flat":

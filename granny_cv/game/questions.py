@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import median
 
 from granny_cv.game.decoding import decode, piece_chance
 from granny_cv.game.faces import surplus
@@ -28,7 +30,7 @@ class Question:
 def question_about(reading: Reading, rules: Rules) -> Question | None:
     if judge(reading, rules).status in (Status.TOTAL, Status.REROLL):
         return None
-    doubtful = [piece for piece in reading.pieces if piece.guesses]
+    doubtful = [piece for piece in reading.pieces if piece.label == UNCLEAR and piece.radius]
     if (missing := reading.expected - len(reading.pieces)) > 0:  # first, whether the roll is all there
         doubtful = [thing for thing in reading.spares if thing.guesses]
         doubtful *= len(doubtful) >= missing
@@ -40,7 +42,21 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
     possible = [*_still_possible(reading, rules), EDGE, IGNORE]
     guesses = [label for label in piece.guesses if label in possible]
     answers = tuple(dict.fromkeys((*guesses, *possible)))
-    return Question(piece, () if piece.guesses[0] == UNCLEAR else answers[: min(len(guesses), 2)], answers)
+    return Question(piece, () if piece.guesses[:1] == (UNCLEAR,) else tuple(guesses[:2]), answers)
+
+
+def thing_at(reading: Reading, x: float, y: float) -> Piece:
+    """The piece or spare at that pixel or, if the reader saw nothing there, one that it may have missed."""
+    things = [*reading.pieces, *reading.spares]
+    nearest = min(things, key=lambda one: math.dist((x, y), (one.x, one.y)), default=None)
+    if nearest and math.dist((x, y), (nearest.x, nearest.y)) <= nearest.radius:
+        return nearest
+    return Piece(x, y, usual_radius(reading), UNCLEAR)
+
+
+def usual_radius(reading: Reading) -> float:
+    things = reading.pieces or reading.spares
+    return median(one.radius for one in things) if things else reading.width / 30
 
 
 def answered(reading: Reading, thing: Piece, label: str, rules: Rules) -> Reading:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any, Literal
 
-from granny_cv.game.questions import answered
+from granny_cv.game.questions import answered, usual_radius
 from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Outcome
 from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import Verdict, judge
@@ -49,8 +49,7 @@ class Version:
 
     def adding(self, label: str, at: tuple[float, float] | None, rules: Rules) -> Version:
         """With no place, the piece is set down beside the others and teaches nothing."""
-        pieces = self.reading.pieces
-        radius = median(piece.radius for piece in pieces) if pieces else self.reading.width / 30
+        radius = usual_radius(self.reading)
         place = at or _free_place(self.reading, radius)
         version = self if at else replace(self, unseen=(*self.unseen, place))
         return version.answering(Piece(*place, radius, label), label, rules)

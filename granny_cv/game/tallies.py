@@ -58,7 +58,9 @@ class Tallies:
         """A label for each place."""
         labels = []
         for before, steps in zip(reversed(self._forward[:-1]), reversed(self._steps), strict=True):
-            _, tally, label = max((before[old] * w, old, label) for old, label, new, w in steps if new == tally)
+            _, tally, label = max(
+                (before[old] * w, old, label) for old, label, new, w in steps if new == tally
+            )
             labels.append(label)
         return labels[::-1]
 

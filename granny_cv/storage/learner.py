@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.game.rolls import Lesson
+from granny_cv.reading import EDGE, UNCLEAR
 from granny_cv.storage.folder import changing
+from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import (
     BUILTIN,
     FIRST_NAME,
@@ -21,10 +23,18 @@ from granny_cv.storage.profiles import (
 )
 from granny_cv.vision.profile import Profile, Sample
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import contradicted, sample_to_learn, with_correction
+from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded, with_correction
 
 Edit = Callable[[Profile], Profile]
 _UNDOABLE = 32  # lessons; each holds a photo in memory
+
+
+@dataclass(frozen=True)
+class Revision:
+    """`contradiction` is a lesson against calibration, with the name that calibration has for that face."""
+
+    excuses: tuple[Message, ...]  # why some lessons did not take
+    contradiction: tuple[Lesson, str] | None = None
 
 
 class Learner:
@@ -34,7 +44,7 @@ class Learner:
     """
 
     def __init__(self, profile: Profile, name: str | None = None) -> None:
-        self.reader = Reader(profile)
+        self.reader = cached_reader(profile) if name else Reader(profile)
         self.name = name
         self.fault: GrannyError | None = None  # why some changes are not saved yet
         self._saved = profile
@@ -50,14 +60,15 @@ class Learner:
     def knows_the_set(self) -> bool:
         return self._replaced or bool(self.name and profile_path(self.name).exists())
 
-    def revise(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> tuple[Lesson, str] | None:
-        """Gives a lesson that calibration contradicts, with the name that calibration has for that face."""
+    def revise(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> Revision:
         gone = {_key(self._samples.pop(lesson)) for lesson in withdrawn if lesson in self._samples}
-        samples = {
-            lesson: sample
-            for lesson in new
-            if (sample := sample_to_learn(lesson.photo.image(), lesson.piece, lesson.label))
-        }
+        samples, excuses = {}, []
+        for lesson in (lesson for lesson in new if lesson.label not in (EDGE, UNCLEAR)):
+            try:
+                image = lesson.photo.image()
+                samples[lesson] = sample_to_learn(self.reader.models, image, lesson.piece, lesson.label)
+            except GrannyError as error:
+                excuses.append(error.message)
         self._samples = dict([*self._samples.items(), *samples.items()][-_UNDOABLE:])
         read_as = [(sample, lesson.piece.label) for lesson, sample in samples.items()]
 
@@ -69,8 +80,11 @@ class Learner:
 
         if gone or samples:
             self._change(revised, taught=True)
-        others = ((lesson, contradicted(self.reader.profile, sample)) for lesson, sample in samples.items())
-        return next(((lesson, other) for lesson, other in others if other), None)
+        for lesson, sample in samples.items():
+            if other := contradicted(self.reader, sample):
+                return Revision(tuple(excuses), (lesson, other))
+            excuses += filter(None, [unheeded(self.reader, sample)])
+        return Revision(tuple(excuses))
 
     def swap_names(self, one: str, other: str) -> None:
         self._change(lambda profile: profile.with_names_swapped(one, other), taught=True)
@@ -98,7 +112,7 @@ class Learner:
             self.fault = error
 
     def _change(self, edit: Edit, taught: bool) -> None:
-        self.reader = Reader(edit(self.reader.profile))
+        self.reader = self.reader.with_profile(edit(self.reader.profile))
         if self.name and (taught or self._taught or self.knows_the_set):
             self._edits.append(edit)
             self._taught |= taught
@@ -119,7 +133,7 @@ class Learner:
             tuple(known.get(_key(one), one) for one in part) for part in (profile.samples, profile.learned)
         )
         self._saved = replace(profile, samples=samples, learned=learned)
-        self.reader, taught = Reader(self._saved), self._taught
+        self.reader, taught = self.reader.with_profile(self._saved), self._taught
         self._edits, self._taught, self._replaced = [], False, False
         if taught:
             with suppress(GrannyError):  # the next change draws it again

@@ -13,6 +13,7 @@ from granny_cv.capture.photos import save_photo
 from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, read_bytes, write_atomic
 from granny_cv.storage.folder import changing, data_dir
+from granny_cv.storage.head_cache import clear_head_cache
 from granny_cv.storage.learned import load_learned, save_learned
 from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile
 from granny_cv.storage.settings import load_settings, update_settings
@@ -120,6 +121,7 @@ def delete_profile(name: str) -> None:
         delete_file(path)
         save_learned(path, Profile())
         delete_file(sheet_path(path))
+        clear_head_cache()
 
 
 def _folder() -> Path:

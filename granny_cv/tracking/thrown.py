@@ -27,7 +27,9 @@ def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried:
 
     promising = [one for one in picture.detections if reader.gallery.promising(one)]
     for thrown in sorted({NEW, *seen.ages(promising)} - {FIXTURE}):
-        found = reader.examine(picture, partial(arrivals, thrown=thrown, later=Arrival.WITH_THROW), hurried=True)
+        found = reader.examine(
+            picture, partial(arrivals, thrown=thrown, later=Arrival.WITH_THROW), hurried=True
+        )
         pieces = [found.thing(piece).detection for piece in found.reading.pieces if piece_chance(piece) > 0.5]
         ages = [age for age in seen.ages(pieces) if age <= thrown]
         if 2 * len(ages) > count:

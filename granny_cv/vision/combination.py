@@ -27,7 +27,10 @@ class Testimony:
     @cached_property
     def chances(self) -> np.ndarray:
         """(things, outcomes). A thing that looks most like a disputed correction may be what that says."""
-        scene, log_odds = self.scene, sum(self.said.values(), np.zeros((len(self.scene.things), len(self.scene.outcomes))))
+        scene, log_odds = (
+            self.scene,
+            sum(self.said.values(), np.zeros((len(self.scene.things), len(self.scene.outcomes)))),
+        )
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
         chances = odds / odds.sum(1, keepdims=True)
         if disputed := scene.gallery.disputed:

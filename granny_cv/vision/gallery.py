@@ -137,7 +137,9 @@ class Gallery:
 
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""
-        return detection.score > _PLAIN_SCORE and (self._any_shape or detection.half_apple > _LEAST_HALF_APPLE)
+        return detection.score > _PLAIN_SCORE and (
+            self._any_shape or detection.half_apple > _LEAST_HALF_APPLE
+        )
 
     def piece_shaped(self, seen: PoseEstimate, plainly: bool = False) -> bool:
         """False for most other tokens, which spares the networks that see faces."""

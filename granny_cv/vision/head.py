@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
+from granny_cv import __version__
 from granny_cv.vision.crops import BACKBONE_REACH, BACKBONE_SIZE, cut, turn
 from granny_cv.vision.models import Models
 from granny_cv.vision.pose import PoseEstimate
@@ -85,7 +86,7 @@ def copies_of(models: Models, sample: Sample, seen: PoseEstimate, cache: Feature
     known = _copies.setdefault(sample, {})
     if models not in known:
         digest = hashlib.sha256(sample.image.tobytes()).hexdigest()[:16]
-        key = f"{models.version}-{digest}"
+        key = f"{__version__}-{models.version}-{digest}"
         if (features := cache.load(key) if cache else None) is None:
             rng = np.random.default_rng(int(digest, 16))
             crops = [_masked(_altered(rng, sample.image, seen, at / _COPIES)) for at in range(_COPIES)]

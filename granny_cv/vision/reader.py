@@ -18,12 +18,13 @@ from granny_cv.vision.colour import looks
 from granny_cv.vision.combination import Combination, Testimony
 from granny_cv.vision.detector import Detection, side_for
 from granny_cv.vision.flaws import flaw
-from granny_cv.vision.head import FeatureCache
+from granny_cv.vision.gallery import reference
+from granny_cv.vision.head import FeatureCache, copies_of
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct
-from granny_cv.vision.profile import CALIBRATION, Profile
+from granny_cv.vision.profile import CALIBRATION, Profile, Sample
 from granny_cv.vision.scene import Arrival, Scene
-from granny_cv.vision.studying import study, with_learned
+from granny_cv.vision.studying import chances_of, study, with_learned
 from granny_cv.vision.things import Inspection, Thing, distinct_things
 
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
@@ -96,6 +97,12 @@ class Reader:
             reader.gallery = study(self.models, self._combine, profile, self._cache)
         return reader
 
+    def chances_of(self, sample: Sample) -> dict[str, float]:
+        """Of each face, `edge`, `unclear` and `ignore`, if that sample lay alone on the table."""
+        seen = reference(self.models, sample)
+        copies = copies_of(self.models, sample, seen.estimate, self._cache)
+        return chances_of(self.models, self._combine, self.gallery, seen, copies)
+
     def read(self, image: np.ndarray, area: Area | None = None) -> Reading:
         return self.examine(self.inspect(image, area)).reading
 
@@ -107,7 +114,9 @@ class Reader:
         radii = [sample.radius for sample in self.profile.samples if sample.origin == CALIBRATION]
         return Inspection(self.models, image, side_for(float(np.median(radii)) if radii else None), area)
 
-    def examine(self, picture: Inspection, arrivals: Arrivals = _all_thrown, hurried: bool = False) -> Findings:
+    def examine(
+        self, picture: Inspection, arrivals: Arrivals = _all_thrown, hurried: bool = False
+    ) -> Findings:
         """A glance at the likeliest things settles most rolls. Unless hurried, the rest get a second pass."""
         fresh = _fresh([one for one in picture.detections if self.gallery.promising(one)], arrivals)
         found = self._weigh(picture, self._glance(picture, [], fresh, plainly=True), arrivals)
@@ -130,7 +139,9 @@ class Reader:
         if not self.profile.inventory or (chances[:, -1] < 0.05).sum() < self.profile.piece_count:
             every = picture.detections + picture.overlooked
             is_short = len(found.reading.pieces) < self.profile.piece_count
-            more = self._glance(picture, things, every if is_short else _fresh(every, arrivals), plainly=False)
+            more = self._glance(
+                picture, things, every if is_short else _fresh(every, arrivals), plainly=False
+            )
             things += more
             chances = self._hear(picture, things, arrivals).chances if more else chances
         doubtful = [
@@ -146,8 +157,10 @@ class Reader:
         return self._combine(Scene(self.models, self.gallery, things, came, picture.width, picture.height))
 
     def _weigh(self, picture: Inspection, things: list[Thing], arrivals: Arrivals) -> Findings:
-        return findings(self._hear(picture, things, arrivals)) if things and self.gallery.labels else Findings(
-            Reading((), self.profile.piece_count, picture.width, picture.height)
+        return (
+            findings(self._hear(picture, things, arrivals))
+            if things and self.gallery.labels
+            else Findings(Reading((), self.profile.piece_count, picture.width, picture.height))
         )
 
 
@@ -155,7 +168,9 @@ def findings(testimony: Testimony) -> Findings:
     scene, things, places = testimony.scene, [], []
     for thing, chances, look in zip(scene.things, testimony.chances, looks(scene.colours), strict=True):
         seen, likeliest = thing.estimate, scene.outcomes[chances[:-1].argmax()]
-        x, y = (seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre).tolist()
+        x, y = (
+            seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
+        ).tolist()
         places.append((x, y))
         if 1 - chances[-1] > _WORTH_KEEPING:
             named = zip(scene.outcomes, chances.tolist(), strict=True)
@@ -163,7 +178,9 @@ def findings(testimony: Testimony) -> Findings:
             things.append(Piece(x, y, seen.radius, UNCLEAR, evidence=Evidence(kept, look)))
     inventory = scene.gallery.inventory
     spares = tuple(sorted(things, key=lambda one: (one.x, one.y)))
-    undecoded = Reading((), piece_count(inventory), scene.width, scene.height, spares, tuple((inventory or {}).items()))
+    undecoded = Reading(
+        (), piece_count(inventory), scene.width, scene.height, spares, tuple((inventory or {}).items())
+    )
     return Findings(decode(undecoded), testimony, tuple(places))
 
 
@@ -177,7 +194,9 @@ def _with_flaws(picture: Inspection, found: Findings) -> Findings:
         if not piece.guesses and (piece.label == UNCLEAR or piece.confidence > _SETTLED):
             return piece
         cause = flaw(picture, testimony.scene, found.index(piece), piece.evidence.chance(UNCLEAR) > 0.9)
-        return replace(piece, doubt=piece.doubt and (cause or piece.doubt), evidence=replace(piece.evidence, flaw=cause))
+        return replace(
+            piece, doubt=piece.doubt and (cause or piece.doubt), evidence=replace(piece.evidence, flaw=cause)
+        )
 
     pieces, spares = (tuple(map(flawed, some)) for some in (found.reading.pieces, found.reading.spares))
     return replace(found, reading=replace(found.reading, pieces=pieces, spares=spares))

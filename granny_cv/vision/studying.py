@@ -14,7 +14,14 @@ from granny_cv.vision.combination import Combination
 from granny_cv.vision.gallery import Gallery, Reference, References, reference, references
 from granny_cv.vision.head import FeatureCache, Head, copies_of, fit_head
 from granny_cv.vision.models import Models
-from granny_cv.vision.profile import CALIBRATION, CORRECTION, CORRECTIONS_PER_LABEL, SAMPLE_SIZE, Profile, Sample
+from granny_cv.vision.profile import (
+    CALIBRATION,
+    CORRECTION,
+    CORRECTIONS_PER_LABEL,
+    SAMPLE_SIZE,
+    Profile,
+    Sample,
+)
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.things import Thing
 
@@ -72,6 +79,16 @@ def with_learned(models: Models, gallery: Gallery, learned: Sequence[Sample]) ->
     )
 
 
+def chances_of(
+    models: Models, combine: Combination, gallery: Gallery, said: Reference, copies: np.ndarray
+) -> dict[str, float]:
+    """Of each outcome, if that sample lay alone on the table."""
+    seen, features = said.estimate, copies.mean(0, dtype=np.float32)
+    thing = Thing(seen.detection, seen, said.face, said.embeddings[:1], said.plain, said.colour, features)
+    scene = Scene(models, gallery, [thing], [Arrival.WITH_THROW], SAMPLE_SIZE, SAMPLE_SIZE)
+    return dict(zip(scene.outcomes, combine(scene).chances[0].tolist(), strict=True))
+
+
 def _laid_out(profile: Profile) -> bool:
     """False if it began as the built-in profile, whose pictures are unlikely to be this set's."""
     labels = {one.label for one in profile.samples if one.origin == CALIBRATION}
@@ -79,17 +96,21 @@ def _laid_out(profile: Profile) -> bool:
 
 
 def _plausible(
-    models: Models, combine: Combination, gallery: Gallery, said: Reference, copies: np.ndarray, laid_out: bool
+    models: Models,
+    combine: Combination,
+    gallery: Gallery,
+    said: Reference,
+    copies: np.ndarray,
+    laid_out: bool,
 ) -> bool:
     if not gallery.labels:
         return True
-    seen, features = said.estimate, copies.mean(0, dtype=np.float32)
-    thing = Thing(seen.detection, seen, said.face, said.embeddings[:1], said.plain, said.colour, features)
-    scene = Scene(models, gallery, [thing], [Arrival.WITH_THROW], SAMPLE_SIZE, SAMPLE_SIZE)
-    chances = dict(zip(scene.outcomes, combine(scene).chances[0].tolist(), strict=True))
+    chances = chances_of(models, combine, gallery, said, copies)
     if said.label == IGNORE:
         return chances[IGNORE] + chances[UNCLEAR] > _PLAUSIBLE_TOKEN
-    is_taught = any(one.label == said.label and (laid_out or one.origin == CORRECTION) for one in gallery.taught)
+    is_taught = any(
+        one.label == said.label and (laid_out or one.origin == CORRECTION) for one in gallery.taught
+    )
     own = chances.get(said.label, 0.0) + (0.0 if is_taught else chances[UNCLEAR])
     others = sum(chances[label] for label in gallery.labels if label != said.label)
     return own >= _PLAUSIBLE * (own + others)

@@ -1,4 +1,4 @@
-"""Learn from a player's correction."""
+"""Learn from a player's correction, or say why it teaches nothing."""
 
 from __future__ import annotations
 
@@ -6,13 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.gallery import reference, references, sample_of
-from granny_cv.vision.models import Models, load_models
+from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
 from granny_cv.vision.profile import CALIBRATION, CORRECTION, Profile, Sample
+from granny_cv.vision.reader import Reader
+
+_SHOWING = 0.6  # the least share of a piece, and of its face, that makes a fair sample
+_BARE_TABLE = 0.9  # a chance
+_SAME_PICTURE = 0.75  # a similarity
 
 
 def poses_of_marks(models: Models, image: np.ndarray, marks: Sequence[Piece]) -> list[PoseEstimate]:
@@ -23,12 +30,19 @@ def poses_of_marks(models: Models, image: np.ndarray, marks: Sequence[Piece]) ->
     return estimate_poses(models, image, [seen.recentred() for seen in rough], careful=True)
 
 
-def sample_to_learn(image: np.ndarray, piece: Piece, label: str) -> Sample | None:
-    """`label` is "ignore" for a thing that is no piece. One on edge, or mostly hidden, shows no face."""
-    if label in (EDGE, UNCLEAR):
-        return None
-    [seen] = poses_of_marks(load_models(), image, [piece])
-    return None if seen.half_apple > 0.5 and seen.legible < 0.6 else sample_of(image, seen, label, CORRECTION)
+def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str) -> Sample:
+    """`label` is a face, or "ignore" for a thing that is no piece. A GrannyError says why there is none."""
+    [seen] = poses_of_marks(models, image, [piece])
+    if not piece.evidence and seen.chances[Pose.NOTHING] > _BARE_TABLE:
+        raise GrannyError("nothing-to-learn")
+    if label != IGNORE:
+        if piece.label == EDGE or seen.chances[Pose.EDGE] > 0.5:
+            raise GrannyError("edge-not-learned")
+        if seen.half_apple > 0.5 and seen.visible < _SHOWING:
+            raise GrannyError("piece-too-hidden")
+        if seen.half_apple > 0.5 and seen.legible < _SHOWING and label != WHOLE:
+            raise GrannyError("face-turned-away")
+    return sample_of(image, seen, label, CORRECTION)
 
 
 def with_correction(profile: Profile, sample: Sample, read_as: str) -> Profile:
@@ -37,23 +51,24 @@ def with_correction(profile: Profile, sample: Sample, read_as: str) -> Profile:
     return profile.with_samples([sample])
 
 
-def correct(profile: Profile, image: np.ndarray, piece: Piece, label: str) -> Profile:
-    """The profile with this piece as a sample of `label`, or as it is if there is nothing to learn."""
-    sample = sample_to_learn(image, piece, label)
-    return with_correction(profile, sample, piece.label) if sample else profile
+def unheeded(reader: Reader, sample: Sample) -> Message | None:
+    """Why the reader, which has this correction among its samples, would still not read it as was said."""
+    said, gallery = reference(reader.models, sample), reader.gallery
+    if said in gallery.disputed and said not in (*gallery.taught, *gallery.ignored):
+        return Message("correction-waits")
+    chances = reader.chances_of(sample)
+    if sample.label == IGNORE:
+        return None if chances[IGNORE] > 0.5 and said not in gallery.disputed else Message("like-a-piece")
+    likeliest = max(gallery.labels, key=chances.__getitem__)
+    return None if likeliest == sample.label else Message("like-another-face", other=likeliest)
 
 
-def contradicted(profile: Profile, sample: Sample) -> str | None:
+def contradicted(reader: Reader, sample: Sample) -> str | None:
     """The other picture's name that calibration gave to this very face: the two may have been swapped."""
-    models = load_models()
-    taught = references(models, (one for one in profile.samples if one.origin == CALIBRATION))
+    taught = references(reader.models, (one for one in reader.profile.samples if one.origin == CALIBRATION))
     pictures = set(taught.labels.tolist()) - {WHOLE, HALF, IGNORE}
-    if not profile.inventory or sample.label not in pictures:
+    if not reader.profile.inventory or sample.label not in pictures:
         return None
-    [alike] = taught.similarity(reference(models, sample).embeddings[:1])
+    [alike] = taught.similarity(reference(reader.models, sample).embeddings[:1])
     nearest = taught[alike.argmax()].label
-    return (
-        nearest
-        if nearest in pictures - {sample.label} and alike.max() > models.thresholds.same_face
-        else None
-    )
+    return nearest if nearest in pictures - {sample.label} and alike.max() > _SAME_PICTURE else None

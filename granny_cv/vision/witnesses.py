@@ -52,7 +52,12 @@ def _kinds(scene: Scene) -> dict[str, np.ndarray]:
     """From 0 to 1 for each label. Tokens copy domes and plain halves, so a match with those proves less."""
     labels, share = np.array(scene.gallery.labels), scene.gallery.half_apples
     whole, half = labels == WHOLE, labels == HALF
-    return {"dome": share * whole, "half": share * half, "picture": share * ~(whole | half), "stand-in": 1 - share}
+    return {
+        "dome": share * whole,
+        "half": share * half,
+        "picture": share * ~(whole | half),
+        "stand-in": 1 - share,
+    }
 
 
 def prior(scene: Scene) -> Terms:
@@ -88,7 +93,9 @@ def shape(scene: Scene) -> Terms:
         "on edge": _term(scene, edge=on_edge),
         "tilted": _term(scene, edge=np.sin(np.radians(scene.plane.tilts)) ** 2),
     }
-    return {name: part for key, term in terms.items() for name, part in _by_kind_of_set(scene, key, term).items()}
+    return {
+        name: part for key, term in terms.items() for name, part in _by_kind_of_set(scene, key, term).items()
+    }
 
 
 def view(scene: Scene) -> Terms:
@@ -174,7 +181,8 @@ def tokens(scene: Scene) -> Terms:
         "like one": _term(scene, ignore=5 * np.maximum(alike - 0.6, 0)),
         "more like one": _term(scene, ignore=np.tanh(6 * lead) * (alike > 0.5)),
         "in a pile": _term(
-            scene, ignore=np.tanh([t.tokens_near / 1.5 for t in scene.things]) * scene.gallery.half_apples.mean()
+            scene,
+            ignore=np.tanh([t.tokens_near / 1.5 for t in scene.things]) * scene.gallery.half_apples.mean(),
         ),
     }
 
@@ -214,5 +222,6 @@ def arrival(scene: Scene) -> Terms:
 
 
 WITNESSES: Mapping[str, Witness] = {
-    one.__name__: one for one in (prior, shape, view, likeness, head, overlay, colour, tokens, size, place, arrival)
+    one.__name__: one
+    for one in (prior, shape, view, likeness, head, overlay, colour, tokens, size, place, arrival)
 }

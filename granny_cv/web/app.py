@@ -163,8 +163,10 @@ class App:
             self.say(advice_words(advice, self.state.language))
 
     def _learn(self, lessons: effects.Learn, learner: Learner) -> None:
-        if contradiction := learner.revise(lessons.withdrawn, lessons.new):
-            self.owner.tell(partial(self.send, Contradicted(*contradiction)))
+        revision = learner.revise(lessons.withdrawn, lessons.new)
+        if revision.contradiction:
+            self.owner.tell(partial(self.send, Contradicted(*revision.contradiction)))
+        self.owner.tell(partial(self.notices.replace, "not-taught", next(iter(revision.excuses), None)))
 
     def _learning_done(self, worked: bool) -> None:
         self.owner.tell(self._note_inventory if worked else partial(self._warn_of_failure, "not-learned"))

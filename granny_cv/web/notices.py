@@ -17,6 +17,12 @@ class Notices:
         self._once[code] = detail or Message("")
         self._dismissed.discard(code)
 
+    def replace(self, code: str, detail: Message | None) -> None:
+        """With None, the last one of that code goes."""
+        self._once.pop(code, None)
+        if detail:
+            self.add(code, detail)
+
     def dismiss(self, code: str) -> None:
         self._dismissed.add(code)
 

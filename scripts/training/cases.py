@@ -100,7 +100,9 @@ def of_a_real_set(rng: Rng, models: Models, photos: Sequence[MarkedPhoto]) -> It
         for photo in (photo for photo in photos if photo not in lessons):
             if photo.path not in pictures:
                 pictures[photo.path] = reader.inspect(photo.load())
-            truths = [_marked(piece, reader.gallery.labels) for piece in photo.pieces if piece.label != IGNORE]
+            truths = [
+                _marked(piece, reader.gallery.labels) for piece in photo.pieces if piece.label != IGNORE
+            ]
             yield from _passes(reader, pictures[photo.path], truths, photo.complete)
 
 
@@ -157,7 +159,9 @@ def _taught(rng: Rng, models: Models, faces: Photo, domes: Photo) -> Profile:
             for seen, mark in zip(pieces, photo.pieces, strict=True)
         ]
     if rng.random() < 0.7:
-        samples += tokens_in(CalibrationPhoto(models, images[1], images[0]), pieces, references(models, samples))
+        samples += tokens_in(
+            CalibrationPhoto(models, images[1], images[0]), pieces, references(models, samples)
+        )
     return Profile(tuple(samples), dict(INVENTORY))
 
 
@@ -170,7 +174,9 @@ def _lesser(rng: Rng, models: Models, own: Profile, stranger: Album | None) -> t
     if kind < 0.3:
         return _taught(rng, models, stranger.faces, stranger.domes), set()
     share = rng.choice([0, 0.5, 1])
-    shown = {one.label: one for one in own.samples if rng.random() < (share if one.label in PICTURES else 0.06)}
+    shown = {
+        one.label: one for one in own.samples if rng.random() < (share if one.label in PICTURES else 0.06)
+    }
     answers = [replace(one, origin=CORRECTION) for one in shown.values()]
     return load_profile(BUILTIN).with_samples(answers), {WHOLE, HALF, *shown}
 

@@ -39,7 +39,13 @@ def tabulated(cases: Iterable[Case]) -> Table:
         terms = np.stack([heard[name][term] for name, term in names], -1, dtype=np.float32)
         known = ~case.right.all(1)
         stacks[case.right.shape[1]].append((terms[known], case.right[known]))
-    return Table(names, [(np.concatenate([t for t, _ in rows]), np.concatenate([r for _, r in rows])) for rows in stacks.values()])
+    return Table(
+        names,
+        [
+            (np.concatenate([t for t, _ in rows]), np.concatenate([r for _, r in rows]))
+            for rows in stacks.values()
+        ],
+    )
 
 
 def joined(tables: Iterable[Table]) -> Table:
@@ -47,14 +53,18 @@ def joined(tables: Iterable[Table]) -> Table:
     return Table(filled[0].names if filled else [], [stack for table in filled for stack in table.stacks])
 
 
-def fit_weights(tables: Mapping[str, Table], without: Collection[str] = ()) -> Weights:
+def fit_weights(
+    tables: Mapping[str, Table], without: Collection[str] = (), start: Weights | None = None
+) -> Weights:
     """`tables` are the GENERATED one, and one for each real set. `without` names witnesses to leave out."""
     names, real = tables[GENERATED].names, len(tables) - 1
-    shares = {name: (1 - _REAL_SHARE * bool(real) if name == GENERATED else _REAL_SHARE / real) for name in tables}
+    shares = {
+        name: (1 - _REAL_SHARE * bool(real) if name == GENERATED else _REAL_SHARE / real) for name in tables
+    }
     stacks = [(*stack, shares[name] / len(table)) for name, table in tables.items() for stack in table.stacks]
     heard = np.array([witness not in without for witness, _ in names])
     least = np.array([-np.inf if witness == _ANY_SIGN else 0 for witness, _ in names])
-    weights = np.zeros(len(names))
+    weights = heard * np.array([start[witness][term] if start else 0.0 for witness, term in names])
     for _ in range(_STEPS):
         loss, slope, curvature = _loss(stacks, weights, derivatives=True)
         free, step = heard & ((weights > least) | (slope < 0)), np.zeros(len(names))
@@ -84,6 +94,8 @@ def _loss(
             slope += share * np.einsum("no,not->t", (chances - if_right).astype(np.float32), terms)
             unsure = chances.max(1) < 0.9999  # the rest add nothing
             terms, chances = terms[unsure], chances[unsure, :, None].astype(np.float32)
-            spread = ((terms - (chances * terms).sum(1, keepdims=True)) * np.sqrt(chances)).reshape(-1, len(weights))
+            spread = ((terms - (chances * terms).sum(1, keepdims=True)) * np.sqrt(chances)).reshape(
+                -1, len(weights)
+            )
             curvature += share * spread.T @ spread
     return float(loss), slope, curvature
