@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,14 +20,12 @@ import torch
 import typer
 
 from granny_cv.files import write_atomic
-from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT, Models
+from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT
 from granny_cv.vision.thresholds import Thresholds
 from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
 from scripts.training import classifier_stages
-from scripts.training.blending import blend
 from scripts.training.fitting import Schedule, fit
-from scripts.training.scene_library import SceneLibrary, render_shard
 from scripts.training.threshold_fitting import fit_thresholds
 
 Job = Callable[[], object]
@@ -35,31 +33,19 @@ Job = Callable[[], object]
 
 @dataclass(frozen=True)
 class Recipe:
-    scenes: tuple[int, int]  # shards, and sets in each
-    detector: Schedule
-    pose: Schedule
-    embedding: Schedule
+    pixels: Schedule | None  # None keeps the weights that it starts from
     homes: tuple[int, int]  # shards, and homes in each
     members: int
     classifier: Schedule
     threshold_homes: int
-    blend: dict[str, float] = field(default_factory=dict)
 
 
-_BRIEF, _KEPT = Schedule(2, 1e-3), Schedule(0, 0)
 RECIPES = {
-    "full": Recipe(
-        (80, 100), Schedule(40000, 3e-3), Schedule(60000, 3e-3), Schedule(20000, 3e-3),
-        (32, 50), 4, Schedule(20000, 6e-3), 60,
-    ),
-    "fine-tune": Recipe(
-        (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(1600, 4e-4),
-        (12, 50), 4, Schedule(6000, 4e-3), 30,
-        {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
-    ),
-    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (26, 50), 4, Schedule(9000, 3e-3), 30),
-    "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), 1, _BRIEF, 1),
-}  # fmt: skip
+    "full": Recipe(Schedule(100_000, 4e-3, 170), (32, 50), 4, Schedule(20000, 6e-3), 60),
+    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (12, 50), 4, Schedule(6000, 4e-3), 30),
+    "refit": Recipe(None, (26, 50), 4, Schedule(9000, 3e-3), 30),
+    "smoke": Recipe(Schedule(60, 2e-2), (1, 2), 1, Schedule(2, 1e-3), 1),
+}
 
 
 def main(
@@ -74,10 +60,10 @@ def main(
         raise typer.BadParameter(
             "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
         )
-    for stage, jobs in _stages(work, recipe, start).items():
+    for stage, jobs in _stages(work, recipe, start, workers).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)
-            if workers == 1:
+            if workers == 1 or len(jobs) == 1:  # a lone job may start workers of its own
                 for job in jobs:
                     _run(job)
             else:
@@ -89,25 +75,16 @@ def main(
     print("The models are in", work / "models")
 
 
-def _stages(work: Path, name: str, start: Path | None) -> dict[str, list[Job]]:
+def _stages(work: Path, name: str, start: Path | None, workers: int) -> dict[str, list[Job]]:
     recipe = RECIPES[name]
-    (shards, sets), (home_shards, homes) = recipe.scenes, recipe.homes
-    pixels = partial(_fit, work, start)
+    home_shards, homes = recipe.homes
     return {
         "assets": [
             partial(draw_assets if name == "smoke" else _fetch, work / "assets"),
             partial(_write_manifest, work),
         ],
-        "scenes": [partial(render_shard, work / "assets", work / "scenes", sets, n) for n in range(shards)],
-        "detector": [
-            partial(pixels, "detector", recipe.detector),
-            *(partial(classifier_stages.render_homes, work, homes, n) for n in range(home_shards)),
-        ],
-        "crops": [
-            partial(pixels, "pose", recipe.pose),  # it learns from the detector's false alarms
-            partial(pixels, "embedding", recipe.embedding),
-        ],
-        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
+        "pixels": [partial(_fit, work, recipe.pixels, start, workers)],
+        "homes": [partial(classifier_stages.render_homes, work, homes, n) for n in range(home_shards)],
         "features": [partial(classifier_stages.cache_features, work, n) for n in range(home_shards)],
         "cases": [partial(classifier_stages.make_cases, work, n) for n in range(home_shards)],
         "classifier": [
@@ -130,13 +107,12 @@ def _fetch(folder: Path) -> None:
     fetch(folder)
 
 
-def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
-    if start and schedule == _KEPT:
-        for name in ("pose", "stance") if task == "pose" else (task,):
+def _fit(work: Path, schedule: Schedule | None, start: Path | None, workers: int) -> None:
+    if schedule:
+        fit(work, schedule, start, workers)
+    elif start:
+        for name in ("detector", "pose", "stance", "embedding"):
             write_atomic(work / "models" / f"{name}.onnx", (start / f"{name}.onnx").read_bytes())
-        return
-    library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"), Models(work / "models"))
-    fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
 
 
 def _write_manifest(work: Path, **contents: Any) -> None:

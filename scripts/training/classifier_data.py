@@ -26,7 +26,7 @@ from granny_cv.vision.tokens import token_samples
 from scripts.synth.games import Mark
 from scripts.synth.homes import HEIGHT, WIDTH, Album
 from scripts.synth.paint import Rng
-from scripts.training.scene_library import at_dusk
+from scripts.synth.webcam import at_dusk
 
 Case = tuple[Features, np.ndarray]  # with the index of each thing's true output
 _MOST_THINGS = 26

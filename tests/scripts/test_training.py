@@ -17,8 +17,8 @@ def test_one_command_trains_models_from_nothing_and_goes_on_where_it_stopped(tmp
         command = [sys.executable, "-m", "scripts.train", tmp_path, "--recipe", "smoke", *options]
         return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
 
-    assert "Stage: scenes" in train("--until", "detector")
-    assert "Stage: scenes" not in train()
+    assert "Stage: pixels" in train("--until", "pixels")
+    assert "Stage: pixels" not in train()
     manifest = json.loads((tmp_path / "models" / "manifest.json").read_text())
     assert manifest["features"] == load_models().feature_names
     assert "--recipe smoke" in manifest["made"]["command"]
