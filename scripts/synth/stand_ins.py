@@ -141,8 +141,8 @@ def nuts(rng: Rng, assets: Assets) -> list[Thing]:
         *(paint.hsv(hue, rng.uniform(0.4, 0.9), rng.uniform(0.4, 0.8)) for hue in (0.97, 0.2, 0.7)),
     ]
     for index, tone in enumerate(tones):
-        length, point, size = rng.uniform(1, 1.27), rng.uniform(0, 0.35), rng.uniform(0.8, 1.2)
-        rough, furrows, finish = rng.uniform(0.02, 0.25), rng.uniform(0, 0.25), any_finish(rng, 0.7)
+        length, point, size = rng.uniform(1, 1.33), rng.uniform(0, 0.35), rng.uniform(0.8, 1.2)
+        rough, furrows, finish = rng.uniform(0.02, 0.25), rng.uniform(0, 0.25), any_finish(rng)
         tip, stalked = paint.wood_colour(rng), rng.random() < 0.3
         scar = rng.random() * (rng.random() < 0.5)
         for _ in range(3):

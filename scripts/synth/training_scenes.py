@@ -52,9 +52,10 @@ def _scene(rng: Rng, assets: Assets, pieces: list[Thing], scoring: tokens.Tokens
     else:
         _lay(rng, table, camera, top, pieces, extras)
     placed = table.placed
-    if rng.random() < 0.13:
+    if reaching := rng.random() < 0.12:
         placed += hand(rng, np.array([*_spot(rng, camera), rng.uniform(2, 5)]), rng.uniform(0, 2 * np.pi))
-    light, shown = render(placed, top, camera, variety.any_lighting(rng, assets))
+    traced = not reaching and rng.random() < 0.8  # a relief cannot hold a hand over a piece
+    light, shown = render(placed, top, camera, variety.any_lighting(rng, assets, traced))
     light = variety.with_spill(rng, light, shown, camera.radius)
     jpeg = develop(rng, light, variety.any_webcam(rng, camera.radius, camouflaged and rng.random() < 0.7))
     image = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
@@ -84,7 +85,7 @@ def _top(rng: Rng, assets: Assets, piece: Thing) -> tuple[Surface, bool]:
     skin, flesh = np.median(piece.body[::8, ::8], (0, 1)), piece.face[48, 12]
     genuine = piece.kind == Kind.HALF_APPLE
     if rng.random() < (0.02 if genuine else 0.22):
-        return game_board(rng, assets), False
+        return game_board(rng, assets, flesh if rng.random() < 0.5 else None), False
     if rng.random() < (0.45 if genuine and np.abs(skin - flesh).max() < 0.12 else 0.14):
         return surface(rng, assets, skin if rng.random() < 0.3 else flesh), True
     if not genuine and rng.random() < 0.2:  # paper
@@ -99,10 +100,10 @@ def _spot(rng: Rng, camera: Camera) -> np.ndarray:
 
 def _pile_up(rng: Rng, table: Table, camera: Camera, scoring: tokens.Tokens) -> None:
     spot, kind = _spot(rng, camera), rng.random()
-    if kind < 0.1:
+    if kind < 0.13:
         table.box(tokens.box(rng, 3), scoring.handful(rng, int(rng.integers(8, 20))), spot)
-    elif kind < 0.45:
-        table.pile(scoring.handful(rng, int(rng.integers(3, 11)), 0.3), spot, rng.uniform(0.3, 1.6))
+    elif kind < 0.52:
+        table.pile(scoring.handful(rng, int(rng.integers(3, 14)), 0.3), spot, rng.uniform(0.3, 1.6))
 
 
 def _tilt(rng: Rng, thing: Thing) -> float:

@@ -1,4 +1,4 @@
-"""Wider variety than the benchmark's homes have, so that the networks cannot count on this renderer's habits."""
+"""More variety than the benchmark's homes have, so that no network can count on this renderer's habits."""
 
 from __future__ import annotations
 
@@ -36,12 +36,21 @@ def any_tokens(rng: Rng, assets: Assets, plain_half: Thing) -> Tokens:
     if rng.random() < 0.35:
         half = replace(whole, face=plain_half.face, face_id=half.face_id, face_finish=plain_half.face_finish)
         half = replace(half, body=plain_half.body) if rng.random() < 0.4 else half
-    if rng.random() < 0.2:  # a picture of the dome itself
-        shading = paint.shaded_ball(rng, np.full(3, 0.7, np.float32)) / 0.7
-        glint = np.clip((shading - 1.08) * 2.8, 0, 1)
-        whole = replace(whole, face=plain_half.body * shading.clip(0, 1) * (1 - glint) + glint)
+    if rng.random() < 0.3:
+        whole = replace(whole, face=_picture_of_a_dome(rng, plain_half.body))
+        whole = replace(whole, body=plain_half.body * rng.uniform(0.5, 1)) if rng.random() < 0.5 else whole
     grain = rng.uniform(0, 0.06) * (rng.random() < 0.5)
     return Tokens(_grained(rng, assets, whole, grain), _grained(rng, assets, half, grain))
+
+
+def _picture_of_a_dome(rng: Rng, peel: np.ndarray) -> np.ndarray:
+    """As an illustrator would shade it, with a glint."""
+    x, y = rng.uniform(-0.45, 0.45, 2)
+    away = 1 - paint.blot(x, y, 1.5, 1.5, 1)
+    shade = rng.uniform(0.95, 1.25) * (1 - rng.uniform(0.15, 0.7) * away ** rng.uniform(0.8, 2.5))
+    width, height = rng.uniform(0.1, 0.4) * rng.uniform(0.8, 1.2, 2)
+    glint = paint.blot(x, y, width, height, rng.uniform(0.4, 1)) ** rng.uniform(1, 2) * rng.uniform(0.3, 1)
+    return paint.over((peel * shade[..., None]).clip(0, 1), paint.pale_colour(rng) ** 0.5, glint)
 
 
 def _grained(rng: Rng, assets: Assets, thing: Thing, strength: float) -> Thing:
@@ -73,26 +82,27 @@ def any_clutter(rng: Rng, assets: Assets) -> Thing:
     return Thing(Kind.CLUTTER, mesh, body, body, finish, finish)
 
 
-def any_lighting(rng: Rng, assets: Assets) -> Lighting:
-    """From a bare bulb, low over the table, to a white room with no shadows."""
+def any_lighting(rng: Rng, assets: Assets, traced: bool) -> Lighting:
+    """From a window or a bare bulb, low over the table, to a white room with no shadows."""
     light = lighting(rng, assets)
-    if rng.random() < 0.25:
+    if not traced and rng.random() < 0.3:
         return light
     lamps, softness = light.lamps.copy(), light.softness.copy()
-    rise = np.radians(
-        [rng.uniform(14, 88), rng.uniform(15, 80), *rng.uniform(15, 55, 5), rng.uniform(65, 88)]
-    )
-    heading = np.arctan2(lamps[:, 1], lamps[:, 0])
-    lamps[:, :3] = np.column_stack(
-        [np.cos(heading) * np.cos(rise), np.sin(heading) * np.cos(rise), np.sin(rise)]
-    )
-    lamps[:, 3:] *= np.exp(rng.normal(0, 0.45, (len(lamps), 1)))
+    window = rng.random() < 0.12
+    key = rng.uniform(14, 35 if window else 88)
+    rise = np.radians([key, rng.uniform(15, 80), *rng.uniform(18, 52, 5), rng.uniform(65, 88)])
+    heading, level = np.arctan2(lamps[:, 1], lamps[:, 0]), np.cos(rise)
+    lamps[:, :3] = np.column_stack([np.cos(heading) * level, np.sin(heading) * level, np.sin(rise)])
+    lamps[:, 3:] *= np.exp(rng.normal(0, 0.4, (len(lamps), 1)))
+    lamps[0, 3:] *= 4 if window else 1
     lamps[:, 3:] /= lamps[:, 3:].mean(1) @ lamps[:, 2]
     softness[0], softness[2:] = np.exp(rng.uniform(np.log(0.03), np.log(0.55))), rng.uniform(0.25, 0.7)
+    light = replace(light, lamps=lamps, softness=softness)
+    if traced:
+        spreads = np.array([softness[0] ** 0.8, rng.uniform(0.1, 0.6), *[0.6] * 6])
+        return replace(light, spreads=spreads, contact=0, bounce=np.exp(rng.uniform(-0.2, 0.6)))
     contact = rng.uniform(-0.9, 0) if rng.random() < 0.75 else rng.uniform(0, 0.5)
-    return replace(
-        light, lamps=lamps, softness=softness, contact=contact, bounce=np.exp(rng.uniform(-0.6, 0.85))
-    )
+    return replace(light, contact=contact, bounce=np.exp(rng.uniform(-0.6, 0.85)))
 
 
 def with_spill(rng: Rng, light: np.ndarray, shown: np.ndarray, radius: float) -> np.ndarray:

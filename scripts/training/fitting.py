@@ -36,7 +36,7 @@ _CPU_BATCH, _CPU_SETS = 1 / 24, 1500
 
 @dataclass(frozen=True)
 class Schedule:
-    """With `gpu_seconds`, the schedule on a GPU is run through in that time, if its steps would take longer."""
+    """With `gpu_seconds`, a GPU runs through it in that time, if the steps would take longer."""
 
     steps: int
     rate: float

@@ -65,7 +65,7 @@ class SceneLibrary:
         return self.any_sets(count) * VIEWS + torch.randint(VIEWS, (count,), device=self.device)
 
     def cut(self, scenes: Tensor, centres: Tensor, steps: Tensor, width: int, height: int) -> Tensor:
-        """(n, 3, height, width) from 0 to 1, as `crops.cut` cuts. `steps` (n, 2, 2) maps pixels to the scene's."""
+        """(n, 3, height, width), from 0 to 1. `steps` (n, 2, 2) maps a crop's pixels to its scene's."""
         x, y = places(centres, steps, width, height)
         x, y = x.clamp(0, WIDTH - 1.001), y.clamp(0, HEIGHT - 1.001)
         left, top = x.floor(), y.floor()
