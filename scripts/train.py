@@ -1,6 +1,6 @@
-"""Train every model, from fetching the assets to fitting the thresholds. Run it again to resume.
+"""Train every model, from fetching the assets to fitting the evidence. Run it again to resume.
 
-python -m scripts.train work --workers 2
+python -m scripts.train work --workers 2 --real photos/caps --real photos/draughts
 
 The model folder that it makes is WORK/models. After a change, delete WORK/done/STAGE and that stage's files.
 """
@@ -13,54 +13,56 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import cv2
 import torch
 import typer
 
 from granny_cv.files import write_atomic
-from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT
-from granny_cv.vision.thresholds import Thresholds
-from scripts.synth.assets import Assets
+from granny_cv.vision.models import MANIFEST, load_models
 from scripts.synth.drawn_assets import draw_assets
-from scripts.training import classifier_stages
+from scripts.training import evidence_stages
+from scripts.training.backbone import write_backbone
 from scripts.training.fitting import Schedule, fit
-from scripts.training.threshold_fitting import fit_thresholds
 
 Job = Callable[[], object]
+_PIXEL_NETWORKS = ("detector", "pose", "stance", "embedding")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    pixels: Schedule | None  # None keeps the weights that it starts from
+    pixels: Schedule | None  # None keeps the networks that it starts from
     homes: tuple[int, int]  # shards, and homes in each
-    members: int
-    classifier: Schedule
-    threshold_homes: int
 
 
 RECIPES = {
-    "full": Recipe(Schedule(100_000, 4e-3, 170), (32, 50), 4, Schedule(20000, 6e-3), 60),
-    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (12, 50), 4, Schedule(6000, 4e-3), 30),
-    "refit": Recipe(None, (26, 50), 4, Schedule(9000, 3e-3), 30),
-    "smoke": Recipe(Schedule(60, 2e-2), (1, 2), 1, Schedule(2, 1e-3), 1),
+    "full": Recipe(Schedule(100_000, 4e-3, 170), (30, 8)),
+    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (30, 8)),
+    "refit": Recipe(None, (30, 8)),
+    "smoke": Recipe(Schedule(60, 2e-2), (1, 1)),
 }
 
 
 def main(
-    work: Path, recipe: str = "full", start: Path | None = None, workers: int = 1, until: str = ""
+    work: Path,
+    recipe: str = "full",
+    start: Path | None = None,
+    real: list[Path] | None = None,
+    workers: int = 1,
+    until: str = "",
 ) -> None:
-    """--recipe is full, fine-tune, refit (the classifier alone) or smoke.
+    """--recipe is full, fine-tune, refit (the evidence alone) or smoke.
 
-    Fine-tune and refit need --start, a model folder to train on from.
-    The smoke recipe downloads nothing and takes about a minute. Its models run, and are useless.
+    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with a labels.json.
+    The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
     """
     if recipe not in RECIPES or (recipe in ("fine-tune", "refit") and not start):
         raise typer.BadParameter(
             "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
         )
-    for stage, jobs in _stages(work, recipe, start, workers).items():
+    if unlabelled := [folder for folder in real or () if not (folder / evidence_stages.LABELS).exists()]:
+        raise typer.BadParameter(f"{unlabelled[0]} has no {evidence_stages.LABELS}.", param_hint="--real")
+    for stage, jobs in _stages(work, recipe, start, real or [], workers).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)
             if workers == 1 or len(jobs) == 1:  # a lone job may start workers of its own
@@ -75,23 +77,19 @@ def main(
     print("The models are in", work / "models")
 
 
-def _stages(work: Path, name: str, start: Path | None, workers: int) -> dict[str, list[Job]]:
-    recipe = RECIPES[name]
-    home_shards, homes = recipe.homes
+def _stages(work: Path, name: str, start: Path | None, real: list[Path], workers: int) -> dict[str, list[Job]]:
+    recipe, downloads = RECIPES[name], name != "smoke"
+    shards, homes = recipe.homes
     return {
-        "assets": [
-            partial(draw_assets if name == "smoke" else _fetch, work / "assets"),
-            partial(_write_manifest, work),
-        ],
+        "assets": [partial(_fetch if downloads else draw_assets, work / "assets")],
         "pixels": [partial(_fit, work, recipe.pixels, start, workers)],
-        "homes": [partial(classifier_stages.render_homes, work, homes, n) for n in range(home_shards)],
-        "features": [partial(classifier_stages.cache_features, work, n) for n in range(home_shards)],
-        "cases": [partial(classifier_stages.make_cases, work, n) for n in range(home_shards)],
-        "classifier": [
-            partial(classifier_stages.fit_member, work, recipe.classifier, start, n)
-            for n in range(recipe.members)
+        "backbone": [partial(_add_backbone, work, start, downloads)],
+        "homes": [partial(evidence_stages.render_homes, work, homes, shard) for shard in range(shards)],
+        "witnesses": [
+            *(partial(evidence_stages.hear_homes, work, shard) for shard in range(shards)),
+            *(partial(evidence_stages.hear_real_set, work, folder) for folder in real),
         ],
-        "thresholds": [partial(_finish, work, name, start)],
+        "evidence": [partial(_finish, work, name, start, real)],
     }
 
 
@@ -111,26 +109,26 @@ def _fit(work: Path, schedule: Schedule | None, start: Path | None, workers: int
     if schedule:
         fit(work, schedule, start, workers)
     elif start:
-        for name in ("detector", "pose", "stance", "embedding"):
-            write_atomic(work / "models" / f"{name}.onnx", (start / f"{name}.onnx").read_bytes())
+        evidence_stages.copy_networks(start, work / "models", _PIXEL_NETWORKS)
 
 
-def _write_manifest(work: Path, **contents: Any) -> None:
-    manifest = {"format": MANIFEST_FORMAT, "thresholds": asdict(Thresholds()), "features": {}} | contents
-    write_atomic(work / "models" / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
+def _add_backbone(work: Path, start: Path | None, download: bool) -> None:
+    """The weights that it begins with only choose which things get a second look."""
+    if start and (start / "backbone.onnx").exists():
+        evidence_stages.copy_networks(start, work / "models", ["backbone"])
+    else:
+        write_backbone(work / "models", download)
+    evidence_stages.write_manifest(work / "models", load_models().weights, {})
 
 
-def _finish(work: Path, name: str, start: Path | None) -> None:
-    recipe, features = RECIPES[name], classifier_stages.feature_names(work)
-    classifier_stages.write_classifier(work, recipe.members)
-    _write_manifest(work, features=features)
-    thresholds = fit_thresholds(work / "models", Assets(work / "assets", "tune"), recipe.threshold_homes)
+def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None:
+    options = " --start START" * bool(start) + "".join(f" --real {folder.name}" for folder in real)
     made = {
-        "command": f"python -m scripts.train WORK --recipe {name}" + (" --start START" if start else ""),
-        "recipe": asdict(recipe),
+        "command": f"python -m scripts.train WORK --recipe {name}{options}",
+        "recipe": asdict(RECIPES[name]),
         "start": json.loads((start / MANIFEST).read_bytes()).get("made") if start else None,
     }
-    _write_manifest(work, thresholds=asdict(thresholds), features=features, made=made)
+    evidence_stages.fit_evidence(work, made)
 
 
 if __name__ == "__main__":

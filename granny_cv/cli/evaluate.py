@@ -33,12 +33,12 @@ def evaluate(
     rules = options.chosen_rules(rule, house_rules)
 
     from granny_cv.capture.photos import save_photo, unused_path
+    from granny_cv.storage.head_cache import cached_reader
     from granny_cv.storage.labels import ENROL, TEST, load_labels, near_misses, spelt_as
     from granny_cv.storage.profiles import load_profile
     from granny_cv.vision.drawing import annotate
-    from granny_cv.vision.reader import Reader
 
-    photos, reader = load_labels(labels), Reader(load_profile(profile))
+    photos, reader = load_labels(labels), cached_reader(load_profile(profile))
     known = [*rules.faces(reader.profile.labels), *reader.profile.labels]
     photos = spelt_as(photos, known)
     tests = [photo for photo in photos if photo.role == TEST]
