@@ -84,7 +84,7 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path], workers
         "assets": [partial(_fetch if downloads else draw_assets, work / "assets")],
         "pixels": [partial(_fit, work, recipe.pixels, start, workers)],
         "backbone": [partial(_add_backbone, work, start, downloads)],
-        "homes": [partial(evidence_stages.render_homes, work, homes, shard) for shard in range(shards)],
+        "homes": [partial(evidence_stages.render_homes, work, homes, 2 * shard < shards, shard) for shard in range(shards)],
         "witnesses": [
             *(partial(evidence_stages.hear_homes, work, shard) for shard in range(shards)),
             *(partial(evidence_stages.hear_real_set, work, folder) for folder in real),

@@ -52,7 +52,7 @@ class Testimony:
 
 
 class Combination:
-    """It hears each of the `witnesses` that has `weights`."""
+    """It hears each term of the `witnesses` that has one of the `weights`."""
 
     def __init__(self, weights: Weights, witnesses: Mapping[str, Witness] = WITNESSES) -> None:
         self._weights, self._witnesses = weights, witnesses
@@ -61,7 +61,7 @@ class Combination:
         said = {}
         for name, weights in self._weights.items():
             terms = self._witnesses[name](scene) if name in self._witnesses else {}
-            if terms.keys() != weights.keys():
+            if weights.keys() - terms.keys():
                 folder, remedy = scene.models.folder, Message("models-remedy")
                 raise GrannyError("models-other-features", folder=folder, remedy=remedy)
             said[name] = np.sum([weight * terms[term] for term, weight in weights.items()], axis=0)

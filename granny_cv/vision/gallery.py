@@ -18,10 +18,11 @@ from granny_cv.vision.head import Head
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import Face
-from granny_cv.vision.pose import PoseEstimate, estimate_poses
+from granny_cv.vision.pose import PoseEstimate, builds, estimate_poses
 from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 
 TURNS = 24
+_HALF_APPLE = (0.005, 0.97, 0.02, 0.005)  # its usual build
 # Chances. A thing below any of the first three waits until a piece is missing.
 _PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025, 0.001
 
@@ -119,21 +120,17 @@ class Gallery:
         return np.asarray(np.array(self.labels, str)[:, None] == self.taught.labels)
 
     @cached_property
-    def shapes(self) -> np.ndarray:
-        """(labels, len(Pose)): how each label's samples lie. One with no sample is a half apple."""
-        expected = np.eye(len(Pose))[[Pose.DOME if label == WHOLE else Pose.FLAT for label in self.labels]]
-        seen = np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose))
+    def builds(self) -> np.ndarray:
+        """(labels, 4): the mean `pose.builds` of each label's samples. One with none is a half apple."""
+        seen = builds(np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose)))
         counts = self.members.sum(1, keepdims=True)
-        return np.where(counts, self.members @ seen / np.maximum(counts, 1), expected)
+        return np.where(counts, self.members @ seen / np.maximum(counts, 1), _HALF_APPLE)
 
     @cached_property
-    def half_apples(self) -> np.ndarray:
-        """For each label, from 0 to 1: how surely its pieces are half apples, and no stand-ins."""
-        own = self.shapes[:, [Pose.FLAT, Pose.DOME, Pose.EDGE]].sum(1)
-        taught = self.members.any(1)
-        usual = own[taught].mean() if taught.any() else 1.0
-        blended = np.clip(2 * np.where(taught, (2 * own + usual) / 3, usual) - 0.5, 0, 1)
-        return np.asarray(blended * bool(self.inventory))
+    def half_apples(self) -> float:
+        """From 0 to 1: how surely the set is of half apples, and not of stand-ins."""
+        solid = np.mean([one.estimate.half_apple for one in self.taught]) if self.taught else 1.0
+        return float(np.clip((solid - 0.2) / 0.4, 0, 1)) * bool(self.inventory)
 
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""
@@ -148,4 +145,4 @@ class Gallery:
 
     @cached_property
     def _any_shape(self) -> bool:
-        return bool(self.half_apples.min(initial=1) < 0.5)
+        return bool(self.half_apples < 0.5 or self.builds[:, 1].min() < 0.2)

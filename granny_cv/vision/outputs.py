@@ -22,6 +22,9 @@ class Pose(IntEnum):
     BALL = 5
 
 
+SOLID = [Pose.FLAT, Pose.DOME, Pose.EDGE]  # the ways that a half apple can lie
+
+
 # The pose vector. Places and lengths are in units of the radius that the crop was cut with.
 POSE_LOGITS = slice(0, 6)
 CENTRE = slice(6, 8)

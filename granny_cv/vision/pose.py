@@ -14,7 +14,7 @@ from granny_cv.vision import outputs
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, POSE_REACH, POSE_SIZE, cut, turn
 from granny_cv.vision.detector import Detection, circles, sigmoid
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Pose
+from granny_cv.vision.outputs import SOLID, Pose
 
 _MIRROR = np.ones(outputs.POSE_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
@@ -45,7 +45,7 @@ class PoseEstimate:
 
     @property
     def half_apple(self) -> float:
-        return float(self.pose[Pose.FLAT] + self.pose[Pose.DOME] + self.pose[Pose.EDGE])
+        return float(self.pose[SOLID].sum())
 
     @property
     def elevation(self) -> float:
@@ -100,15 +100,18 @@ def estimate_poses(
     return _estimates(detections, said.mean(1, dtype=float), features)
 
 
+def builds(poses: np.ndarray) -> np.ndarray:
+    """(n, 4): the chances of nothing, a half apple that lies any way, a disc and a ball."""
+    return np.column_stack([poses[:, Pose.NOTHING], poses[:, SOLID].sum(1), poses[:, [Pose.DISC, Pose.BALL]]])
+
+
 def stances(models: Models, seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
     """(n, 3): the chances of flat, dome and edge, for half apples on a table that faces `ups`."""
     counts = np.array([len(one.features) for one in seen])
     turned = np.concatenate([[up, up * [-1, 1, 1]][:count] for up, count in zip(ups, counts, strict=True)])
     shifts = models.stance(np.concatenate([one.features for one in seen]), turned)
     shifts = np.add.reduceat(shifts, counts.cumsum() - counts) / counts[:, None]
-    odds = (np.array([one.pose + 1e-9 for one in seen]) * np.exp(shifts))[
-        :, [Pose.FLAT, Pose.DOME, Pose.EDGE]
-    ]
+    odds = (np.array([one.pose + 1e-9 for one in seen]) * np.exp(shifts))[:, SOLID]
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
 

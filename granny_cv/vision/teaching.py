@@ -36,7 +36,7 @@ def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str)
     if not piece.evidence and seen.chances[Pose.NOTHING] > _BARE_TABLE:
         raise GrannyError("nothing-to-learn")
     if label != IGNORE:
-        if piece.label == EDGE or seen.chances[Pose.EDGE] > 0.5:
+        if piece.label == EDGE:
             raise GrannyError("edge-not-learned")
         if seen.half_apple > 0.5 and seen.visible < _SHOWING:
             raise GrannyError("piece-too-hidden")

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.vision.colour import INK, MAIN, tone_and_hue
-from granny_cv.vision.outputs import Pose
+from granny_cv.vision.outputs import SOLID, Pose
 from granny_cv.vision.overlay import residual
 from granny_cv.vision.scene import Arrival, Scene
 
@@ -38,9 +38,8 @@ def _for_a_piece(scene: Scene, values: ArrayLike) -> np.ndarray:
 
 def _by_kind_of_set(scene: Scene, name: str, term: np.ndarray) -> Terms:
     """Shape says much of half apples and little of stand-ins, so each has a weight of its own."""
-    each = scene.gallery.half_apples
-    shares = np.array([*each, *[each.mean()] * 3])
-    return {f"{name}, half apples": term * shares, f"{name}, stand-ins": term * (1 - shares)}
+    share = scene.gallery.half_apples
+    return {f"{name}, half apples": term * share, f"{name}, stand-ins": term * (1 - share)}
 
 
 def _log_odds(one: ArrayLike, other: ArrayLike) -> np.ndarray:
@@ -56,7 +55,7 @@ def _kinds(scene: Scene) -> dict[str, np.ndarray]:
         "dome": share * whole,
         "half": share * half,
         "picture": share * ~(whole | half),
-        "stand-in": 1 - share,
+        "stand-in": np.full(len(labels), 1 - share),
     }
 
 
@@ -78,16 +77,25 @@ def prior(scene: Scene) -> Terms:
 def shape(scene: Scene) -> Terms:
     poses, (flat, dome, edge) = scene.poses, scene.stances.T
     score, half_apple = np.array([(t.detection.score, t.detection.half_apple) for t in scene.things]).T
-    solid, nothing = poses[:, [Pose.FLAT, Pose.DOME, Pose.EDGE]].sum(1), poses[:, Pose.NOTHING]
+    solid, nothing = poses[:, SOLID].sum(1), poses[:, Pose.NOTHING]
     is_whole = np.array(scene.gallery.labels) == WHOLE
     sides = np.log(np.where(is_whole, dome[:, None], flat[:, None]) + 1e-3)
-    as_samples = np.log(poses @ scene.gallery.shapes.T + 0.01)
+    as_samples = np.log(scene.shapes_alike + 0.003)
+    solidity, from_afar = _log_odds(solid, 1 - solid - nothing), _log_odds(half_apple, 1 - half_apple)
+    _, built_solid, *built_flat = scene.gallery.builds.T
+    beside_samples = solidity[:, None] - _log_odds(built_solid, sum(built_flat))
     on_edge = _log_odds(poses[:, Pose.EDGE], 1 - poses[:, Pose.EDGE] - nothing)
     terms = {
         "detected": _for_a_piece(scene, _log_odds(score, 1 - score)),
         "something": _for_a_piece(scene, _log_odds(1 - nothing, nothing)),
-        "solid from afar": _for_a_piece(scene, _log_odds(half_apple, 1 - half_apple)),
-        "solid": _for_a_piece(scene, _log_odds(solid, 1 - solid - nothing)),
+        "solid from afar": _for_a_piece(scene, from_afar),
+        "solid": _for_a_piece(scene, solidity),
+        "surely solid": _for_a_piece(scene, np.maximum(solidity, 0)),
+        "solid dome": _term(scene, solidity[:, None] * is_whole),
+        "solid half": _term(scene, solidity[:, None] * (np.array(scene.gallery.labels) == HALF)),
+        "solid beside the rest": _for_a_piece(scene, np.minimum(solidity - scene.usual(solidity), 1)),
+        "solid from afar beside the rest": _for_a_piece(scene, np.minimum(from_afar - scene.usual(from_afar), 1)),
+        "solid beside its samples": _term(scene, np.minimum(beside_samples, 1), unclear=np.minimum(beside_samples.mean(1), 1), edge=np.minimum(beside_samples.mean(1), 1)),
         "side up": _term(scene, sides, np.log(edge + 1e-3), np.log(1 - edge + 1e-3)),
         "as its samples": _term(scene, as_samples, unclear=as_samples.max(1)),
         "on edge": _term(scene, edge=on_edge),
@@ -182,7 +190,7 @@ def tokens(scene: Scene) -> Terms:
         "more like one": _term(scene, ignore=np.tanh(6 * lead) * (alike > 0.5)),
         "in a pile": _term(
             scene,
-            ignore=np.tanh([t.tokens_near / 1.5 for t in scene.things]) * scene.gallery.half_apples.mean(),
+            ignore=np.tanh([t.tokens_near / 1.5 for t in scene.things]) * scene.gallery.half_apples,
         ),
     }
 

@@ -21,11 +21,11 @@ LABELS = "labels.json"
 _ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 12
 
 
-def render_homes(work: Path, homes: int, shard: int) -> None:
+def render_homes(work: Path, homes: int, hard: bool, shard: int) -> None:
     """With drawings that the pixel networks never saw, so that they err as they will at a family's table."""
     if not (path := _homes_path(work, shard)).exists():
         assets, numbers = Assets(work / "assets", "tune"), range(shard * homes, (shard + 1) * homes)
-        albums = [album(seeded("tune", number), assets, _ROLLS_AN_ALBUM, hard=True) for number in numbers]
+        albums = [album(seeded("tune", number), assets, _ROLLS_AN_ALBUM, hard) for number in numbers]
         watched = evening(seeded("tune evenings", shard), assets, min(_ROLLS_AN_EVENING, 2 * homes))
         write_atomic(path, pickle.dumps((albums, watched)))
 
