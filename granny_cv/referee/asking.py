@@ -61,11 +61,14 @@ def _go_on_waiting(state: State, press: Press, times: int) -> Step:
     if roll := _roll_meant(state, gives_up):
         return _answer(state, roll)
     if gives_up:
+        if state.blurred and not is_blind:
+            return replace(state, press=None), [Say(phrase("all-blurred", state.language))]
         return replace(state, press=None), [Say(phrase("no-new-roll", state.language))]
     effects: list[Effect] = [Later(_BETWEEN_CHECKS, events.StillAsking(press.ticket, times + 1))]
     if not times:
         effects.append(Say(phrase("one-moment", state.language), aloud=False))
-    elif state.stir == "hand" and not press.hand_named:  # not at once: a thrower's hand leaves by itself
+    elif state.stir == "hand" and not (press.hand_named or state.blurred):
+        # Not at once: a thrower's hand leaves by itself.
         press = replace(press, hand_named=True)
         effects.append(Say(phrase("hand-in-way", state.language)))
     return replace(state, press=replace(press, roll=None)), effects

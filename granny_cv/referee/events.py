@@ -37,6 +37,7 @@ class Stirring:
     """Whether the watcher is waiting for the pieces to rest, or for a hand to leave them."""
 
     now: Stir
+    blurred: bool = False  # the whole picture is, so a roll may lie there unseen
 
 
 @dataclass(frozen=True)

@@ -46,8 +46,8 @@ def _handle(state: State, event: events.Event) -> Step:
             return sightings.see(state, event)
         case events.TableIs():
             return sightings.follow_table(state, event)
-        case events.Stirring(now):
-            return replace(state, stir=now), []
+        case events.Stirring(now, blurred):
+            return replace(state, stir=now, blurred=blurred), []
         case events.Reveal() | events.Ask() | events.StillAsking() | events.TimeUp():
             return asking.handle(state, event)
         case events.Unopposed():

@@ -82,6 +82,7 @@ class State:
     inventory: Inventory = None
     table: Table = "out-of-sight"
     stir: Stir = "none"
+    blurred: bool = False
     tickets: int = 0  # each press and each count aloud has its own, so that an old timer does nothing
     press: Press | None = None
     claim: Claim | None = None

@@ -35,7 +35,9 @@ class TableWatch:
         table = TableIs("as-told" if watcher.current else "bare" if watcher.bare else "cleared")
         if events or table != self._table:
             events.append(table)
-        stir = Stirring("hand" if watcher.hindered else "settling" if watcher.settling else "none")
+        stir = Stirring(
+            "hand" if watcher.hindered else "settling" if watcher.settling else "none", watcher.blurred
+        )
         if events or stir != self._stir:
             events.append(stir)
         self._table, self._stir = table, stir

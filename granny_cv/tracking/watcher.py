@@ -22,12 +22,13 @@ from granny_cv.tracking.throws import Throw
 from granny_cv.vision.candidates import Inspection
 from granny_cv.vision.learning import samples_from_play
 from granny_cv.vision.profile import Sample
-from granny_cv.vision.quality import out_of_focus
+from granny_cv.vision.quality import all_blurred, out_of_focus
 from granny_cv.vision.reader import Findings, Reader
 
 _BETWEEN_LOOKS, _BETWEEN_LOOKS_ONCE_TOLD = 0.095, 0.19  # seconds
 _LONGEST_SHAKE = 3.0
 _LATELY = 0.5
+_BETWEEN_BLUR_CHECKS = 1.0
 _FRAMES_AVERAGED = 4
 _THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
 
@@ -63,6 +64,8 @@ class Watcher:
     ) -> None:
         self.reader, self.area, self.on_learned = reader, area, on_learned
         self.no_news: Settled | None = None  # the latest rest that added nothing to the roll as it was told
+        self.blurred = False  # the whole picture, while no roll is on the table
+        self._blur_checked = -math.inf
         self._memory = TableMemory()
         self._camera: CameraFollower | None = None
         self._checked = -math.inf
@@ -120,6 +123,7 @@ class Watcher:
             return None
         self._checked = time
         self._learn()
+        self._check_for_blur(image, time)
         camera = self._camera = self._camera or CameraFollower(image)
         motion = camera.follow(image)
         self._take_in(motion, image)
@@ -130,6 +134,10 @@ class Watcher:
                 self._told.seen_in_place = time
             return None
         return self._look(camera, motion, time)
+
+    def _check_for_blur(self, image: np.ndarray, time: float) -> None:
+        if abs(time - self._blur_checked) >= _BETWEEN_BLUR_CHECKS:
+            self._blur_checked, self.blurred = time, not self.current and all_blurred(image)
 
     def _take_in(self, motion: Motion, image: np.ndarray) -> None:
         if motion.homography is not None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from granny_cv.reading import Doubt, Piece
 from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, cut
-from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale
+from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale, shrunk
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
@@ -19,6 +19,9 @@ SMALL_RADIUS = 16  # pixels
 LOW_ELEVATION = 30  # degrees
 MOST_BLUR = 0.11  # radii
 _BLURS = (0.7, 2.5)  # pixels of a crop
+# Of the whole picture, shrunk to _WHOLE_SIDE pixels. A sharp one's edges spread by less than a pixel.
+_WHOLE_SIDE, _MOST_WHOLE_BLUR = 320, 1.5
+_LEAST_SLOPE = 1.0  # grey levels a pixel; a plain table, lit a little unevenly, has less
 
 
 def brightness(image: np.ndarray) -> float:
@@ -29,15 +32,29 @@ def brightness(image: np.ndarray) -> float:
 
 def blur(image: np.ndarray, centre: np.ndarray, radius: float) -> float:
     """The spread of a thing's sharpest edges, in radii. More blur dulls a sharp edge most."""
-    crop = cut(image, centre, np.eye(2) * radius, POSE_SIZE, POSE_REACH).astype(np.float32)
+    crop = cut(image, centre, np.eye(2) * radius, POSE_SIZE, POSE_REACH)
+    return _sharpest_edge(crop)[0] * 2 * POSE_REACH / POSE_SIZE
+
+
+def all_blurred(image: np.ndarray) -> bool:
+    """Whether it has edges, and none is sharp. It needs no piece, since so much blur hides them all."""
+    width, height = (round(side * _WHOLE_SIDE / max(image.shape[:2])) for side in image.shape[1::-1])
+    if min(width, height) < POSE_SIZE:
+        return False
+    spread, slope = _sharpest_edge(shrunk(image, width, height))
+    return spread > _MOST_WHOLE_BLUR and slope > _LEAST_SLOPE
+
+
+def _sharpest_edge(image: np.ndarray) -> tuple[float, float]:
+    """Its spread in pixels, and its slope in grey levels a pixel once noise is smoothed away."""
     slopes = []
     for sigma in _BLURS:
-        soft = cv2.GaussianBlur(crop, (0, 0), sigma)
+        soft = cv2.GaussianBlur(image.astype(np.float32), (0, 0), sigma)
         slope = cv2.Sobel(soft, -1, 1, 0) ** 2 + cv2.Sobel(soft, -1, 0, 1) ** 2
         slopes.append(float(slope[4:-4, 4:-4].sum(2).max()) + 1)
     dulled = max(slopes[0] / slopes[1], 1.01)
     variance = (_BLURS[1] ** 2 - dulled * _BLURS[0] ** 2) / (dulled - 1)
-    return math.sqrt(max(variance, 0)) * 2 * POSE_REACH / POSE_SIZE
+    return math.sqrt(max(variance, 0)), math.sqrt(slopes[1] / 3) / 8  # three channels; Sobel's gain
 
 
 def out_of_focus(image: np.ndarray, pieces: Sequence[Piece]) -> bool:
@@ -66,6 +83,6 @@ def advise(image: np.ndarray) -> list[Doubt] | None:
     ]
     pieces = [seen for seen in distinct(estimate_poses(models, image, found[:16])) if seen.half_apple > 0.5]
     if not pieces:
-        return None
+        return [Doubt.BLUR] if all_blurred(image) else None
     faults = [doubt for seen in pieces for doubt in faults_of_view(image, seen)]
     return [doubt for doubt in dict.fromkeys(faults) if faults.count(doubt) > 0.6 * len(pieces)]

@@ -29,7 +29,7 @@ class Script:
     """Stands in for the camera, the watcher and the keyboard. Each step is a Settled or a typed line."""
 
     live, current, closed, shaky, no_news = True, True, False, False, None
-    bare, settling, hindered, rested_for = False, False, False, 0.0
+    bare, settling, hindered, blurred, rested_for = False, False, False, False, 0.0
 
     def __init__(self, steps):
         self._steps, self._step, self._throws = steps, None, 0
