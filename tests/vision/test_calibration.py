@@ -164,15 +164,9 @@ def test_a_lookalike_that_the_user_said_to_ignore_is_ignored():
     dome = mark("roll-01", "whole")
     ornament = replace(dome, x=1000, y=480)
     image = pasted(photo("roll-01"), photo("roll-01"), dome, at=(1000, 480))
-    cv2.drawMarker(image, (1000, 476), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 8, 3, cv2.LINE_AA)
-
-    def chance_of_a_piece(profile):
-        reader = Reader(profile)
-        weighed = reader.examine(reader.inspect(image)).weighed
-        return max(one.piece_chance for one in weighed if abs(one.candidate.estimate.centre[0] - 1000) < 20)
-
-    assert chance_of_a_piece(known_set()) > 0.2
-    assert chance_of_a_piece(correct(known_set(), image, ornament, "ignore")) < 0.02
+    cv2.drawMarker(image, (1000, 476), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 26, 3, cv2.LINE_AA)
+    assert total(known_set(), image) is None
+    assert total(correct(known_set(), image, ornament, "ignore"), image) == 4
 
 
 def test_the_box_may_be_in_view_and_its_tokens_are_learned():
@@ -194,10 +188,6 @@ def test_pieces_25_pixels_across_are_enough():
         for name in ("faces", "domes", "roll-02")
     )
     assert total(from_photos(faces, domes), roll) == 1.5
-
-
-def test_one_photo_alone_never_says_which_side_is_up():
-    assert len(find_laid_out(photo("domes"), "faces")) == 8
 
 
 def test_answers_teach_an_empty_profile_and_can_be_undone():

@@ -67,7 +67,8 @@ def test_with_photos_alone_from_first_run_to_a_total_that_is_kept_back():
 def test_two_photos_that_contradict_the_user_are_refused():
     with serving(set_up=False) as site:
         site.act("set-up", step="faces")
-        upload(site, "domes.jpg")
+        assert upload(site, "domes.jpg").json().get("code") == "calibration-swapped"
+        upload(site, "faces.jpg")
         for piece, label in enumerate(("worm", "bird", "pie", "granny")):
             site.act("name", piece=piece, label=label)
         assert upload(site, "faces.jpg").json().get("code") == "calibration-swapped"

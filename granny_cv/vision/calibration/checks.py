@@ -69,6 +69,13 @@ def check_sides(flat: References, domed: References) -> None:
             raise CalibrationError(Message(f"not-all-{side}-up"), reason, side=side)
 
 
+def check_not_domes(flat: References) -> None:
+    """One photo can show this. Shape alone cannot, since sweets with domed tops can play the pictures."""
+    likeness_to_most = np.median(flat.mutual_similarity, axis=1)
+    if np.median([_dome_odds(one) for one in flat]) > 3 and np.percentile(likeness_to_most, 25) > SAME_FACE:
+        raise CalibrationError(Message("domes-for-faces"), "swapped")
+
+
 def check_not_printed(flat: References, other_things: np.ndarray) -> None:
     """With every piece turned over, a picture that is still to be seen belongs to the table."""
     pictures = References(one for one in flat if one.label != HALF and not _fault(one))

@@ -9,13 +9,15 @@ from itertools import combinations
 import numpy as np
 
 from granny_cv.errors import Message
+from granny_cv.vision.calibration.arrangement import heaped, is_laid_out, is_part_of_a_set, lie_in_rows
+from granny_cv.vision.calibration.marks import Marks, mended, poses_at, unnamed
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
 from granny_cv.vision.colour import rim_colours, tone_and_hue
 from granny_cv.vision.detector import BEST_RADIUS, USUAL_SIDE, circles, detect, detect_at_best_scale
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
-from granny_cv.vision.quality import brightness
+from granny_cv.vision.quality import all_blurred, brightness, out_of_focus
 from granny_cv.vision.registration import (
     PLAINLY_UNCHANGED,
     UNCHANGED,
@@ -28,6 +30,8 @@ from granny_cv.vision.registration import (
 _TOO_DARK = 40  # grey levels
 _TOO_SMALL = 10  # pixels of radius
 _MOST_DISORDER = 11.0
+_GROUPS_TRIED = 3  # of each size; among many more, some tokens would lie in rows by chance
+_IN_A_HEAP = 0.25  # what is left of the merit of a thing that overlaps its like
 _CONVINCING = 2.5  # mean log odds of being a piece, which no set of discs reaches
 _TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
 _IN_BOTH = (6.0, 1.5)  # log odds against a thing that is plainly, or only just, the same in both photos
@@ -41,6 +45,7 @@ class CalibrationPhoto:
     def __init__(self, models: Models, image: np.ndarray, other: np.ndarray | None = None) -> None:
         self.models, self.image = models, image
         self._poses: dict[float, list[PoseEstimate]] = {}
+        self._round_things: dict[float, list[PoseEstimate]] = {}
         self._snapshots = None if other is None else (Snapshot(other), Snapshot(image))
         if self._snapshots:
             found = circles([one.detection for one in self.poses()])
@@ -53,9 +58,18 @@ class CalibrationPhoto:
         return self._poses[zoom]
 
     def round_things(self, zoom: float = 1) -> list[PoseEstimate]:
+        if zoom not in self._round_things:
+            self._round_things[zoom] = self._looked_at_closely(zoom)
+        return self._round_things[zoom]
+
+    def _looked_at_closely(self, zoom: float) -> list[PoseEstimate]:
         likely = distinct(seen for seen in self.poses(zoom) if seen.chances[Pose.NOTHING] < 0.9)
         closer = estimate_poses(self.models, self.image, [seen.recentred() for seen in likely], careful=True)
         return distinct(seen for seen in closer if seen.chances[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
+
+    def around(self, zoom: float = 1) -> list[PoseEstimate]:
+        """Every round thing, however little of it shows."""
+        return distinct(seen for seen in self.poses(zoom) if seen.chances[Pose.NOTHING] < 0.7)
 
     def in_both(self, things: Sequence[PoseEstimate]) -> np.ndarray:
         return self._residuals(things) < UNCHANGED
@@ -70,27 +84,45 @@ class CalibrationPhoto:
         return residuals_at(*self._snapshots, self._homography, circles([one.detection for one in things]))
 
 
-def pieces_in_layout(photo: CalibrationPhoto, side: Side, count: int, top: int = 0) -> list[PoseEstimate]:
+def pieces_in_layout(
+    photo: CalibrationPhoto, side: Side, count: int, top: int = 0, marks: Marks | None = None
+) -> list[PoseEstimate]:
     """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     if brightness(photo.image) < _TOO_DARK:
-        raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side=side)
+        raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side)
+    pieces = [] if marks and marks.approved else _search(photo, count, top)
+    only_tokens = not (marks and marks.approved) and _are_only_tokens(photo, pieces, count)
+    pieces = [] if only_tokens else pieces
+    if marks:
+        marked = mended(photo.models, photo.image, side, marks.approved or unnamed(pieces), marks)
+        pieces = poses_at(photo.models, photo.image, marked)
+    # Large pieces can bear a blur that would hide small ones.
+    if all_blurred(photo.image) and (len(pieces) != count or out_of_focus(photo.image, unnamed(pieces))):
+        raise CalibrationError(Message("photo-blurred", photo=PHOTO[side]), "blurred", side)
+    if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
+        raise CalibrationError(Message("pieces-small", photo=PHOTO[side]), "small", side)
+    if only_tokens and not marks:
+        raise CalibrationError(Message("only-tokens", photo=PHOTO[side], count=count), "tokens", side)
+    if len(pieces) != count:
+        message = Message("piece-count", found=len(pieces), photo=PHOTO[side], count=count)
+        raise CalibrationError(message, "count", side, unnamed(pieces))
+    return pieces
+
+
+def _search(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
     pieces = _at_the_best_zoom(photo, count, top)
     if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
         pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
     if len(pieces) < count:  # a piece that was not turned over is then refused as that, by `check_sides`
         things = photo.round_things()
-        with_unturned = _the_set(things, photo.merits(things, _UNTURNED), count, top)
+        with_unturned = _the_set(things, photo.merits(things, _UNTURNED), photo.around(), count, top)
         pieces = with_unturned if len(with_unturned) == count else pieces
-    if pieces and np.median([seen.radius for seen in pieces]) < _TOO_SMALL:
-        raise CalibrationError(Message("pieces-small", photo=PHOTO[side]), "small", side=side)
-    if len(pieces) != count:
-        raise CalibrationError(
-            Message("piece-count", found=len(pieces), photo=PHOTO[side], count=count),
-            "count",
-            len(pieces),
-            side,
-        )
     return pieces
+
+
+def _are_only_tokens(photo: CalibrationPhoto, found: list[PoseEstimate], count: int) -> bool:
+    among_many = len(photo.round_things()) >= max(count, 2 * len(found))
+    return len(found) < count and among_many and not is_part_of_a_set(found, photo.around(), count)
 
 
 def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
@@ -98,14 +130,14 @@ def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[Pos
     tries = []
     for zoom in (1, 1.6, 0.55):
         things = photo.round_things(zoom)
-        tries.append(found := _the_set(things, photo.merits(things), count, top))
+        tries.append(found := _the_set(things, photo.merits(things), photo.around(zoom), count, top))
         confirmed = len(tries) == 2 and len(tries[0]) == len(found) > count / 2
         if (len(found) == count or confirmed) and photo.merits(found).mean() > _CONVINCING:
             break
     whole_sets = [found for found in tries if len(found) == count]
     if whole_sets:
         return max(whole_sets, key=lambda found: photo.merits(found).sum())
-    return min(tries, key=lambda found: abs(len(found) - count))
+    return min(tries, key=lambda found: (not lie_in_rows(found, count), abs(len(found) - count)))
 
 
 def _merit(seen: PoseEstimate) -> float:
@@ -117,17 +149,21 @@ def _merit(seen: PoseEstimate) -> float:
     return min(4.0, math.log((piece + 0.02) / (pose[Pose.NOTHING] + 0.05 * pose[Pose.DISC])))
 
 
-def _the_set(things: list[PoseEstimate], merits: np.ndarray, count: int, top: int) -> list[PoseEstimate]:
+def _the_set(
+    things: list[PoseEstimate], merits: np.ndarray, around: list[PoseEstimate], count: int, top: int
+) -> list[PoseEstimate]:
     """The likeliest `count` things of one size that lie together; fewer or more if the photo says so."""
+    # A heap must not crowd stand-ins off the shortlist.
+    merits = np.where(heaped(things, around) & (merits > 0), _IN_A_HEAP * merits, merits)
     ranked = _shortlist(things, merits, count, least=0)
     for size in range(min(count, len(ranked)), 0, -1):
         groups = np.array(list(combinations(ranked, size)))
         faults = _disorder(things, groups, top if size == count else 0)
-        best = (merits[groups].sum(1) - faults).argmax()
-        if faults[best] < _MOST_DISORDER:
+        for best in np.argsort(faults - merits[groups].sum(1))[:_GROUPS_TRIED]:
             chosen = [things[index] for index in groups[best]]
-            others = [things[index] for index in ranked if index not in groups[best] and merits[index] > 3.9]
-            return chosen + [seen for seen in others if _belongs(seen, chosen)]
+            if faults[best] < _MOST_DISORDER and is_laid_out(chosen, around, count):
+                others = [things[at] for at in ranked if at not in groups[best] and merits[at] > 3.9]
+                return chosen + [seen for seen in others if size == count and _belongs(seen, chosen)]
     return []
 
 
@@ -166,7 +202,8 @@ def _by_paint_and_place(
     groups = np.array(list(combinations(ranked, count)))
     faults = _disorder(things, groups, top)
     best = (merits[groups].sum(1) - 2 * faults).argmax()
-    return [things[index] for index in groups[best]] if faults[best] < _TIDY else []
+    chosen = [things[index] for index in groups[best]]
+    return chosen if faults[best] < _TIDY and is_laid_out(chosen, photo.around(), count) else []
 
 
 def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.ndarray:
@@ -192,7 +229,9 @@ def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.nd
 
 
 def _belongs(seen: PoseEstimate, chosen: list[PoseEstimate]) -> bool:
-    """Whether this is plainly one more of the same."""
+    """Whether this is plainly one more of the same. Beside rows, it must lie in one of them."""
+    if lie_in_rows(chosen, len(chosen)) and not lie_in_rows([*chosen, seen], len(chosen) + 1):
+        return False
     near = min(math.dist(seen.centre, other.centre) for other in chosen) / seen.radius
     size = abs(math.log(seen.radius / float(np.median([other.radius for other in chosen]))))
     return 1.8 < near < 6 and size < 0.12 and seen.detection.score > 0.75

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,14 @@ import numpy as np
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
-from granny_cv.vision.calibration.checks import check_not_printed, check_sides, check_told_apart
+from granny_cv.vision.calibration.checks import (
+    check_not_domes,
+    check_not_printed,
+    check_sides,
+    check_told_apart,
+)
 from granny_cv.vision.calibration.laying_out import CalibrationPhoto, in_rows, pieces_in_layout
+from granny_cv.vision.calibration.marks import Marks, poses_at, unnamed
 from granny_cv.vision.calibration.refusal import CalibrationError, Side
 from granny_cv.vision.gallery import References, references, sample_of
 from granny_cv.vision.models import Models, load_models
@@ -27,11 +33,16 @@ _MOST_A_LABEL = 12  # marked samples; more would slow every start for little gai
 _MOST_TOKENS = 10
 
 
-def find_laid_out(image: np.ndarray, side: Side, count: int = PIECE_COUNT) -> tuple[Piece, ...]:
+def find_laid_out(
+    image: np.ndarray, side: Side, count: int = PIECE_COUNT, marks: Marks | None = None
+) -> tuple[Piece, ...]:
     """The pieces, unnamed: the top row from left to right, then the other."""
-    pieces = pieces_in_layout(CalibrationPhoto(load_models(), image), side, count, len(PICTURES))
+    models = load_models()
+    pieces = pieces_in_layout(CalibrationPhoto(models, image), side, count, len(PICTURES), marks)
+    if side == "faces":
+        check_not_domes(references(models, (sample_of(image, one, UNCLEAR, CALIBRATION) for one in pieces)))
     ordered = in_rows(pieces, min(len(PICTURES), count)) or sorted(pieces, key=lambda seen: seen.centre[0])
-    return tuple(Piece(float(s.face_centre[0]), float(s.face_centre[1]), s.radius, UNCLEAR) for s in ordered)
+    return unnamed(ordered)
 
 
 def from_photos(
@@ -40,23 +51,31 @@ def from_photos(
     order: Sequence[str] = PICTURES,
     halves: int = 4,
     models: str | Path | None = None,
+    marks: Mapping[Side, Marks] | None = None,
 ) -> Profile:
     """`order` names the pictures in the top row, from the photo's left. `models` is as for a Reader."""
     photo = CalibrationPhoto(load_models(models), faces, domes)
-    pieces = in_rows(pieces_in_layout(photo, "faces", len(order) + halves, len(order)), len(order))
+    marks = marks or {}
+    found = pieces_in_layout(photo, "faces", len(order) + halves, len(order), marks.get("faces"))
+    pieces = in_rows(found, len(order))
     if pieces is None:
         raise CalibrationError(
             Message("no-two-rows", count=len(order)),
             "layout",
         )
-    return _profile(photo.models, faces, pieces, [*order, *[HALF] * halves], domes)
+    return _profile(photo.models, faces, pieces, [*order, *[HALF] * halves], domes, marks.get("domes"))
 
 
-def from_named(faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray) -> Profile:
-    """`named` are the pieces of `find_laid_out`, each with the label that the user gave it."""
+def from_named(
+    faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray, marks: Marks | None = None
+) -> Profile:
+    """`named` are the pieces of `find_laid_out`, each with the label that the user gave it.
+
+    `marks` are on the photo of the domes.
+    """
     models = load_models()
     return _profile(
-        models, faces, poses_of_marks(models, faces, named), [piece.label for piece in named], domes
+        models, faces, poses_at(models, faces, named), [piece.label for piece in named], domes, marks
     )
 
 
@@ -112,12 +131,14 @@ def _profile(
     pieces: Sequence[PoseEstimate],
     labels: Sequence[str],
     domes: np.ndarray,
+    marks: Marks | None,
 ) -> Profile:
     photo = CalibrationPhoto(models, domes, faces)
-    turned = pieces_in_layout(photo, "domes", len(labels))
+    turned = pieces_in_layout(photo, "domes", len(labels), marks=marks)
     flat = [sample_of(faces, seen, label, CALIBRATION) for seen, label in zip(pieces, labels, strict=True)]
     domed = [sample_of(domes, seen, WHOLE, CALIBRATION) for seen in turned]
     check_sides(references(models, flat), references(models, domed))
+    check_not_domes(references(models, flat))
     check_told_apart(references(models, flat))
     check_not_printed(references(models, flat), _embeddings(models, photo))
     tokens = tokens_in(photo, turned, references(models, flat + domed))
