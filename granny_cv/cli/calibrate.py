@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from granny_cv.cli import options
+from granny_cv.cli import marks, options
 from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
@@ -15,6 +15,8 @@ from granny_cv.names import is_name, plain_name
 from granny_cv.reading import EDGE, NOT_FACES
 
 if TYPE_CHECKING:
+    from granny_cv.capture.held_photo import Image
+    from granny_cv.vision.calibration.refusal import Side
     from granny_cv.vision.profile import Profile
 
 
@@ -47,6 +49,14 @@ def calibrate(
     mirror: Annotated[
         bool, typer.Option("--mirror", help="The photos are mirrored: flip them first.")
     ] = False,
+    mark: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PHOTO:X,Y", help="A piece that it missed, such as faces:412,300."),
+    ] = None,
+    unmark: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PHOTO:X,Y", help="A thing that it took for a piece, such as domes:90,515."),
+    ] = None,
 ) -> None:
     """Show it your own pieces. With no options, it guides you at the camera."""
     if bool(faces) != bool(domes):
@@ -57,6 +67,9 @@ def calibrate(
         raise typer.BadParameter(
             "use it with photos. For a camera: granny-cv cameras --mirror", param_hint="--mirror"
         )
+    if (mark or unmark) and not faces:
+        raise typer.BadParameter("use them with --faces and --domes.", param_hint="--mark and --unmark")
+    missed, mistaken = marks.places(mark, "--mark"), marks.places(unmark, "--unmark")
     only_ignoring = bool(ignore) and not (faces or labels or source)
     if (labels or only_ignoring) and (order is not None or halves is not None):
         raise typer.BadParameter("use them with --faces or at the camera.", param_hint="--order and --halves")
@@ -67,7 +80,7 @@ def calibrate(
     from granny_cv.capture.frames import as_shown
     from granny_cv.capture.photos import load_photo
     from granny_cv.cli.guided import guided_profile
-    from granny_cv.cli.read_back import confirm_names
+    from granny_cv.cli.read_back import confirm_names, tell_sides
     from granny_cv.cli.sheets import draw_sheet
     from granny_cv.storage import profiles
     from granny_cv.storage.folder import changing
@@ -77,8 +90,10 @@ def calibrate(
     path, rules = profiles.saving_path(profile), options.chosen_rules(None, None)
     clutter = [as_shown(load_photo(photo), mirror) for photo in ignore or ()]
     if faces and domes:
-        both = (as_shown(load_photo(photo), mirror) for photo in (faces, domes))
-        learned = calibration.from_photos(next(both), next(both), order=pictures, halves=halves)
+        flat, domed = (as_shown(load_photo(photo), mirror) for photo in (faces, domes))
+        both: dict[Side, Image] = {"faces": flat, "domes": domed}
+        learned = marks.profile_with_marks(both, pictures, halves, missed, mistaken, mirror)
+        tell_sides(faces, pictures, mirror)
         confirm_names(learned, pictures)
     elif labels:
         learned = _from_labels(labels)

@@ -68,7 +68,7 @@ def _flat_sides(ask: Ask, count: int) -> tuple[Image, Sequence[Piece]]:
         try:
             return image, find_laid_out(image, "faces", count)
         except CalibrationError as error:
-            show(error)
+            _refuse(error)
 
 
 def _with_domes(ask: Ask, faces: Image, named: Sequence[Piece]) -> Profile | None:
@@ -77,9 +77,15 @@ def _with_domes(ask: Ask, faces: Image, named: Sequence[Piece]) -> Profile | Non
         try:
             return from_named(faces, named, _lay_out(ask, "domes", len(named)))
         except CalibrationError as error:
-            show(error)
+            _refuse(error)
             if error.side == "faces":
                 return None
+
+
+def _refuse(error: CalibrationError) -> None:
+    show(error)
+    if error.marks_may_mend:
+        show(Message("mend-on-the-page"))
 
 
 def _name_pictures(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 import cv2
 import typer
@@ -14,6 +15,13 @@ from granny_cv.language.phrases import face_name
 from granny_cv.vision.profile import Profile, Sample
 
 _COLUMNS, _IN_A_ROW = 18, 4  # four pictures fill a terminal of 80
+
+
+def tell_sides(photo: Path, pictures: tuple[str, ...], mirror: bool) -> None:
+    """For a script's log too, where nobody is asked. Left and right are the file's, before any flip."""
+    if len(pictures) > 1:
+        names = pictures[::-1] if mirror else pictures
+        show(Message("names-by-side", photo=photo, names=", ".join(names), left=names[0], right=names[-1]))
 
 
 def confirm_names(profile: Profile, pictures: tuple[str, ...]) -> None:
