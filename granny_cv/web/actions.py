@@ -26,6 +26,7 @@ from granny_cv.referee.table_watch import new_id
 from granny_cv.storage.camera_settings import with_camera
 from granny_cv.storage.house_rules import with_value
 from granny_cv.storage.learner import Learner
+from granny_cv.vision.calibration import Marks
 from granny_cv.web import set_up
 from granny_cv.web.app import App
 from granny_cv.web.first_run import FirstRun
@@ -248,6 +249,26 @@ def _snap(app: App) -> None:
             partial(app.say, refusal_words(refusal.code, app.state.language, count=count, **refusal.blanks))
         )
         raise
+
+
+@_action("mark-piece", slow=True)
+def _mark_piece(app: App, *, x: float, y: float) -> None:
+    set_up.mark(app, Marks(missed=((x, y),)))
+
+
+@_action("unmark-piece", slow=True)
+def _unmark_piece(app: App, *, x: float, y: float) -> None:
+    set_up.mark(app, Marks(mistaken=((x, y),)))
+
+
+@_action("use-marks", slow=True)
+def _use_marks(app: App) -> None:
+    set_up.use_marks(app)
+
+
+@_action("drop-marks")
+def _drop_marks(app: App) -> None:
+    app.go_on_with(replace(_first_run(app, "faces", "domes"), mending=None))
 
 
 @_action("name")

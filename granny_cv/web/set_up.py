@@ -15,10 +15,10 @@ from granny_cv.referee.events import LaidOut, Seen
 from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
 from granny_cv.storage.learner import saving_name
-from granny_cv.vision.calibration import cautions, from_photos
+from granny_cv.vision.calibration import Marks, cautions, from_photos
 from granny_cv.web.app import App
-from granny_cv.web.first_run import FirstRun
-from granny_cv.web.refusal import refused_as
+from granny_cv.web.first_run import FirstRun, Mendable
+from granny_cv.web.refusal import Refusal, refused_as
 
 
 def where_to_start(app: App) -> FirstRun | None:
@@ -37,7 +37,7 @@ def go_to(app: App, step: str) -> None:
     _keep_view(app)
     if not run and step in ("camera", "area"):
         app.preferences.begin_draft()
-    app.first_run = replace(run, step=step) if run else FirstRun(step, step, count)
+    app.first_run = run.at(step) if run else FirstRun(step, step, count)
     app.set_demo(None)
 
 
@@ -65,12 +65,14 @@ def take_picture(app: App, image: Image, *, uploaded: bool) -> None:
     """Use a picture for whatever the page is at: one of the two that teach, or a roll."""
     run, tutor = app.owner.ask(lambda: (app.first_run, app.tutor))
     step = run.step if run and tutor is app.own_tutor else None
-    if run and step == "faces":
-        following = run.with_faces(image)
-        laid_out = Reading(following.pieces, run.count, *image.shape[1::-1])
-        app.owner.ask(partial(_advance, app, run, following, laid_out))
-    elif run and step == "domes":
-        _learn_the_set(app, run, image)
+    if run and step in ("faces", "domes"):
+        try:
+            _teach_from(app, run, image)
+        except Refusal as refusal:
+            mending = refusal.mending if isinstance(refusal, Mendable) else None
+            if mending or run.mending:
+                app.owner.ask(partial(_amend, app, run, replace(run, mending=mending)))
+            raise
     elif uploaded and step in (None, "test"):
         # The play area is the camera's, and means nothing in a photo taken from elsewhere.
         reader = tutor.ask(lambda learner: learner.reader)  # with every correction so far
@@ -85,8 +87,41 @@ def take_picture(app: App, image: Image, *, uploaded: bool) -> None:
         raise Stale
 
 
-def _learn_the_set(app: App, run: FirstRun, domes: Image) -> None:
-    profile, tutor = run.profile(domes), app.own_tutor
+def mark(app: App, marks: Marks) -> None:
+    run = _run_on_show(app)
+    app.owner.ask(partial(_amend, app, run, run.marking(marks)))
+
+
+def use_marks(app: App) -> None:
+    run = _run_on_show(app)
+    if not run.mending or len(run.mending.pieces) != run.count:
+        raise Stale
+    _teach_from(app, run, run.mending.image, Marks(approved=run.mending.pieces))
+
+
+def _run_on_show(app: App) -> FirstRun:
+    run = app.owner.ask(lambda: None if app.demo_tutor else app.first_run)
+    if not run:
+        raise Stale
+    return run
+
+
+def _teach_from(app: App, run: FirstRun, image: Image, marks: Marks | None = None) -> None:
+    if run.step == "domes":
+        _learn_the_set(app, run, image, marks)
+        return
+    following = run.with_faces(image, marks)
+    laid_out = Reading(following.pieces, run.count, *image.shape[1::-1])
+    app.owner.ask(partial(_advance, app, run, following, laid_out))
+
+
+def _amend(app: App, run: FirstRun, amended: FirstRun) -> None:
+    _require_same(app, run)
+    app.go_on_with(amended)
+
+
+def _learn_the_set(app: App, run: FirstRun, domes: Image, marks: Marks | None) -> None:
+    profile, tutor = run.profile(domes, marks), app.own_tutor
     faint = cautions(profile)
     laid_out = tutor.learner.reader.with_profile(profile).read(domes)
     name = tutor.learner.name or saving_name(app.options.profile)

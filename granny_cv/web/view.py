@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import msgspec
 
+from granny_cv.capture.held_photo import Photo
 from granny_cv.errors import Message, in_language
 from granny_cv.language.phrases import face_name, remedy
 from granny_cv.language.recordable import recordable_calls
@@ -14,12 +15,15 @@ from granny_cv.storage.recordings import recordings
 from granny_cv.web.app import App
 from granny_cv.web.first_run import FirstRun
 from granny_cv.web.game_view import Json, game_view, piece_view, roll_view, worth
+from granny_cv.web.mending import Mending
 from granny_cv.web.owner import Snapshot
 
 
 def snapshot(app: App) -> Snapshot:
     versions = [version for roll in app.state.ledger.rolls for version in (roll.now, roll.rival) if version]
-    photos = [app.first_run and app.first_run.photo, *(version.photo for version in versions)]
+    run = app.first_run
+    mending = run.mending if run else None
+    photos = [run and run.photo, mending and mending.photo, *(version.photo for version in versions)]
     return Snapshot(_view(app), {photo.url: photo for photo in photos if photo}, tuple(app.happenings))
 
 
@@ -121,8 +125,20 @@ def _first_run(app: App, run: FirstRun) -> Json:
         "asking": run.asking,
         "answered": len(run.answers),
         "mayLack": run.may_lack,
-        "shot": run.photo and {"photo": run.photo.url, "width": run.photo.width, "height": run.photo.height},
+        "shot": run.photo and _shot(run.photo),
         "pieces": [
             piece_view(piece, run.label(at), app.state.language) for at, piece in enumerate(run.pieces)
         ],
+        "mending": run.mending and _mending(run.mending, app.state.language),
     }
+
+
+def _mending(mending: Mending, language: str) -> Json:
+    return {
+        "shot": _shot(mending.photo),
+        "pieces": [piece_view(one, None, language) for one in mending.pieces],
+    }
+
+
+def _shot(photo: Photo) -> Json:
+    return {"photo": photo.url, "width": photo.width, "height": photo.height}

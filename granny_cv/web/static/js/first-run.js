@@ -6,6 +6,7 @@ import { swapOffer } from "./call.js";
 import { closeUp } from "./corrections.js";
 import { $, art, button, choice, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
+import { showMending } from "./mending.js";
 import { picture } from "./picture.js";
 import { act, changeSettings, choosePhoto, explain, page, slowly } from "./server.js";
 import { stands } from "./stands.js";
@@ -38,9 +39,16 @@ export function showFirstRun() {
     ({ camera: chooseCamera, faces: layOut, names, domes: layOut, area, test })[step](firstRun, roll),
   );
   if (step === "names") showLaidOut(firstRun);
+  else if (firstRun.mending) showMending($("guide-picture"), firstRun.mending, refuse);
   else if (roll) showRoll($("guide-picture"), roll);
   else showLive($("guide-picture"), step === "area" ? areaOverlay : null);
   if (moved || step === "area") drawArea();
+}
+
+/** @param {object | null} why */
+function refuse(why) {
+  refusal = why;
+  page.render();
 }
 
 export function leaveFirstRun() {
@@ -149,7 +157,7 @@ function chooseCamera({ known, draft }) {
   ];
 }
 
-function layOut({ step, count, known, answered, shot, pieces }) {
+function layOut({ step, count, known, answered, shot, pieces, mending }) {
   const row = (names) =>
     h(
       "div",
@@ -160,10 +168,6 @@ function layOut({ step, count, known, answered, shot, pieces }) {
     step === "faces"
       ? [["worm", "bird", "pie", "granny"], Array(count - 4).fill("half")]
       : [4, count - 4].map((length) => Array(length).fill("dome"));
-  const refuse = (why) => {
-    refusal = why;
-    page.render();
-  };
   const snap = () => slowly(() => act("snap", {}, refuse));
   const upload = () => choosePhoto(refuse);
   const options = [8, 7, 6, 5, 4].map((number) => h("option", { selected: number === count }, number));
@@ -171,20 +175,26 @@ function layOut({ step, count, known, answered, shot, pieces }) {
     refusal = null;
     act("piece-count", { count: Number(target.value) });
   };
+  const isMended = mending?.pieces.length === count;
+  const useMarks = () => slowly(() => act("use-marks", {}, refuse));
+  const dropMarks = () => act("drop-marks").then(() => refuse(null));
+  const back = step === "faces" ? go("camera") : () => act("unname", { answered });
+  const kind = isMended ? null : "big";
   return [
     title(`${step}-title`),
-    h("p", {}, t(`${step}-hint`)),
+    !mending && h("p", {}, t(`${step}-hint`)),
     h("div.layout", { role: "img", "aria-label": t(`${step}-drawing`) }, row(top), row(bottom)),
-    refusal ? h("p.note.refused", { role: "alert" }, explain({ ...refusal, count })) : advice(),
-    step === "domes" && learned(shot, pieces),
+    refusal ? h("p.note.refused", { role: "alert" }, explain({ ...refusal, count })) : !mending && advice(),
+    mending && h("p.note", { role: "status" }, t("mending-hint", { found: mending.pieces.length, count })),
+    step === "domes" && !mending && learned(shot, pieces),
     step === "faces" &&
       h("label.field", {}, t("how-many"), h("select", { onchange, "data-key": "count" }, options)),
     h("div.grow"),
-    isLive() ? cameraButton("snap", snap) : cameraButton("take-photo", upload),
-    footer(
-      quiet("back", step === "faces" ? go("camera") : () => act("unname", { answered }), "undo"),
-      leave(known),
-    ),
+    isMended && button(t("use-marks"), useMarks, { kind: "big", disabled: page.busy }),
+    isLive()
+      ? cameraButton(mending ? "snap-again" : "snap", snap, kind)
+      : cameraButton("take-photo", upload, kind),
+    footer(quiet("back", mending ? dropMarks : back, "undo"), leave(known)),
   ];
 }
 
