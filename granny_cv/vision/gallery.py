@@ -22,7 +22,6 @@ from granny_cv.vision.pose import PoseEstimate, builds, estimate_poses
 from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 
 TURNS = 24
-_HALF_APPLE = (0.005, 0.97, 0.02, 0.005)  # its usual build
 # Chances. A thing below any of the first three waits until a piece is missing.
 _PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025, 0.001
 
@@ -120,17 +119,25 @@ class Gallery:
         return np.asarray(np.array(self.labels, str)[:, None] == self.taught.labels)
 
     @cached_property
-    def builds(self) -> np.ndarray:
-        """(labels, 4): the mean `pose.builds` of each label's samples. One with none is a half apple."""
-        seen = builds(np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose)))
+    def poses(self) -> np.ndarray:
+        """(labels, len(Pose)): the mean of each label's samples. One with none is a half apple."""
+        seen = np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose))
         counts = self.members.sum(1, keepdims=True)
-        return np.where(counts, self.members @ seen / np.maximum(counts, 1), _HALF_APPLE)
+        expected = np.eye(len(Pose))[[Pose.DOME if label == WHOLE else Pose.FLAT for label in self.labels]]
+        return np.where(counts, self.members @ seen / np.maximum(counts, 1), 0.97 * expected + 0.005)
+
+    @cached_property
+    def builds(self) -> np.ndarray:
+        return builds(self.poses)
 
     @cached_property
     def half_apples(self) -> float:
         """From 0 to 1: how surely the set is of half apples, and not of stand-ins."""
-        solid = np.mean([one.estimate.half_apple for one in self.taught]) if self.taught else 1.0
-        return float(np.clip((solid - 0.2) / 0.4, 0, 1)) * bool(self.inventory)
+        if not self.inventory:
+            return 0.0
+        is_whole = np.array(self.labels) == WHOLE
+        domed, flat = self.poses[is_whole][:, [Pose.DOME, Pose.EDGE]].sum(), self.poses[~is_whole, Pose.FLAT].mean()
+        return float(np.clip((np.sqrt(domed * flat) - 0.25) / 0.3, 0, 1))
 
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""

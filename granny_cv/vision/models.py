@@ -17,7 +17,7 @@ from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.crops import crop_batch
 
 SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 2
-NETWORKS = ("detector", "pose", "stance", "embedding", "backbone")
+NETWORKS = ("detector", "pose", "stance", "embedding", "backbone", "interplay")
 Weights = dict[str, dict[str, float]]  # for each witness, the weight of each of its terms
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _REMEDY = Message("models-remedy")
@@ -68,6 +68,10 @@ class Models:
     def backbone(self, crops: Sequence[np.ndarray]) -> np.ndarray:
         """(n, d): features that were learned from real photographs."""
         return self._in_batches("backbone", crops)[0]
+
+    def interplay(self, terms: np.ndarray) -> np.ndarray:
+        """Log-odds (things, outcomes), from the witnesses' terms (things, outcomes, terms)."""
+        return self._run("interplay", terms=terms)[0]
 
     def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
         starts = range(0, len(crops), _BATCH)

@@ -13,7 +13,6 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.colour import MAIN
 from granny_cv.vision.gallery import Gallery, References
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import SOLID, Pose
 from granny_cv.vision.pose import builds, stances
 from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
 from granny_cv.vision.things import Thing
@@ -76,11 +75,13 @@ class Scene:
         return np.asarray(self.gallery.members.any(1))
 
     @cached_property
-    def poses(self) -> np.ndarray:
-        """(n, len(Pose)). One crop may take a dome for an edge, until it is known which way is up."""
-        poses = self._poses_alone.copy()
-        poses[:, SOLID] = poses[:, SOLID].sum(1, keepdims=True) * self.stances
-        return poses
+    def builds(self) -> np.ndarray:
+        return builds(np.array([one.estimate.pose for one in self.things]))
+
+    @cached_property
+    def builds_alike(self) -> np.ndarray:
+        """(n, labels), from 0 to 1: the squared Bhattacharyya coefficient of its build and the samples'."""
+        return np.asarray(np.sqrt(self.builds) @ np.sqrt(self.gallery.builds).T) ** 2
 
     @cached_property
     def colours(self) -> np.ndarray:
@@ -97,9 +98,8 @@ class Scene:
     @cached_property
     def standards(self) -> np.ndarray:
         """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
-        shapes = self.shapes_alike
-        matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (shapes + 0.02)
-        weights = matches.max(1) * (1.02 - self._poses_alone[:, Pose.NOTHING])
+        matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (self.builds_alike + 0.02)
+        weights = matches.max(1) * (1.02 - self.builds[:, 0])
         weights *= [one.detection.score for one in self.things]
         weights *= np.where(np.array(self.arrivals) > Arrival.LATER, 0.1, 1)
         if self.gallery.taught:
@@ -138,15 +138,6 @@ class Scene:
             return np.zeros(3)
         likeliest = (self.similarity + self.taught).argmax(1)
         return self.usual(self.colour_shifts[np.arange(len(self.things)), likeliest, MAIN])
-
-    @cached_property
-    def shapes_alike(self) -> np.ndarray:
-        """(n, labels), from 0 to 1: the Bhattacharyya coefficient of its build and that of the samples."""
-        return np.asarray(np.sqrt(builds(self._poses_alone)) @ np.sqrt(self.gallery.builds).T) ** 2
-
-    @cached_property
-    def _poses_alone(self) -> np.ndarray:
-        return np.array([one.estimate.pose for one in self.things])
 
     @cached_property
     def _by_label(self) -> np.ndarray:

@@ -141,8 +141,7 @@ def _truths(marks: Iterable[Mark], known: Iterable[str] = (WHOLE, HALF, *PICTURE
     truths = []
     for mark in marks:
         label = mark["label"]
-        outcomes = {label} if label in (*known, EDGE) else {UNCLEAR} | ({label} & {WHOLE, HALF})
-        outcomes |= {UNCLEAR} if mark["visible"] < 0.6 and label != EDGE else set()
+        outcomes = {label} if label in (*known, WHOLE, HALF, EDGE) else {UNCLEAR}
         outcomes |= {IGNORE} if mark["visible"] < 0.35 else set()
         outcomes |= {EDGE} if 52 < mark["tilt"] < 128 else set()
         truths.append(Truth(mark["outline_x"], mark["outline_y"], mark["radius"], frozenset(outcomes)))

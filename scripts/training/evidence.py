@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from granny_cv.vision.combination import INTERPLAY
 from granny_cv.vision.models import Weights
-from granny_cv.vision.witnesses import WITNESSES
+from granny_cv.vision.witnesses import WITNESSES, by_kind_of_set
 from scripts.training.cases import Case
 
 GENERATED = "generated"
@@ -20,32 +21,34 @@ _STEPS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """The terms of many things. Those with as many outcomes are stacked: (things, outcomes, terms)."""
+class Stack:
+    """Things that have as many outcomes."""
 
+    terms: np.ndarray  # (things, outcomes, terms)
+    right: np.ndarray  # (things, outcomes)
+    half_apples: np.ndarray  # (things, 1), as its gallery's
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
     names: list[tuple[str, str]]  # each term's witness, and its own name
-    stacks: list[tuple[np.ndarray, np.ndarray]]  # with which outcomes are right
+    stacks: list[Stack]
 
     def __len__(self) -> int:
-        return sum(len(right) for _, right in self.stacks)
+        return sum(len(stack.right) for stack in self.stacks)
 
 
 def tabulated(cases: Iterable[Case]) -> Table:
     names: list[tuple[str, str]] = []
-    stacks = defaultdict(list)
+    rows = defaultdict(list)
     for case in cases:
         heard = {name: witness(case.scene) for name, witness in WITNESSES.items()}
         names = [(name, term) for name, terms in heard.items() for term in terms]
         terms = np.stack([heard[name][term] for name, term in names], -1, dtype=np.float32)
         known = ~case.right.all(1)
-        stacks[case.right.shape[1]].append((terms[known], case.right[known]))
-    return Table(
-        names,
-        [
-            (np.concatenate([t for t, _ in rows]), np.concatenate([r for _, r in rows]))
-            for rows in stacks.values()
-        ],
-    )
+        kinds = np.full((known.sum(), 1), case.scene.gallery.half_apples, np.float32)
+        rows[case.right.shape[1]].append((terms[known], case.right[known], kinds))
+    return Table(names, [Stack(*map(np.concatenate, zip(*some, strict=True))) for some in rows.values()])
 
 
 def joined(tables: Iterable[Table]) -> Table:
@@ -53,49 +56,64 @@ def joined(tables: Iterable[Table]) -> Table:
     return Table(filled[0].names if filled else [], [stack for table in filled for stack in table.stacks])
 
 
-def fit_weights(
-    tables: Mapping[str, Table], without: Collection[str] = (), start: Weights | None = None
-) -> Weights:
-    """`tables` are the GENERATED one, and one for each real set. `without` names witnesses to leave out."""
+def with_interplay(table: Table, network: Callable[[np.ndarray], np.ndarray]) -> Table:
+    """With what the network makes of the terms as further terms."""
+    stacks, said = [], {}
+    for stack in table.stacks:
+        said = by_kind_of_set("together", network(stack.terms), stack.half_apples)
+        stacks.append(replace(stack, terms=np.dstack([stack.terms, *said.values()])))
+    return Table([*table.names, *((INTERPLAY, term) for term in said)], stacks)
+
+
+def fit_weights(tables: Mapping[str, Table], heard: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """`tables` are the GENERATED one, and one for each real set. Terms that are not `heard` get no weight."""
     names, real = tables[GENERATED].names, len(tables) - 1
-    shares = {
-        name: (1 - _REAL_SHARE * bool(real) if name == GENERATED else _REAL_SHARE / real) for name in tables
-    }
-    stacks = [(*stack, shares[name] / len(table)) for name, table in tables.items() for stack in table.stacks]
-    heard = np.array([witness not in without for witness, _ in names])
+    shares = {name: _REAL_SHARE / max(real, 1) for name in tables} | {GENERATED: 1 - _REAL_SHARE * bool(real)}
+    stacks = [(stack, shares[name] / len(table)) for name, table in tables.items() for stack in table.stacks]
     least = np.array([-np.inf if witness == _ANY_SIGN else 0 for witness, _ in names])
-    weights = heard * np.array([start[witness][term] if start else 0.0 for witness, term in names])
+    weights = start * heard
     for _ in range(_STEPS):
         loss, slope, curvature = _loss(stacks, weights, derivatives=True)
-        free, step = heard & ((weights > least) | (slope < 0)), np.zeros(len(names))
+        free, step = heard & ((weights > least + 1e-3) | (slope < 0)), np.zeros(len(names))
         step[free] = np.linalg.solve(curvature[free][:, free], slope[free])
         tries = (np.maximum(weights - step / 2**halvings, least) for halvings in range(10))
         better = next((each for each in tries if _loss(stacks, each)[0] < loss - 1e-6), None)
         if better is None:
             break
         weights = better
-    fitted: Weights = defaultdict(dict)
+    return weights
+
+
+def named(names: Iterable[tuple[str, str]], weights: np.ndarray) -> Weights:
+    by_witness: Weights = defaultdict(dict)
     for (witness, term), weight in zip(names, weights.tolist(), strict=True):
-        if witness not in without:
-            fitted[witness][term] = round(weight, 3)
-    return dict(fitted)
+        by_witness[witness][term] = round(weight, 3)
+    return dict(by_witness)
+
+
+def log_loss(table: Table, weights: np.ndarray) -> float:
+    """For each thing, on average."""
+    return _loss([(stack, 1 / len(table)) for stack in table.stacks], weights)[0] - _penalty(weights)
+
+
+def _penalty(weights: np.ndarray) -> float:
+    return float(_RIDGE * weights @ weights / 2)
 
 
 def _loss(
-    stacks: list[tuple[np.ndarray, np.ndarray, float]], weights: np.ndarray, derivatives: bool = False
+    stacks: list[tuple[Stack, float]], weights: np.ndarray, derivatives: bool = False
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    loss, slope, curvature = _RIDGE * weights @ weights / 2, _RIDGE * weights, _RIDGE * np.eye(len(weights))
-    for terms, right, share in stacks:
-        log_odds = (terms @ weights.astype(np.float32)).astype(float)
+    loss, slope, curvature = _penalty(weights), _RIDGE * weights, _RIDGE * np.eye(len(weights))
+    for stack, share in stacks:
+        flat = stack.terms.reshape(-1, len(weights))
+        log_odds = (flat @ weights.astype(np.float32)).reshape(stack.right.shape).astype(float)
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True)) + 1e-30
-        chances, if_right = (each / each.sum(1, keepdims=True) for each in (odds, odds * right))
-        loss -= share * np.log((chances * right).sum(1)).sum()
+        chances, if_right = (each / each.sum(1, keepdims=True) for each in (odds, odds * stack.right))
+        loss -= share * np.log((chances * stack.right).sum(1)).sum()
         if derivatives:
-            slope += share * np.einsum("no,not->t", (chances - if_right).astype(np.float32), terms)
-            unsure = chances.max(1) < 0.9999  # the rest add nothing
-            terms, chances = terms[unsure], chances[unsure, :, None].astype(np.float32)
-            spread = ((terms - (chances * terms).sum(1, keepdims=True)) * np.sqrt(chances)).reshape(
-                -1, len(weights)
-            )
-            curvature += share * spread.T @ spread
+            slope += share * ((chances - if_right).astype(np.float32).ravel() @ flat)
+            unsure = chances.max(1) < 0.999  # the rest add next to nothing
+            terms, chances = stack.terms[unsure], chances[unsure, :, None].astype(np.float32)
+            spread = (terms - (chances * terms).sum(1, keepdims=True)) * np.sqrt(chances)
+            curvature += share * (spread.reshape(-1, len(weights)).T @ spread.reshape(-1, len(weights)))
     return float(loss), slope, curvature
