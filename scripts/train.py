@@ -21,7 +21,7 @@ import typer
 from granny_cv.files import write_atomic
 from granny_cv.vision.models import MANIFEST, load_models
 from scripts.synth.drawn_assets import draw_assets
-from scripts.training import evidence_stages
+from scripts.training import evidence_stages as stages
 from scripts.training.backbone import write_backbone
 from scripts.training.fitting import Schedule, fit
 
@@ -33,13 +33,14 @@ _PIXEL_NETWORKS = ("detector", "pose", "stance", "embedding")
 class Recipe:
     pixels: Schedule | None  # None keeps the networks that it starts from
     homes: tuple[int, int]  # shards, and homes in each
+    context: tuple[int, float]  # steps, and the learning rate
 
 
 RECIPES = {
-    "full": Recipe(Schedule(100_000, 4e-3, 170), (30, 8)),
-    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (30, 8)),
-    "refit": Recipe(None, (30, 8)),
-    "smoke": Recipe(Schedule(60, 2e-2), (1, 1)),
+    "full": Recipe(Schedule(100_000, 4e-3, 170), (240, 6), (20_000, 6e-3)),
+    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (32, 6), (1500, 1e-3)),
+    "refit": Recipe(None, (32, 6), (600, 3e-4)),
+    "smoke": Recipe(Schedule(60, 2e-2), (1, 1), (2, 1e-3)),
 }
 
 
@@ -51,7 +52,7 @@ def main(
     workers: int = 1,
     until: str = "",
 ) -> None:
-    """--recipe is full, fine-tune, refit (the evidence alone) or smoke.
+    """--recipe is full, fine-tune, refit (all that follows the pixel networks) or smoke.
 
     Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with a labels.json.
     The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
@@ -60,8 +61,8 @@ def main(
         raise typer.BadParameter(
             "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
         )
-    if unlabelled := [folder for folder in real or () if not (folder / evidence_stages.LABELS).exists()]:
-        raise typer.BadParameter(f"{unlabelled[0]} has no {evidence_stages.LABELS}.", param_hint="--real")
+    if unlabelled := [folder for folder in real or () if not (folder / stages.LABELS).exists()]:
+        raise typer.BadParameter(f"{unlabelled[0]} has no {stages.LABELS}.", param_hint="--real")
     for stage, jobs in _stages(work, recipe, start, real or [], workers).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)
@@ -79,16 +80,18 @@ def main(
 
 def _stages(work: Path, name: str, start: Path | None, real: list[Path], workers: int) -> dict[str, list[Job]]:
     recipe, downloads = RECIPES[name], name != "smoke"
-    shards, homes = recipe.homes
+    shards, homes = range(recipe.homes[0]), recipe.homes[1]
     return {
         "assets": [partial(_fetch if downloads else draw_assets, work / "assets")],
         "pixels": [partial(_fit, work, recipe.pixels, start, workers)],
-        "backbone": [partial(_add_backbone, work, start, downloads)],
-        "homes": [partial(evidence_stages.render_homes, work, homes, 2 * shard < shards, shard) for shard in range(shards)],
-        "witnesses": [
-            *(partial(evidence_stages.hear_homes, work, shard) for shard in range(shards)),
-            *(partial(evidence_stages.hear_real_set, work, folder) for folder in real),
-        ],
+        "backbone": [partial(_make_first_reader, work, start, downloads)],
+        "homes": [partial(stages.render_homes, work, homes, shard) for shard in shards],
+        "cases": [partial(stages.read_homes, work, shard) for shard in shards]
+        + [partial(stages.read_real_set, work, folder) for folder in real],
+        "members": [partial(stages.fit_member, work, *recipe.context, start, n) for n in range(stages.MEMBERS)],
+        "context": [partial(stages.join_members, work)],
+        "witnesses": [partial(stages.hear_homes, work, shard) for shard in shards]
+        + [partial(stages.hear_real_set, work, folder) for folder in real],
         "evidence": [partial(_finish, work, name, start, real)],
     }
 
@@ -109,16 +112,19 @@ def _fit(work: Path, schedule: Schedule | None, start: Path | None, workers: int
     if schedule:
         fit(work, schedule, start, workers)
     elif start:
-        evidence_stages.copy_networks(start, work / "models", _PIXEL_NETWORKS)
+        stages.copy_networks(start, work / "models", _PIXEL_NETWORKS)
 
 
-def _add_backbone(work: Path, start: Path | None, download: bool) -> None:
-    """The weights that it begins with only choose which things get a second look."""
-    if start and (start / "backbone.onnx").exists():
-        evidence_stages.copy_networks(start, work / "models", ["backbone"])
+def _make_first_reader(work: Path, start: Path | None, download: bool) -> None:
+    """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look."""
+    shipped, first = load_models(), work / "first"
+    stages.copy_networks(work / "models", first, _PIXEL_NETWORKS)
+    stages.copy_networks(shipped.folder, first, ["context"])
+    stages.write_manifest(first, shipped.weights, shipped.feature_names)
+    if start:
+        stages.copy_networks(start, first, ["backbone"])
     else:
-        write_backbone(work / "models", download)
-    evidence_stages.write_manifest(work / "models", load_models().weights, {})
+        write_backbone(first, download)
 
 
 def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None:
@@ -128,7 +134,7 @@ def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None
         "recipe": asdict(RECIPES[name]),
         "start": json.loads((start / MANIFEST).read_bytes()).get("made") if start else None,
     }
-    evidence_stages.fit_evidence(work, made)
+    stages.fit_evidence(work, made)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from granny_cv.game.scoring import Rules, score
 from granny_cv.game.tallies import MANY, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
 
-SURE = 0.98  # the chance that a total needs; below it, the players are asked
+SURE = 0.95  # the chance that a total needs; below it, the players are asked
 _SHOWN = 0.9  # the chance that one piece's name needs to be shown while there is no total
 _WORTH_A_GUESS = 0.01
 _NEVER_RULED_OUT = 1e-4  # a second worm is still a piece, of a face that cannot be named

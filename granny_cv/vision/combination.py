@@ -8,12 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.models import Weights
 from granny_cv.vision.scene import Scene
-from granny_cv.vision.witnesses import WITNESSES, Witness, by_kind_of_set
+from granny_cv.vision.witnesses import WITNESSES, Witness
 
-INTERPLAY = "interplay"
 _SLIPS = 0.7  # the share of the corrections that the other samples speak against which are slips
 _ITS_LIKE, _NEARLY = 0.6, 0.03  # similarities
 
@@ -53,22 +51,16 @@ class Testimony:
 
 
 class Combination:
-    """A weighted sum of the terms of the `witnesses`, and of what a small network makes of them together."""
+    """A weighted sum of the terms of the `witnesses`. One that has no `weights` is not heard."""
 
     def __init__(self, weights: Weights, witnesses: Mapping[str, Witness] = WITNESSES) -> None:
         self._weights, self._witnesses = weights, witnesses
 
     def __call__(self, scene: Scene) -> Testimony:
-        heard = {name: self._heard(scene, name) for name in self._weights if name != INTERPLAY}
-        if INTERPLAY in self._weights:
-            together = scene.models.interplay(np.concatenate(list(heard.values()), 2))
-            terms = by_kind_of_set("together", together, scene.gallery.half_apples)
-            heard[INTERPLAY] = np.dstack([terms[term] for term in self._weights[INTERPLAY]])
-        return Testimony(scene, {name: heard[name] @ [*self._weights[name].values()] for name in heard})
-
-    def _heard(self, scene: Scene, name: str) -> np.ndarray:
-        """(things, outcomes, terms), in the order of the weights."""
-        terms = self._witnesses[name](scene) if name in self._witnesses else {}
-        if self._weights[name].keys() - terms.keys():
-            raise GrannyError("models-other-features", folder=scene.models.folder, remedy=Message("models-remedy"))
-        return np.stack([terms[term] for term in self._weights[name]], 2, dtype=np.float32)
+        said = {}
+        for name, weights in self._weights.items():
+            terms = self._witnesses[name](scene) if name in self._witnesses else {}
+            if weights.keys() - terms.keys():
+                raise scene.models.misfit()
+            said[name] = np.stack([terms[term] for term in weights], 2) @ [*weights.values()]
+        return Testimony(scene, said)

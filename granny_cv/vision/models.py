@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,18 @@ from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.crops import crop_batch
 
 SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 2
-NETWORKS = ("detector", "pose", "stance", "embedding", "backbone", "interplay")
+NETWORKS = ("detector", "pose", "stance", "embedding", "backbone", "context")
 Weights = dict[str, dict[str, float]]  # for each witness, the weight of each of its terms
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _REMEDY = Message("models-remedy")
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The context network's `inputs`: "things" (n, ...), "labels" (n, labels, ...) and "pairs" (n, n, ...)."""
+
+    inputs: dict[str, np.ndarray]
+    names: dict[str, list[str]]  # along each input's last axis
 
 
 class Models:
@@ -34,14 +43,18 @@ class Models:
             if manifest["format"] != MANIFEST_FORMAT:
                 raise GrannyError("models-other-release", folder=folder, remedy=_REMEDY)
             self.weights = msgspec.convert(manifest["weights"], Weights)
+            self.feature_names = manifest["features"]
         except (OSError, ValueError, TypeError, KeyError, msgspec.MsgspecError):
             raise GrannyError("manifest-damaged", path=folder / MANIFEST, remedy=_REMEDY) from None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_models, (self.folder,)
+
     @cached_property
     def version(self) -> str:
-        """It changes with any of the networks."""
+        """It changes with either of the networks that the head's features come through."""
         digest = hashlib.sha256()
-        for network in NETWORKS:
+        for network in ("pose", "backbone"):
             digest.update((self.folder / f"{network}.onnx").read_bytes())
         return digest.hexdigest()[:12]
 
@@ -69,9 +82,14 @@ class Models:
         """(n, d): features that were learned from real photographs."""
         return self._in_batches("backbone", crops)[0]
 
-    def interplay(self, terms: np.ndarray) -> np.ndarray:
-        """Log-odds (things, outcomes), from the witnesses' terms (things, outcomes, terms)."""
-        return self._run("interplay", terms=terms)[0]
+    def context(self, features: Features) -> np.ndarray:
+        """(things, outcomes): each thing's chance of each label, and then of each of `scene.NO_FACE`."""
+        if features.names != self.feature_names:
+            raise self.misfit()
+        return self._run("context", **features.inputs)[0].astype(float)
+
+    def misfit(self) -> GrannyError:
+        return GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)
 
     def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
         starts = range(0, len(crops), _BATCH)

@@ -13,6 +13,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.colour import MAIN
 from granny_cv.vision.gallery import Gallery, References
 from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import builds, stances
 from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
 from granny_cv.vision.things import Thing
@@ -56,7 +57,7 @@ class Scene:
 
         What was learned in play can make a match closer, or a close call of it, but never a different one.
         """
-        taught, learned = self._by_label.max(2, initial=0), self.gallery.learned
+        taught, learned = self.similarity_by_sample.max(2, initial=0), self.gallery.learned
         if not learned:
             return np.asarray(taught)
         members = (np.array(self.gallery.labels)[:, None] == learned.labels) & self.taught[:, None]
@@ -68,20 +69,19 @@ class Scene:
     @cached_property
     def nearest(self) -> np.ndarray:
         """(n, labels): the index of each label's nearest taught sample."""
-        return np.asarray(np.argmax(self._by_label + self.gallery.members, axis=2))
+        if not self.gallery.taught:
+            return np.zeros(self.similarity.shape, int)
+        return np.asarray(np.argmax(self.similarity_by_sample + self.gallery.members, axis=2))
 
     @cached_property
     def taught(self) -> np.ndarray:
         return np.asarray(self.gallery.members.any(1))
 
     @cached_property
-    def builds(self) -> np.ndarray:
-        return builds(np.array([one.estimate.pose for one in self.things]))
-
-    @cached_property
     def builds_alike(self) -> np.ndarray:
         """(n, labels), from 0 to 1: the squared Bhattacharyya coefficient of its build and the samples'."""
-        return np.asarray(np.sqrt(self.builds) @ np.sqrt(self.gallery.builds).T) ** 2
+        own = builds(np.array([one.estimate.pose for one in self.things]))
+        return np.asarray(np.sqrt(own) @ np.sqrt(self.gallery.builds).T) ** 2
 
     @cached_property
     def colours(self) -> np.ndarray:
@@ -99,8 +99,7 @@ class Scene:
     def standards(self) -> np.ndarray:
         """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
         matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (self.builds_alike + 0.02)
-        weights = matches.max(1) * (1.02 - self.builds[:, 0])
-        weights *= [one.detection.score for one in self.things]
+        weights = matches.max(1) * [(1.02 - t.estimate.pose[Pose.NOTHING]) * t.detection.score for t in self.things]
         weights *= np.where(np.array(self.arrivals) > Arrival.LATER, 0.1, 1)
         if self.gallery.taught:
             taught = np.median([one.radius for one in self.gallery.taught]) * max(self.width, self.height)
@@ -129,16 +128,26 @@ class Scene:
     @cached_property
     def colour_shifts(self) -> np.ndarray:
         """(n, labels, 3, 3): from each label's nearest sample."""
+        if not self.gallery.taught:
+            return np.zeros((*self.similarity.shape, 3, 3))
         return np.asarray(self.colours[:, None] - self.gallery.taught.colours[self.nearest])
+
+    @cached_property
+    def own_shifts(self) -> np.ndarray:
+        """(n, 3): of each thing's main colour, from the sample that it is most like."""
+        likeliest = (self.similarity + self.taught).argmax(1)
+        return np.asarray(self.colour_shifts[np.arange(len(self.things)), likeliest, MAIN])
 
     @cached_property
     def light(self) -> np.ndarray:
         """How the colour of the light has changed since the samples were taken."""
-        if not self.gallery.taught:
-            return np.zeros(3)
-        likeliest = (self.similarity + self.taught).argmax(1)
-        return self.usual(self.colour_shifts[np.arange(len(self.things)), likeliest, MAIN])
+        return self.usual(self.own_shifts)
 
     @cached_property
-    def _by_label(self) -> np.ndarray:
+    def similarity_by_sample(self) -> np.ndarray:
+        """(n, labels, taught); 0 where the sample is of another label."""
         return np.asarray(self.similarity_to(self.gallery.taught)[:, None] * self.gallery.members)
+
+    @cached_property
+    def similarity_to_ignored(self) -> np.ndarray:
+        return self.similarity_to(self.gallery.ignored)

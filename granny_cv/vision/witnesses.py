@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.vision.colour import INK, MAIN, tone_and_hue
-from granny_cv.vision.detector import circles
+from granny_cv.vision.context import features
 from granny_cv.vision.outputs import SOLID, Pose
 from granny_cv.vision.overlay import residual
 from granny_cv.vision.scene import Arrival, Scene
@@ -23,130 +23,76 @@ Witness = Callable[[Scene], Terms]
 _MOST_RIVALS, _CLOSE_CALL = 3, 0.2  # faces that are overlaid, and how far behind in similarity they may be
 
 
-def _term(
-    scene: Scene, faces: ArrayLike = 0, edge: ArrayLike = 0, unclear: ArrayLike = 0, ignore: ArrayLike = 0
-) -> np.ndarray:
-    """`faces` is for each thing and label, and the rest for each thing."""
-    term = np.empty((len(scene.things), len(scene.outcomes)))
-    term[:, :-3], term[:, -3], term[:, -2], term[:, -1] = faces, edge, unclear, ignore
-    return term
-
-
-def _for_a_piece(scene: Scene, values: ArrayLike) -> np.ndarray:
-    """It says whether a thing is a piece, and nothing of how it lies."""
-    return _term(scene, ignore=np.negative(values))
-
-
-def by_kind_of_set(name: str, term: np.ndarray, half_apples: float | np.ndarray) -> Terms:
-    """Shape says much of half apples and little of stand-ins, so each has a weight of its own."""
-    return {f"{name}, half apples": term * half_apples, f"{name}, stand-ins": term * (1 - half_apples)}
-
-
-def _each_kind(scene: Scene, terms: Terms) -> Terms:
-    parts = (by_kind_of_set(name, term, scene.gallery.half_apples) for name, term in terms.items())
-    return {name: term for part in parts for name, term in part.items()}
-
-
-def _log_odds(one: ArrayLike, other: ArrayLike) -> np.ndarray:
-    """No network is believed beyond about a thousand to one."""
-    return np.asarray(np.log(np.add(one, 1e-3) / np.add(other, 1e-3)))
-
-
-def _kinds(scene: Scene) -> dict[str, np.ndarray]:
-    """From 0 to 1 for each label. Tokens copy domes and plain halves, so a match with those proves less."""
-    labels, share = np.array(scene.gallery.labels), scene.gallery.half_apples
-    whole, half = labels == WHOLE, labels == HALF
-    return {
-        "dome": share * whole,
-        "half": share * half,
-        "picture": share * ~(whole | half),
-        "stand-in": np.full(len(labels), 1 - share),
-    }
-
-
 def prior(scene: Scene) -> Terms:
-    """How often each outcome comes."""
-    inventory, labels, kinds = scene.gallery.inventory, scene.gallery.labels, _kinds(scene)
-    count = sum(inventory.values()) if inventory else 0
-    shares = [inventory.get(one, count) / (2 * count) if inventory else 1 / len(labels) for one in labels]
+    labels, share = np.array(scene.gallery.labels), scene.gallery.half_apples
+    kinds = {"dome": labels == WHOLE, "half": labels == HALF, "picture": ~np.isin(labels, [WHOLE, HALF])}
     return {
-        "share": _term(scene, np.log(np.add(shares, 1e-3))),
-        **{kind: _term(scene, share * scene.taught) for kind, share in kinds.items()},
-        **{f"untaught {kind}": _term(scene, share * ~scene.taught) for kind, share in kinds.items()},
+        **{kind: _term(scene, share * of * scene.taught) for kind, of in kinds.items()},
+        **{f"untaught {kind}": _term(scene, of * ~scene.taught) for kind, of in kinds.items()},
+        "stand-in": _term(scene, (1 - share) * scene.taught),
+        "with no inventory": _for_a_piece(scene, float(not scene.gallery.inventory)),
         **_each_kind(scene, {"edge": _term(scene, edge=1), "unclear": _term(scene, unclear=1)}),
-        "second look": _for_a_piece(scene, [float(one.careful) for one in scene.things]),
     }
+
+
+def context(scene: Scene) -> Terms:
+    """By a network that sees every thing beside the others and the samples. It has only ever seen renders."""
+    chances = scene.models.context(features(scene))
+    logs = np.log(chances + 1e-5) - np.log(1 - chances[:, -1:] + 1e-5)
+    is_ignore = np.arange(chances.shape[1]) == chances.shape[1] - 1
+    return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
 
 
 def shape(scene: Scene) -> Terms:
-    seen, (flat, _, edge) = [one.estimate for one in scene.things], scene.stances.T
-    score, half_apple = np.array([(t.detection.score, t.detection.half_apple) for t in scene.things]).T
-    nothing, solid, disc, ball = scene.builds.T
+    flat, _, edge = scene.stances.T
     their_sides = scene.gallery.poses[:, SOLID] + 1e-6
     sides = np.log(scene.stances @ (their_sides / their_sides.max(1, keepdims=True)).T ** 2 + 1e-3)
-    as_samples, solidity = np.log(scene.builds_alike + 0.003), _log_odds(solid, disc + ball)
-    _, their_solid, their_disc, their_ball = scene.gallery.builds.T
-    beside_samples = np.minimum(solidity[:, None] - _log_odds(their_solid, their_disc + their_ball), 1)
-    on_edge = np.array([one.pose[Pose.EDGE] for one in seen])
-    return _each_kind(
-        scene,
-        {
-            "detected": _for_a_piece(scene, _log_odds(score, 1 - score)),
-            "something": _for_a_piece(scene, _log_odds(1 - nothing, nothing)),
-            "solid from afar": _for_a_piece(scene, _log_odds(half_apple, 1 - half_apple)),
-            "solid": _for_a_piece(scene, solidity),
-            "solid beside the rest": _for_a_piece(scene, np.minimum(solidity - scene.usual(solidity), 1)),
-            "solid beside its samples": _term(scene, beside_samples, *[beside_samples.mean(1)] * 2),
-            "side up": _term(scene, sides, np.log(edge + 1e-3), np.log(flat + 1e-3)),
-            "as its samples": _term(scene, as_samples, unclear=as_samples.max(1)),
-            "on edge": _term(scene, edge=_log_odds(on_edge, 1 - on_edge - nothing)),
-            "tilted": _term(scene, edge=3 * np.sin(np.radians(scene.plane.tilts)) ** 2),
-        },
-    )
+    as_samples = np.log(scene.builds_alike + 0.003)
+    nothing, on_edge = np.array([one.estimate.pose[[Pose.NOTHING, Pose.EDGE]] for one in scene.things]).T
+    terms = {
+        "side up": _term(scene, sides, np.log(edge + 1e-3), np.log(flat + 1e-3)),
+        "built as its samples": _term(scene, as_samples, unclear=as_samples.max(1)),
+        "on edge": _term(scene, edge=np.log((on_edge + 1e-3) / (1 - on_edge - nothing + 1e-3))),
+    }
+    return _each_kind(scene, terms)
 
 
 def view(scene: Scene) -> Terms:
     """A face that is partly hidden, or seen as a sliver, can pass for another."""
-    seen = [one.estimate for one in scene.things]
+    seen, flat = [one.estimate for one in scene.things], np.array(scene.gallery.labels) != WHOLE
     longest, shortest = np.linalg.svd([one.face_axes for one in seen], compute_uv=False).T
-    sliver, flat = np.clip(1 - 2 * shortest / longest, 0, 1), 1 - _kinds(scene)["dome"]
-    moved = np.linalg.norm(scene.centres - circles([one.detection for one in seen])[:, :2], axis=1)
     return {
         "illegible": _term(scene, 3 * (scene.clarity - 1)[:, None] * flat),
         "hidden": _for_a_piece(scene, [3 * (one.visible - 1) for one in seen]),
-        "sliver": _term(scene, -3 * sliver[:, None] * flat),
-        "off centre": _for_a_piece(scene, -3 * np.tanh(3 * moved / scene.radii)),
+        "sliver": _term(scene, -3 * np.clip(1 - 2 * shortest / longest, 0, 1)[:, None] * flat),
     }
 
 
 def likeness(scene: Scene) -> Terms:
     """By the embedding, which keeps a drawing's layout."""
-    alike, weight = scene.similarity, scene.clarity[:, None] * scene.taught
-    best, kinds = alike.max(1), _kinds(scene)
-    plain = np.clip([one.plain for one in scene.things], -10, 10)[:, None] / 3 * kinds["half"]
-    return {
-        **{kind: _term(scene, 8 * (alike - 0.7) * weight * share) for kind, share in kinds.items()},
-        "behind the best": _term(scene, 3 * np.tanh(4 * (alike - best[:, None])) * weight),
-        "behind the usual": _term(scene, 8 * np.minimum(alike - scene.usual(best), 0) * weight),
-        "too close for an edge": _term(scene, edge=-8 * np.maximum(best - 0.5, 0)),
-        "plain": _term(scene, plain * scene.taught),
-        "plain, untaught": _term(scene, plain * ~scene.taught),
+    alike, best = scene.similarity, scene.similarity.max(1)
+    is_untaught_half = (np.array(scene.gallery.labels) == HALF) & ~scene.taught
+    plain = np.clip([one.plain for one in scene.things], -10, 10)[:, None] / 3
+    terms = {
+        "close": _term(scene, 8 * (best[:, None] - 0.7) * scene.taught),
+        "very close": _term(scene, 8 * np.maximum(alike - 0.75, 0)),
+        "behind the best": _term(scene, 8 * (alike - best[:, None]) * scene.clarity[:, None] * scene.taught),
     }
+    return _more_for_stand_ins(scene, terms) | {"plain, untaught": _term(scene, plain * is_untaught_half)}
 
 
 def head(scene: Scene) -> Terms:
-    """By the head that was fitted to this set."""
+    """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     distances = np.full((2, len(scene.things), len(scene.gallery.labels)), np.nan)
     if fitted := scene.gallery.head:
         distances = fitted.distances(np.array([one.features for one in scene.things]), scene.gallery.labels)
     least = np.fmin.reduce(distances, axis=2, keepdims=True)
-    to_mean, to_nearest = np.nan_to_num(least - distances) * scene.clarity[:, None]
+    behind = np.nan_to_num(least - distances).sum(0) * scene.clarity[:, None]
     nearest = np.nan_to_num(least[1, :, 0])
     strange = np.clip(scene.usual(nearest) - nearest, -2, 0.5)[:, None] * scene.taught
-    return {
-        "behind the best": _term(scene, 4 * np.tanh(2 * (to_mean + to_nearest))),
-        "not first": _term(scene, 2 * np.tanh(10 * (to_mean + to_nearest))),
-        **_each_kind(scene, {"strange": _term(scene, 3 * strange)}),
+    terms = {"behind the best": _term(scene, 4 * behind), "not first": _term(scene, 2 * np.tanh(8 * behind))}
+    return _more_for_stand_ins(scene, terms) | {
+        "strange stand-in": _term(scene, 3 * strange * (1 - scene.gallery.half_apples))
     }
 
 
@@ -161,36 +107,25 @@ def overlay(scene: Scene) -> Terms:
             left = np.log([residual(thing.face, sample.face) for sample in samples])
             worse[at] = left.max() - left.min()
             worse[at, rivals] = left - left.min()
-    return {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)}
+    return _more_for_stand_ins(scene, {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)})
 
 
 def colour(scene: Scene) -> Terms:
     """Beside each label's nearest sample, allowing for the light that the other pieces are in."""
-    shifts = scene.colour_shifts if scene.gallery.taught else np.zeros((*scene.similarity.shape, 3, 3))
-    terms = {}
+    shifts, terms = scene.colour_shifts, {}
     for name, shift in (("paint", shifts[:, :, MAIN] - scene.light), ("ink", shifts[:, :, INK])):
         tone, hue = tone_and_hue(shift)
         for aspect, apart in (("tone", np.tanh(2 * np.abs(tone))), ("hue", np.tanh(5 * hue))):
-            close = 3 * (0.3 - apart) * scene.taught
-            terms[f"{name} {aspect}"] = _term(scene, close)
-            terms[f"{name} {aspect}, behind the best"] = _term(scene, close - close.max(1, keepdims=True))
-    return terms
+            terms[f"{name} {aspect}"] = _term(scene, 3 * (0.3 - apart) * scene.taught)
+    return _more_for_stand_ins(scene, terms)
 
 
 def tokens(scene: Scene) -> Terms:
-    """Likeness to the things that are known to be no pieces, and to those that lie flat here or in a pile."""
-    ignored, solid = scene.gallery.ignored, scene.builds[:, 1]
-    alike = scene.similarity_to(ignored).max(1, initial=0)
-    lead = (alike - scene.similarity.max(1)) * bool(ignored)
-    tone, hue = tone_and_hue(scene.colours[:, None] - scene.colours)
-    kin = np.exp(-((tone / 0.15) ** 2 + (hue / 0.06) ** 2).mean(2)) * (1 - np.eye(len(solid)))
-    by_its_kin = np.log((kin @ (1 - solid) + 0.1) / (kin @ solid + 0.1)) * scene.gallery.half_apples
-    piled = 3 * np.tanh([one.tokens_near / 1.5 for one in scene.things]) * scene.gallery.half_apples
+    """Likeness to the things that are known to be no pieces."""
+    alike = scene.similarity_to_ignored.max(1, initial=0)
     return {
         "like one": _term(scene, ignore=8 * np.maximum(alike - 0.5, 0)),
-        "more like one": _term(scene, ignore=2 * np.tanh(6 * lead) * (alike > 0.5)),
-        "coloured like flat things": _term(scene, ignore=by_its_kin),
-        "in a pile": _term(scene, ignore=piled),
+        "more like one": _term(scene, ignore=2 * np.tanh(6 * (alike - scene.similarity.max(1))) * (alike > 0.5)),
     }
 
 
@@ -198,16 +133,17 @@ def size(scene: Scene) -> Terms:
     """A set's pieces are of one size, as nearly as its samples are."""
     taught = [one.radius for one in scene.gallery.taught]
     off = np.abs(scene.plane.sizes) / (0.06 + (np.log(taught).std() if taught else 0.02))
-    steps = {"a little off": np.minimum(off, 2), "far off": np.clip(off - 2, 0, 8)}
-    return _each_kind(scene, {name: _for_a_piece(scene, -step) for name, step in steps.items()})
+    return {
+        "a little off": _for_a_piece(scene, -np.minimum(off, 2)),
+        "far off": _for_a_piece(scene, -np.clip(off - 2, 0, 8)),
+    }
 
 
 def place(scene: Scene) -> Terms:
     """Thrown pieces land near one another, and a second sight of one lies over it."""
     apart = np.linalg.norm(scene.centres[:, None] - scene.centres, axis=2) / scene.radii
     np.fill_diagonal(apart, np.inf)
-    standards = scene.standards
-    to_the_rest = np.where(standards > 0.15 * standards.max(), apart, np.inf).min(1)
+    to_the_rest = np.where(scene.standards > 0.15 * scene.standards.max(), apart, np.inf).min(1)
     astray = np.log(np.clip(np.nan_to_num(to_the_rest, posinf=0), 4, 30) / 4)
     to_middle = np.linalg.norm(scene.centres - scene.usual(scene.centres), axis=1) / scene.usual(scene.radii)
     outlying = np.log(np.clip(to_middle / max(float(scene.usual(to_middle)), 3), 1.5, 8) / 1.5)
@@ -228,5 +164,30 @@ def arrival(scene: Scene) -> Terms:
 
 WITNESSES: Mapping[str, Witness] = {
     one.__name__: one
-    for one in (prior, shape, view, likeness, head, overlay, colour, tokens, size, place, arrival)
+    for one in (prior, context, shape, view, likeness, head, overlay, colour, tokens, size, place, arrival)
 }
+
+
+def _term(
+    scene: Scene, faces: ArrayLike = 0, edge: ArrayLike = 0, unclear: ArrayLike = 0, ignore: ArrayLike = 0
+) -> np.ndarray:
+    """`faces` is for each thing and label, and the rest for each thing."""
+    term = np.empty((len(scene.things), len(scene.outcomes)))
+    term[:, :-3], term[:, -3], term[:, -2], term[:, -1] = faces, edge, unclear, ignore
+    return term
+
+
+def _for_a_piece(scene: Scene, values: ArrayLike) -> np.ndarray:
+    """It says whether a thing is a piece, and nothing of how it lies."""
+    return _term(scene, ignore=np.negative(values))
+
+
+def _each_kind(scene: Scene, terms: Terms) -> Terms:
+    """Shape says much of half apples and little of stand-ins, so each has a weight of its own."""
+    shares = {"half apples": scene.gallery.half_apples, "stand-ins": 1 - scene.gallery.half_apples}
+    return {f"{name}, {kind}": term * share for name, term in terms.items() for kind, share in shares.items()}
+
+
+def _more_for_stand_ins(scene: Scene, terms: Terms) -> Terms:
+    """Looks count for every set, and the more where shape cannot help."""
+    return terms | {f"{name}, stand-ins": term * (1 - scene.gallery.half_apples) for name, term in terms.items()}

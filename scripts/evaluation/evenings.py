@@ -25,7 +25,7 @@ from granny_cv.vision.reader import Reader
 from scripts.evaluation.outcomes import outcome, report
 from scripts.synth.assets import Assets
 from scripts.synth.games import KINDS, Photo
-from scripts.synth.homes import any_clutter, fully_laid, home, paid, seeded
+from scripts.synth.homes import Album, any_clutter, fully_laid, home, paid, seeded
 from scripts.synth.paint import Rng
 
 FPS, BARE_SECONDS, ROLL_SECONDS = 10, 1, 3
@@ -36,6 +36,10 @@ class Evening:
     faces: Photo
     domes: Photo
     rounds: list[tuple[Photo | None, Photo]]  # the bare table, if it is seen, and the roll
+
+    @property
+    def album(self) -> Album:
+        return Album(self.faces, self.domes, [roll for _, roll in self.rounds])
 
 
 def evening(rng: Rng, assets: Assets, rolls: int) -> Evening:

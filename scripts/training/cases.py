@@ -18,7 +18,7 @@ from granny_cv.tracking.thrown import read_throw
 from granny_cv.vision.calibration import from_marked
 from granny_cv.vision.calibration.laying_out import CalibrationPhoto
 from granny_cv.vision.calibration.photos import tokens_in
-from granny_cv.vision.detector import Detection
+from granny_cv.vision.detector import CONFIDENT, Detection
 from granny_cv.vision.gallery import references, sample_of
 from granny_cv.vision.models import Models
 from granny_cv.vision.pose import estimate_poses
@@ -33,7 +33,8 @@ from scripts.synth.homes import Album
 from scripts.synth.paint import Rng
 
 _NEAR = 0.7  # radii between a mark and its thing
-_LEFT_LYING, _PUT_DOWN_LATER = 0.06, 0.15  # shares of watched rolls; no renderer shows a family's habits
+# Shares of watched rolls. They are guesses: no renderer shows a family's habits.
+_PIECE_LEFT_LYING, _PIECE_LATER, _TOKEN_LATER = 0.02, 0.1, 0.25
 _RESHUFFLES = 2
 
 
@@ -82,10 +83,13 @@ def of_an_evening(rng: Rng, models: Models, evening: Evening) -> Iterator[Case]:
     for bare, roll in evening.rounds:
         image, habit = roll.image(), rng.random()
         if bare:
-            look(_with_one_of(rng, bare.image(), image, roll) if habit < _LEFT_LYING else bare.image())
-            if habit > 1 - _PUT_DOWN_LATER:
+            look(_with_one_of(rng, bare.image(), image, roll) if habit < _PIECE_LEFT_LYING else bare.image())
+            if habit > 1 - _PIECE_LATER:
                 look(_with_one_of(rng, image, bare.image(), roll))
         yield from _case(look(image), _truths(roll.pieces))
+        if rng.random() < _TOKEN_LATER:
+            later = _with_a_token(rng, image, reader.inspect(image).detections, roll)
+            yield from _case(look(later), _truths(roll.pieces))
 
 
 def of_a_real_set(rng: Rng, models: Models, photos: Sequence[MarkedPhoto]) -> Iterator[Case]:
@@ -127,11 +131,11 @@ def _case(found: Findings, truths: Sequence[Truth], complete: bool = True) -> It
         piece, thing = np.unravel_index(apart.argmin(), apart.shape)
         right[thing] = np.isin(outcomes, list(truths[piece].outcomes))
         apart[piece], apart[:, thing] = 1, 1
-    yield Case(scene, right)
+    yield Case(replace(scene), right)  # without what the scene has cached
 
 
 def _marked(piece: Piece, labels: Sequence[str]) -> Truth:
-    outcomes = [piece.label] if piece.label in (*labels, EDGE) else [UNCLEAR]
+    outcomes = [piece.label] if piece.label in (*labels, EDGE) else [UNCLEAR, IGNORE]
     outcomes += [*labels, EDGE] * (piece.label == UNCLEAR)
     return Truth(piece.x, piece.y, piece.radius, frozenset(outcomes))
 
@@ -184,6 +188,25 @@ def _lesser(rng: Rng, models: Models, own: Profile, stranger: Album | None) -> t
 def _with_one_of(rng: Rng, image: np.ndarray, source: np.ndarray, roll: Photo) -> np.ndarray:
     """The image, with the place of one of the roll's pieces taken from `source`."""
     mark = roll.pieces[rng.integers(len(roll.pieces))]
-    centre = round(mark["outline_x"]), round(mark["outline_y"])
-    patch = cv2.circle(np.zeros(image.shape[:2], np.uint8), centre, round(1.3 * mark["radius"]), 1, -1)
+    return _patched(image, source, mark["outline_x"], mark["outline_y"], 1.3 * mark["radius"])
+
+
+def _with_a_token(rng: Rng, image: np.ndarray, found: Sequence[Detection], roll: Photo) -> np.ndarray:
+    """The image, with a copy of the thing that could best pass for a piece put down near the roll."""
+    pieces = np.array([(mark["outline_x"], mark["outline_y"]) for mark in roll.pieces])
+
+    def is_clear(x: float, y: float, radius: float) -> bool:
+        return bool(np.hypot(*(pieces - [x, y]).T).min() > 2.5 * radius)
+
+    others = [one for one in found if one.score > CONFIDENT and is_clear(one.x, one.y, one.radius)]
+    if not (token := max(others, key=lambda one: one.half_apple, default=None)):
+        return image
+    spots = pieces.mean(0) + rng.normal(0, 4 * token.radius, (20, 2))
+    x, y = next((spot for spot in spots if is_clear(*spot, token.radius)), (token.x, token.y))
+    moved = cv2.warpAffine(image, np.array([[1, 0, x - token.x], [0, 1, y - token.y]]), image.shape[1::-1])
+    return _patched(image, moved, x, y, 1.15 * token.radius)
+
+
+def _patched(image: np.ndarray, source: np.ndarray, x: float, y: float, radius: float) -> np.ndarray:
+    patch = cv2.circle(np.zeros(image.shape[:2], np.uint8), (round(x), round(y)), round(radius), 1, -1)
     return np.where(patch[..., None] > 0, source, image)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from granny_cv.vision.combination import INTERPLAY
 from granny_cv.vision.models import Weights
-from granny_cv.vision.witnesses import WITNESSES, by_kind_of_set
+from granny_cv.vision.witnesses import WITNESSES
 from scripts.training.cases import Case
 
 GENERATED = "generated"
@@ -26,7 +25,6 @@ class Stack:
 
     terms: np.ndarray  # (things, outcomes, terms)
     right: np.ndarray  # (things, outcomes)
-    half_apples: np.ndarray  # (things, 1), as its gallery's
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +44,7 @@ def tabulated(cases: Iterable[Case]) -> Table:
         names = [(name, term) for name, terms in heard.items() for term in terms]
         terms = np.stack([heard[name][term] for name, term in names], -1, dtype=np.float32)
         known = ~case.right.all(1)
-        kinds = np.full((known.sum(), 1), case.scene.gallery.half_apples, np.float32)
-        rows[case.right.shape[1]].append((terms[known], case.right[known], kinds))
+        rows[case.right.shape[1]].append((terms[known], case.right[known]))
     return Table(names, [Stack(*map(np.concatenate, zip(*some, strict=True))) for some in rows.values()])
 
 
@@ -56,22 +53,14 @@ def joined(tables: Iterable[Table]) -> Table:
     return Table(filled[0].names if filled else [], [stack for table in filled for stack in table.stacks])
 
 
-def with_interplay(table: Table, network: Callable[[np.ndarray], np.ndarray]) -> Table:
-    """With what the network makes of the terms as further terms."""
-    stacks, said = [], {}
-    for stack in table.stacks:
-        said = by_kind_of_set("together", network(stack.terms), stack.half_apples)
-        stacks.append(replace(stack, terms=np.dstack([stack.terms, *said.values()])))
-    return Table([*table.names, *((INTERPLAY, term) for term in said)], stacks)
-
-
-def fit_weights(tables: Mapping[str, Table], heard: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """`tables` are the GENERATED one, and one for each real set. Terms that are not `heard` get no weight."""
+def fit_weights(tables: Mapping[str, Table], without: Collection[str] = (), start: Weights | None = None) -> Weights:
+    """`tables` are the GENERATED one, and one for each real set. `without` names witnesses to leave out."""
     names, real = tables[GENERATED].names, len(tables) - 1
+    heard = np.array([witness not in without for witness, _ in names])
     shares = {name: _REAL_SHARE / max(real, 1) for name in tables} | {GENERATED: 1 - _REAL_SHARE * bool(real)}
     stacks = [(stack, shares[name] / len(table)) for name, table in tables.items() for stack in table.stacks]
     least = np.array([-np.inf if witness == _ANY_SIGN else 0 for witness, _ in names])
-    weights = start * heard
+    weights = _vector(names, start or {}) * heard
     for _ in range(_STEPS):
         loss, slope, curvature = _loss(stacks, weights, derivatives=True)
         free, step = heard & ((weights > least + 1e-3) | (slope < 0)), np.zeros(len(names))
@@ -81,19 +70,21 @@ def fit_weights(tables: Mapping[str, Table], heard: np.ndarray, start: np.ndarra
         if better is None:
             break
         weights = better
-    return weights
+    fitted: Weights = defaultdict(dict)
+    for (witness, term), weight in zip(names, weights.round(3).tolist(), strict=True):
+        if weight:
+            fitted[witness][term] = weight
+    return dict(fitted)
 
 
-def named(names: Iterable[tuple[str, str]], weights: np.ndarray) -> Weights:
-    by_witness: Weights = defaultdict(dict)
-    for (witness, term), weight in zip(names, weights.tolist(), strict=True):
-        by_witness[witness][term] = round(weight, 3)
-    return dict(by_witness)
-
-
-def log_loss(table: Table, weights: np.ndarray) -> float:
+def log_loss(table: Table, weights: Weights) -> float:
     """For each thing, on average."""
-    return _loss([(stack, 1 / len(table)) for stack in table.stacks], weights)[0] - _penalty(weights)
+    vector = _vector(table.names, weights)
+    return _loss([(stack, 1 / len(table)) for stack in table.stacks], vector)[0] - _penalty(vector)
+
+
+def _vector(names: list[tuple[str, str]], weights: Weights) -> np.ndarray:
+    return np.array([weights.get(witness, {}).get(term, 0.0) for witness, term in names])
 
 
 def _penalty(weights: np.ndarray) -> float:

@@ -1,79 +1,124 @@
-"""The stages that follow the pixel networks: render homes, hear the witnesses on them, fit the weights."""
+"""The stages that follow the pixel networks. Each keeps its results in the work folder, a file to a shard."""
 
 from __future__ import annotations
 
+import io
 import json
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from granny_cv.files import write_atomic
 from granny_cv.storage.labels import load_labels
 from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT, NETWORKS, Models, Weights, load_models
-from scripts.evaluation.evenings import Evening, evening
+from scripts.evaluation.evenings import evening
 from scripts.synth.assets import Assets
-from scripts.synth.homes import Album, album, seeded
+from scripts.synth.homes import album, seeded
 from scripts.training.cases import Case, of_a_real_set, of_an_album, of_an_evening
+from scripts.training.context_data import Lesson, lesson
+from scripts.training.context_network import ContextNetwork, Ensemble, fit_context, stacked, write_context
 from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tabulated
+from scripts.training.onnx_files import restore
 
 LABELS = "labels.json"
-_ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 12
+MEMBERS = 4  # of the context network. Each leaves out other homes, on which its word is then weighed
+_ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 8
+_LESSONS_A_CASE = 2
 
 
-def render_homes(work: Path, homes: int, hard: bool, shard: int) -> None:
+def render_homes(work: Path, homes: int, shard: int) -> None:
     """With drawings that the pixel networks never saw, so that they err as they will at a family's table."""
-    if not (path := _homes_path(work, shard)).exists():
+
+    def rendered() -> object:
         assets, numbers = Assets(work / "assets", "tune"), range(shard * homes, (shard + 1) * homes)
-        albums = [album(seeded("tune", number), assets, _ROLLS_AN_ALBUM, hard) for number in numbers]
-        watched = evening(seeded("tune evenings", shard), assets, min(_ROLLS_AN_EVENING, 2 * homes))
-        write_atomic(path, pickle.dumps((albums, watched)))
+        hard = [album(seeded("hard", n), assets, _ROLLS_AN_ALBUM, hard=True) for n in numbers if n % 3]
+        return hard, [evening(seeded("usual", n), assets, _ROLLS_AN_EVENING) for n in numbers if not n % 3]
+
+    _keep(_shard(work, "homes", shard), rendered)
 
 
-def generated_cases(work: Path, models: Models, shard: int) -> Iterator[Case]:
-    homes: tuple[list[Album], Evening] = pickle.loads(_homes_path(work, shard).read_bytes())
-    (albums, watched), rng = homes, seeded("cases", shard)
-    for at, own in enumerate(albums):
-        yield from of_an_album(rng, models, own, albums[at - 1])
-    yield from of_an_evening(rng, models, watched)
+def read_homes(work: Path, shard: int) -> None:
+    def cases() -> Iterator[Case]:
+        (hard, usual), rng = _kept(_shard(work, "homes", shard)), seeded("cases", shard)
+        albums, models = [*hard, *(one.album for one in usual)], load_models(work / "first")
+        for at, own in enumerate(albums):
+            yield from of_an_album(rng, models, own, albums[at - 1])
+        for one in usual:
+            yield from of_an_evening(rng, models, one)
+
+    def lessons() -> list[Lesson]:
+        rng = seeded("lessons", shard)
+        return [lesson(rng, case) for case in _kept(_shard(work, "cases", shard)) * _LESSONS_A_CASE]
+
+    _keep(_shard(work, "cases", shard), lambda: list(cases()))
+    _keep(_shard(work, "lessons", shard), lessons)
 
 
-def real_cases(models: Models, folder: Path) -> Iterator[Case]:
-    return of_a_real_set(seeded(folder.name, 0), models, load_labels(folder / LABELS))
+def read_real_set(work: Path, folder: Path) -> None:
+    models, photos = load_models(work / "first"), load_labels(folder / LABELS)
+    _keep(work / "real" / folder.name, lambda: list(of_a_real_set(seeded(folder.name, 0), models, photos)))
+
+
+def fit_member(work: Path, steps: int, rate: float, start: Path | None, number: int) -> None:
+    """No network is trained on the real sets."""
+    if (path := work / "members" / str(number) / "weights.pt").exists():
+        return
+    torch.manual_seed(number)
+    shards = sorted((work / "lessons").iterdir())
+    seen = [path for at, path in enumerate(shards) if at % MEMBERS != number] or shards
+    lessons = [each for path in seen for each in _kept(path)]
+    example = lessons[0][0]
+    members = [ContextNetwork(example.names) for _ in range(MEMBERS)]
+    if start and Models(start).feature_names == example.names:
+        restore(Ensemble(members), start / "context.onnx", lambda: None)
+    fit_context(members[number], stacked(lessons), steps, rate)
+    copy_networks(work / "first", path.parent, NETWORKS)
+    write_context([members[number]], example, path.parent)
+    write_manifest(path.parent, {}, example.names)
+    torch.save(members[number].state_dict(), file := io.BytesIO())
+    write_atomic(path, file.getvalue())
+
+
+def join_members(work: Path) -> None:
+    example = _kept(_shard(work, "lessons", 0))[0][0]
+    members = [ContextNetwork(example.names) for _ in range(MEMBERS)]
+    for number, member in enumerate(members):
+        member.load_state_dict(torch.load(work / "members" / str(number) / "weights.pt"))
+    copy_networks(work / "first", work / "models", NETWORKS)
+    write_context(members, example, work / "models")
+    write_manifest(work / "models", {}, example.names)
 
 
 def hear_homes(work: Path, shard: int) -> None:
-    path = work / "tables" / GENERATED / f"{shard:04}.pickle"
-    _keep(path, generated_cases(work, load_models(work / "models"), shard))
+    _hear(_shard(work, "cases", shard), work / "members" / str(shard % MEMBERS), _shard(work, "heard", shard))
 
 
 def hear_real_set(work: Path, folder: Path) -> None:
-    _keep(
-        work / "tables" / "real" / f"{folder.name}.pickle", real_cases(load_models(work / "models"), folder)
-    )
+    _hear(work / "real" / folder.name, work / "models", work / "heard-real" / folder.name)
 
 
 def heard(work: Path) -> dict[str, Table]:
     """The generated homes as one table, and a table for each real set."""
-    shards, sets = (sorted((work / "tables" / kind).glob("*.pickle")) for kind in (GENERATED, "real"))
-    real = {path.stem: table for path in sets if len(table := pickle.loads(path.read_bytes()))}
-    return {GENERATED: joined(pickle.loads(path.read_bytes()) for path in shards), **real}
+    real = {path.name: table for path in sorted(work.glob("heard-real/*")) if len(table := _kept(path))}
+    return {GENERATED: joined(map(_kept, sorted(work.glob("heard/*")))), **real}
 
 
 def fit_evidence(work: Path, made: dict[str, Any]) -> None:
     """WORK/left-out/NAME is the model folder to measure that real set with."""
-    tables = heard(work)
-    write_manifest(work / "models", weights := fit_weights(tables), made)
+    tables, names = heard(work), Models(work / "models").feature_names
+    write_manifest(work / "models", weights := fit_weights(tables), names, made)
     for name in tables.keys() - {GENERATED}:
         others = {other: table for other, table in tables.items() if other != name}
         copy_networks(work / "models", work / "left-out" / name, NETWORKS)
-        write_manifest(
-            work / "left-out" / name, fit_weights(others, start=weights), made | {"left_out": name}
-        )
+        write_manifest(work / "left-out" / name, fit_weights(others, start=weights), names)
 
 
-def write_manifest(folder: Path, weights: Weights, made: dict[str, Any]) -> None:
-    manifest = {"format": MANIFEST_FORMAT, "weights": weights, "made": made}
+def write_manifest(folder: Path, weights: Weights, features: object, made: object = None) -> None:
+    manifest = {"format": MANIFEST_FORMAT, "weights": weights, "features": features, "made": made}
     write_atomic(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
 
 
@@ -82,10 +127,19 @@ def copy_networks(source: Path, folder: Path, networks: Iterable[str]) -> None:
         write_atomic(folder / f"{network}.onnx", (source / f"{network}.onnx").read_bytes())
 
 
-def _homes_path(work: Path, shard: int) -> Path:
-    return work / "homes" / f"{shard:04}.pickle"
+def _hear(cases: Path, folder: Path, table: Path) -> None:
+    models = Models(folder)
+    _keep(table, lambda: tabulated(replace(one, scene=replace(one.scene, models=models)) for one in _kept(cases)))
 
 
-def _keep(path: Path, cases: Iterable[Case]) -> None:
+def _shard(work: Path, kind: str, shard: int) -> Path:
+    return work / kind / f"{shard:04}.pickle"
+
+
+def _keep(path: Path, make: Callable[[], object]) -> None:
     if not path.exists():
-        write_atomic(path, pickle.dumps(tabulated(cases)))
+        write_atomic(path, pickle.dumps(make()))
+
+
+def _kept(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
