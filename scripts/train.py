@@ -78,7 +78,9 @@ def main(
     print("The models are in", work / "models")
 
 
-def _stages(work: Path, name: str, start: Path | None, real: list[Path], workers: int) -> dict[str, list[Job]]:
+def _stages(
+    work: Path, name: str, start: Path | None, real: list[Path], workers: int
+) -> dict[str, list[Job]]:
     recipe, downloads = RECIPES[name], name != "smoke"
     shards, homes = range(recipe.homes[0]), recipe.homes[1]
     return {
@@ -88,7 +90,9 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path], workers
         "homes": [partial(stages.render_homes, work, homes, shard) for shard in shards],
         "cases": [partial(stages.read_homes, work, shard) for shard in shards]
         + [partial(stages.read_real_set, work, folder) for folder in real],
-        "members": [partial(stages.fit_member, work, *recipe.context, start, n) for n in range(stages.MEMBERS)],
+        "members": [
+            partial(stages.fit_member, work, *recipe.context, start, n) for n in range(stages.MEMBERS)
+        ],
         "context": [partial(stages.join_members, work)],
         "witnesses": [partial(stages.hear_homes, work, shard) for shard in shards]
         + [partial(stages.hear_real_set, work, folder) for folder in real],

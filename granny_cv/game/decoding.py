@@ -8,7 +8,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from granny_cv.game.scoring import Rules, score
-from granny_cv.game.tallies import MANY, Tallies, Tally
+from granny_cv.game.tallies import MANY, TOO_FEW, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
 
 SURE = 0.95  # the chance that a total needs; below it, the players are asked
@@ -134,7 +134,12 @@ def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally
     kinds: dict[str, dict[Tally, float]] = defaultdict(dict)
     for tally, chance in tallies.chances.items():
         kinds[kind(tally)][tally] = chance
-    chances = max(kinds.values(), key=lambda each: sum(each.values()))
+    weights = {kind: sum(each.values()) for kind, each in kinds.items()}
+    likeliest = max(weights, key=weights.__getitem__)
+    # Counting may settle a total, but a thing that is likelier no piece than one is not shown as the eighth.
+    chances = kinds[
+        "short" if likeliest == "flat" and weights.get("short", 0) > TOO_FEW * weights["flat"] else likeliest
+    ]
     return max(chances, key=chances.__getitem__), {tally: outcome(tally) for tally in tallies.chances}
 
 

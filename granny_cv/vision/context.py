@@ -28,7 +28,8 @@ _TILTS = [45, 68, 112, 140]  # degrees
 def features(scene: Scene) -> Features:
     groups = {
         "things": _of_things(scene) | _against_ignored(scene),
-        "labels": {name: column * scene.taught for name, column in _matches(scene).items()} | _of_labels(scene),
+        "labels": {name: column * scene.taught for name, column in _matches(scene).items()}
+        | _of_labels(scene),
         "pairs": _of_pairs(scene),
     }
     return Features(
@@ -38,7 +39,13 @@ def features(scene: Scene) -> Features:
 
 
 def _of_things(scene: Scene) -> Columns:
-    things, colours, plane, centres, radii = scene.things, scene.colours, scene.plane, scene.centres, scene.radii
+    things, colours, plane, centres, radii = (
+        scene.things,
+        scene.colours,
+        scene.plane,
+        scene.centres,
+        scene.radii,
+    )
     seen = [one.estimate for one in things]
     detected = circles([one.detection for one in seen])
     shares = [[*s.pose, s.detection.score, s.detection.half_apple, s.visible, s.legible] for s in seen]
@@ -48,7 +55,9 @@ def _of_things(scene: Scene) -> Columns:
         **_named("{}", [*_POSES, "detected", "half apple", "visible", "legible"], _logits(shares)),
         "plain": np.tanh([one.plain / 5 for one in things]),
         "careful": np.array([one.careful for one in things]),
-        **_named("{}", ["axis away", "up away", "axis up"], [[s.axis[2], s.up[2], s.axis @ s.up] for s in seen]),
+        **_named(
+            "{}", ["axis away", "up away", "axis up"], [[s.axis[2], s.up[2], s.axis @ s.up] for s in seen]
+        ),
         **_named("tilt over {}", _TILTS, np.tanh((plane.tilts[:, None] - _TILTS) / 20)),
         "elevation": -plane.ups[:, 2],
         **_named("stance {}", ["flat", "dome", "edge"], _logits(scene.stances)),
@@ -73,7 +82,9 @@ def _against_ignored(scene: Scene) -> Columns:
         "any ignored": np.ones(len(alike)),
         "ignored similarity": 3 * best - 2,
         "ignored lead": np.tanh(5 * (best - scene.similarity.max(1))),
-        **_differences("ignored", scene.colours[:, MAIN] - scene.light - _at(ignored.colours, nearest)[:, MAIN]),
+        **_differences(
+            "ignored", scene.colours[:, MAIN] - scene.light - _at(ignored.colours, nearest)[:, MAIN]
+        ),
     }
     return {name: column * bool(ignored) for name, column in columns.items()}
 
@@ -110,7 +121,9 @@ def _of_samples(samples: References) -> Columns:
 def _of_labels(scene: Scene) -> Columns:
     calibrated = {one.label for one in scene.gallery.taught if one.origin == CALIBRATION}
     kinds, labels = {"whole": {WHOLE}, "half": {HALF}, "calibrated": calibrated}, scene.gallery.labels
-    return {kind: np.tile([one in of for one in labels], (len(scene.things), 1)) for kind, of in kinds.items()}
+    return {
+        kind: np.tile([one in of for one in labels], (len(scene.things), 1)) for kind, of in kinds.items()
+    }
 
 
 def _of_pairs(scene: Scene) -> Columns:

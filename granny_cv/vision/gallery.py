@@ -136,7 +136,10 @@ class Gallery:
         if not self.inventory:
             return 0.0
         is_whole = np.array(self.labels) == WHOLE
-        domed, flat = self.poses[is_whole][:, [Pose.DOME, Pose.EDGE]].sum(), self.poses[~is_whole, Pose.FLAT].mean()
+        domed, flat = (
+            self.poses[is_whole][:, [Pose.DOME, Pose.EDGE]].sum(),
+            self.poses[~is_whole, Pose.FLAT].mean(),
+        )
         return float(np.clip((np.sqrt(domed * flat) - 0.25) / 0.3, 0, 1))
 
     def promising(self, detection: Detection) -> bool:

@@ -98,8 +98,12 @@ class Scene:
     @cached_property
     def standards(self) -> np.ndarray:
         """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
-        matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (self.builds_alike + 0.02)
-        weights = matches.max(1) * [(1.02 - t.estimate.pose[Pose.NOTHING]) * t.detection.score for t in self.things]
+        matches = np.where(self.taught, np.clip(self.similarity, 0.3, 1), 0.75) ** 4 * (
+            self.builds_alike + 0.02
+        )
+        weights = matches.max(1) * [
+            (1.02 - t.estimate.pose[Pose.NOTHING]) * t.detection.score for t in self.things
+        ]
         weights *= np.where(np.array(self.arrivals) > Arrival.LATER, 0.1, 1)
         if self.gallery.taught:
             taught = np.median([one.radius for one in self.gallery.taught]) * max(self.width, self.height)

@@ -21,6 +21,7 @@ from granny_cv.vision.scene import Arrival, Scene
 Terms = dict[str, np.ndarray]
 Witness = Callable[[Scene], Terms]
 _MOST_RIVALS, _CLOSE_CALL = 3, 0.2  # faces that are overlaid, and how far behind in similarity they may be
+_USUAL_DISTANCE = 5.7  # as `Head.distances` gives it
 
 
 def prior(scene: Scene) -> Terms:
@@ -30,7 +31,6 @@ def prior(scene: Scene) -> Terms:
         **{kind: _term(scene, share * of * scene.taught) for kind, of in kinds.items()},
         **{f"untaught {kind}": _term(scene, of * ~scene.taught) for kind, of in kinds.items()},
         "stand-in": _term(scene, (1 - share) * scene.taught),
-        "with no inventory": _for_a_piece(scene, float(not scene.gallery.inventory)),
         **_each_kind(scene, {"edge": _term(scene, edge=1), "unclear": _term(scene, unclear=1)}),
     }
 
@@ -69,16 +69,18 @@ def view(scene: Scene) -> Terms:
 
 
 def likeness(scene: Scene) -> Terms:
-    """By the embedding, which keeps a drawing's layout."""
-    alike, best = scene.similarity, scene.similarity.max(1)
-    is_untaught_half = (np.array(scene.gallery.labels) == HALF) & ~scene.taught
-    plain = np.clip([one.plain for one in scene.things], -10, 10)[:, None] / 3
-    terms = {
-        "close": _term(scene, 8 * (best[:, None] - 0.7) * scene.taught),
-        "very close": _term(scene, 8 * np.maximum(alike - 0.75, 0)),
-        "behind the best": _term(scene, 8 * (alike - best[:, None]) * scene.clarity[:, None] * scene.taught),
+    """By the embedding, which keeps a drawing's layout. Where most match well, a poor match says more."""
+    alike, best = scene.similarity, scene.similarity.max(1, keepdims=True)
+    usual, is_half = scene.usual(best), np.array(scene.gallery.labels) == HALF
+    uniform = np.clip((usual - 0.6) / 0.3, 0, 1) * (1 - scene.gallery.half_apples) * scene.taught
+    plain = np.clip([[one.plain] for one in scene.things], -10, 10) / 3
+    return {
+        "close": _term(scene, 8 * np.maximum(alike - 0.75, 0)),
+        "behind the best": _term(scene, 8 * (alike - best) * scene.clarity[:, None] * scene.taught),
+        "uniform stand-ins": _term(scene, uniform),
+        "behind the usual": _term(scene, uniform * 8 * np.clip(best - usual, -0.5, 0)),
+        "plain, untaught": _term(scene, plain * (is_half & ~scene.taught)),
     }
-    return _more_for_stand_ins(scene, terms) | {"plain, untaught": _term(scene, plain * is_untaught_half)}
 
 
 def head(scene: Scene) -> Terms:
@@ -88,11 +90,11 @@ def head(scene: Scene) -> Terms:
         distances = fitted.distances(np.array([one.features for one in scene.things]), scene.gallery.labels)
     least = np.fmin.reduce(distances, axis=2, keepdims=True)
     behind = np.nan_to_num(least - distances).sum(0) * scene.clarity[:, None]
-    nearest = np.nan_to_num(least[1, :, 0])
-    strange = np.clip(scene.usual(nearest) - nearest, -2, 0.5)[:, None] * scene.taught
+    nearest, stand_in = np.nan_to_num(least[1]), 3 * (1 - scene.gallery.half_apples) * scene.taught
     terms = {"behind the best": _term(scene, 4 * behind), "not first": _term(scene, 2 * np.tanh(8 * behind))}
     return _more_for_stand_ins(scene, terms) | {
-        "strange stand-in": _term(scene, 3 * strange * (1 - scene.gallery.half_apples))
+        "near a sample": _term(scene, stand_in * np.clip(_USUAL_DISTANCE - nearest, -1, 1)),
+        "as near as the rest": _term(scene, stand_in * np.clip(scene.usual(nearest) - nearest, -2, 0.5)),
     }
 
 
@@ -125,7 +127,9 @@ def tokens(scene: Scene) -> Terms:
     alike = scene.similarity_to_ignored.max(1, initial=0)
     return {
         "like one": _term(scene, ignore=8 * np.maximum(alike - 0.5, 0)),
-        "more like one": _term(scene, ignore=2 * np.tanh(6 * (alike - scene.similarity.max(1))) * (alike > 0.5)),
+        "more like one": _term(
+            scene, ignore=2 * np.tanh(6 * (alike - scene.similarity.max(1))) * (alike > 0.5)
+        ),
     }
 
 
@@ -190,4 +194,6 @@ def _each_kind(scene: Scene, terms: Terms) -> Terms:
 
 def _more_for_stand_ins(scene: Scene, terms: Terms) -> Terms:
     """Looks count for every set, and the more where shape cannot help."""
-    return terms | {f"{name}, stand-ins": term * (1 - scene.gallery.half_apples) for name, term in terms.items()}
+    return terms | {
+        f"{name}, stand-ins": term * (1 - scene.gallery.half_apples) for name, term in terms.items()
+    }

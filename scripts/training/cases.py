@@ -95,10 +95,9 @@ def of_an_evening(rng: Rng, models: Models, evening: Evening) -> Iterator[Case]:
 def of_a_real_set(rng: Rng, models: Models, photos: Sequence[MarkedPhoto]) -> Iterator[Case]:
     """Taught as its labels say, and then from other choices of photos."""
     usual = [photo for photo in photos if photo.role != TEST]
-    others = ([photos[at] for at in rng.permutation(len(photos))[: len(usual)]] for _ in range(_RESHUFFLES))
     pictures: dict[Path, Inspection] = {}
-    for lessons in (usual, *others):
-        if all(piece.label in (EDGE, UNCLEAR, IGNORE) for photo in lessons for piece in photo.pieces):
+    for lessons in (usual, *(_other_lessons(rng, photos, len(usual)) for _ in range(_RESHUFFLES))):
+        if not _faces(lessons):
             continue
         reader = Reader(from_marked(((p.load(), p.pieces) for p in lessons), models.folder), models.folder)
         for photo in (photo for photo in photos if photo not in lessons):
@@ -108,6 +107,19 @@ def of_a_real_set(rng: Rng, models: Models, photos: Sequence[MarkedPhoto]) -> It
                 _marked(piece, reader.gallery.labels) for piece in photo.pieces if piece.label != IGNORE
             ]
             yield from _passes(reader, pictures[photo.path], truths, photo.complete)
+
+
+def _other_lessons(rng: Rng, photos: Sequence[MarkedPhoto], least: int) -> list[MarkedPhoto]:
+    """They show every face, as a calibration does."""
+    lessons: list[MarkedPhoto] = []
+    for photo in (photos[at] for at in rng.permutation(len(photos))):
+        if len(lessons) < least or _faces([photo]) - _faces(lessons):
+            lessons.append(photo)
+    return lessons
+
+
+def _faces(photos: Iterable[MarkedPhoto]) -> set[str]:
+    return {piece.label for photo in photos for piece in photo.pieces} - {EDGE, UNCLEAR, IGNORE}
 
 
 def _passes(

@@ -25,7 +25,9 @@ _MOST_THINGS = 26
 def lesson(rng: Rng, case: Case) -> Lesson:
     scene, gallery, is_stray = case.scene, case.scene.gallery, case.right[:, -1]
     # Pieces are left out, so that it cannot learn to count to eight. That is decoding's job.
-    kept = rng.random(len(is_stray)) < np.where(is_stray, rng.choice([1, 0.85, 0.6]), rng.choice([1, 1, 1, 0.3]))
+    kept = rng.random(len(is_stray)) < np.where(
+        is_stray, rng.choice([1, 0.85, 0.6]), rng.choice([1, 1, 1, 0.3])
+    )
     kept[0] |= not kept.any()
     chosen = sorted(np.flatnonzero(kept), key=is_stray.__getitem__)[:_MOST_THINGS]
     things, right = [scene.things[at] for at in chosen], case.right[chosen]
@@ -52,9 +54,7 @@ def _biased(samples: References, bias: np.ndarray) -> References:
     )
 
 
-def _unfamiliar(
-    rng: Rng, things: Sequence[Thing], strength: float, bias: np.ndarray
-) -> list[Thing]:
+def _unfamiliar(rng: Rng, things: Sequence[Thing], strength: float, bias: np.ndarray) -> list[Thing]:
     """The networks are less sure, and less right, on real photos than on the renders that taught them."""
     sharpness = 1 - 0.5 * strength * rng.random()
     fainter, blur = rng.uniform(0, 1.2) * strength, rng.uniform(0, 0.05) * strength
@@ -94,5 +94,3 @@ def _of_another_size(rng: Rng, one: Thing) -> Thing:
     face_centre = seen.centre + shift + (seen.face_centre - seen.centre) * scale
     seen = replace(seen, detection=found, centre=seen.centre + shift, radius=seen.radius * scale)
     return replace(one, estimate=replace(seen, face_centre=face_centre, face_axes=seen.face_axes * scale))
-
-

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from granny_cv.reading import EDGE
 from granny_cv.vision.models import Weights
+from granny_cv.vision.scene import NO_FACE
 from granny_cv.vision.witnesses import WITNESSES
 from scripts.training.cases import Case
 
@@ -17,6 +19,7 @@ _REAL_SHARE = 0.3  # of the loss, shared evenly among the real sets
 _RIDGE = 2e-5
 _ANY_SIGN = "prior"  # every other witness's terms are stated so that more is likelier
 _STEPS = 30
+_POSED_EDGES = 4.5  # real sets are posed with about so many times more pieces on edge than a throw gives
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class Stack:
 
     terms: np.ndarray  # (things, outcomes, terms)
     right: np.ndarray  # (things, outcomes)
+    is_posed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +57,18 @@ def joined(tables: Iterable[Table]) -> Table:
     return Table(filled[0].names if filled else [], [stack for table in filled for stack in table.stacks])
 
 
-def fit_weights(tables: Mapping[str, Table], without: Collection[str] = (), start: Weights | None = None) -> Weights:
+def fit_weights(
+    tables: Mapping[str, Table], without: Collection[str] = (), start: Weights | None = None
+) -> Weights:
     """`tables` are the GENERATED one, and one for each real set. `without` names witnesses to leave out."""
     names, real = tables[GENERATED].names, len(tables) - 1
     heard = np.array([witness not in without for witness, _ in names])
     shares = {name: _REAL_SHARE / max(real, 1) for name in tables} | {GENERATED: 1 - _REAL_SHARE * bool(real)}
-    stacks = [(stack, shares[name] / len(table)) for name, table in tables.items() for stack in table.stacks]
+    stacks = [
+        (replace(stack, is_posed=name != GENERATED), shares[name] / len(table))
+        for name, table in tables.items()
+        for stack in table.stacks
+    ]
     least = np.array([-np.inf if witness == _ANY_SIGN else 0 for witness, _ in names])
     weights = _vector(names, start or {}) * heard
     for _ in range(_STEPS):
@@ -98,6 +108,7 @@ def _loss(
     for stack, share in stacks:
         flat = stack.terms.reshape(-1, len(weights))
         log_odds = (flat @ weights.astype(np.float32)).reshape(stack.right.shape).astype(float)
+        log_odds[:, NO_FACE.index(EDGE) - len(NO_FACE)] += np.log(_POSED_EDGES) * stack.is_posed
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True)) + 1e-30
         chances, if_right = (each / each.sum(1, keepdims=True) for each in (odds, odds * stack.right))
         loss -= share * np.log((chances * stack.right).sum(1)).sum()

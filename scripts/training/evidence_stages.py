@@ -129,7 +129,10 @@ def copy_networks(source: Path, folder: Path, networks: Iterable[str]) -> None:
 
 def _hear(cases: Path, folder: Path, table: Path) -> None:
     models = Models(folder)
-    _keep(table, lambda: tabulated(replace(one, scene=replace(one.scene, models=models)) for one in _kept(cases)))
+    _keep(
+        table,
+        lambda: tabulated(replace(one, scene=replace(one.scene, models=models)) for one in _kept(cases)),
+    )
 
 
 def _shard(work: Path, kind: str, shard: int) -> Path:

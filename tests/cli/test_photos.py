@@ -201,6 +201,56 @@ def test_the_advice_on_undoing_names_the_profile_that_learned():
     assert 'granny-cv correct --profile "attic" --undo' in said
 
 
+def test_an_answer_settles_the_photo_and_teaches_nothing():
+    stored = save_profile(set_never_shown("worm")).read_bytes()
+    asked, worm = read(path("roll-01"))["question"], mark("roll-01", "worm")
+    assert math.dist((asked["x"], asked["y"]), (worm.x, worm.y)) < asked["radius"] / 2
+    assert {"worm", "edge", "ignore"} <= set(asked["answers"])
+    answers = {
+        label: read(path("roll-01"), "--answer", f"{asked['x']:.0f},{asked['y']:.0f}={label}")
+        for label in ("worm", "edge", "ignore")
+    }
+    assert [(one["status"], one["total"], one["question"]) for one in answers.values()] == [
+        ("total", 4, None),
+        ("reroll", None, None),
+        ("incomplete", None, None),
+    ]
+    assert profile_path("default").read_bytes() == stored
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["--answer", "400,300"], 2, "412,300=worm"),
+        (["--answer", "here=worm"], 2, "pixels from the left"),
+        (["--answer", "400,300=wurm"], 2, "worm"),
+        (["--answer", "4000,300=worm"], 1, "outside"),
+        (["--answer", "400,300=worm", path("roll-02")], 2, "one photo"),
+        (["--witnesses"], 2, "--json"),
+    ],
+)
+def test_an_answer_that_cannot_be_used_says_why(calibrated, arguments, status, cause):
+    assert cause in granny("read", path("roll-01"), *arguments).refusal(status)
+
+
+def test_read_shows_what_each_witness_said(calibrated):
+    for piece in read(path("roll-01"), "--witnesses")["pieces"]:
+        assert piece["witnesses"]["context"][piece["label"]] > 0
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_first_correction_starts_a_profile(named, tmp_path):
+    worm, option = mark("roll-01", "worm"), ["--profile", tmp_path / "new"] * named
+    assert "Learned worm" in granny("correct", path("roll-01"), "worm", "--at", f"{worm.x},{worm.y}", *option).out
+    assert [one.label for one in load_profile(tmp_path / "new" if named else None).corrections] == ["worm"]
+
+
+def test_a_correction_that_teaches_nothing_says_why(calibrated):
+    edge = mark("roll-edge", "edge")
+    assert "on its edge" in granny("correct", path("roll-edge"), "whole", "--at", f"{edge.x},{edge.y}").out
+    assert not load_profile().corrections
+
+
 def test_one_mistaken_correction_gives_no_wrong_total(calibrated):
     listed = next(line for line in granny("correct", path("roll-01")).out.splitlines() if "worm" in line)
     assert granny("correct", path("roll-01"), "pie", *listed.split()[:2]).status == 0

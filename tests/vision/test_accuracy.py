@@ -12,9 +12,9 @@ from scripts.evaluation.outcomes import count
 from scripts.evaluation.photos import read
 from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
-from scripts.synth.homes import Album, seeded
+from scripts.synth.homes import seeded
 
-HOMES, ROLLS = 6, 8
+HOMES, ROLLS = 8, 8
 
 
 @pytest.fixture(scope="module")
@@ -37,5 +37,4 @@ def test_watched_evenings(evenings):
 
 
 def test_single_photos(evenings):
-    albums = [Album(one.faces, one.domes, [roll for _, roll in one.rounds]) for one in evenings]
-    assert share_read(sum(map(read, albums), Counter())) >= 0.75
+    assert share_read(sum((read(one.album) for one in evenings), Counter())) >= 0.75

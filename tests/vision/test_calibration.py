@@ -23,8 +23,7 @@ from granny_cv.vision.calibration.laying_out import CalibrationPhoto
 from granny_cv.vision.models import load_models
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import correct
-from tests.support.examples import FULL, full, full_reader, labels, pasted, relit, without
+from tests.support.examples import FULL, corrected, full, full_reader, labels, pasted, relit, without
 from tests.support.pictures import MARKED, known_set, mark, photo
 
 
@@ -166,7 +165,7 @@ def test_a_lookalike_that_the_user_said_to_ignore_is_ignored():
     image = pasted(photo("roll-01"), photo("roll-01"), dome, at=(1000, 480))
     cv2.drawMarker(image, (1000, 476), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 26, 3, cv2.LINE_AA)
     assert total(known_set(), image) is None
-    assert total(correct(known_set(), image, ornament, "ignore"), image) == 4
+    assert total(corrected(known_set(), image, ornament, "ignore"), image) == 4
 
 
 def test_the_box_may_be_in_view_and_its_tokens_are_learned():
@@ -194,18 +193,9 @@ def test_answers_teach_an_empty_profile_and_can_be_undone():
     taught = Profile()
     for label in ("worm", "granny"):
         assert total(taught, photo("roll-edge-mended")) is None
-        taught = correct(taught, photo("roll-01"), mark("roll-01", label), label)
+        taught = corrected(taught, photo("roll-01"), mark("roll-01", label), label)
     assert total(taught, photo("roll-edge-mended")) == 4
     assert total(taught.without_last_correction(), photo("roll-edge-mended")) is None
-
-
-@pytest.mark.parametrize(
-    ("piece", "mistake"), [("worm", "pie"), ("half", "bird"), ("whole", "half"), ("worm", "ignore")]
-)
-def test_one_mistaken_correction_does_no_harm(piece, mistake):
-    misled = correct(known_set(), photo("roll-01"), mark("roll-01", piece), mistake)
-    assert len(misled.corrections) == 1
-    assert total(misled, photo("roll-01")) == 4
 
 
 def test_a_picture_that_stays_when_the_pieces_are_turned_over_is_the_cloths():

@@ -9,9 +9,8 @@ from granny_cv.game.verdict import judge
 from granny_cv.storage.profiles import delete_profile, keep_learned, load_profile, save_profile
 from granny_cv.vision.profile import LEARNED_PER_LABEL, PLAY
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import correct
 from tests.support.command_line import granny
-from tests.support.examples import full_reader, reader, relit
+from tests.support.examples import corrected, full_reader, reader, relit
 from tests.support.pictures import known_set, mark, photo
 from tests.support.watching import Table
 
@@ -22,7 +21,7 @@ def by_lamplight(name):
 
 def least_similarity(of_reader, image):
     found = of_reader.examine(of_reader.inspect(image))
-    return min(one.similarity[one.likeliest] for one in found.chosen)
+    return min(found.testimony.scene.similarity[found.index(piece)].max() for piece in found.reading.pieces)
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +54,9 @@ def test_wrongly_learned_samples_cannot_change_a_name():
     swap = {"worm": "pie", "pie": "worm"}
     taught = [sample for sample in known_set().samples if sample.label in swap]
     misled = known_set().with_learned(replace(s, label=swap[s.label], origin=PLAY) for s in taught * 3)
-    score = judge(Reader(misled).read(photo("roll-01"))).score
-    assert score is None or score.total == 4
+    pieces, worm = Reader(misled).read(photo("roll-01")).pieces, mark("roll-01", "worm")
+    chances = dict(min(pieces, key=lambda one: abs(one.x - worm.x) + abs(one.y - worm.y)).evidence.chances)
+    assert max(chances, key=chances.get) == "worm"
 
 
 def test_it_is_kept_apart_from_the_profile_and_can_be_forgotten(played, data_home):
@@ -85,4 +85,4 @@ def test_a_damaged_file_of_it_does_not_stop_the_profile_opening(played, data_hom
 
 
 def test_a_wrong_name_that_the_user_corrects_clears_it(played):
-    assert correct(played, photo("roll-01"), mark("roll-01", "worm"), "pie").learned == ()
+    assert corrected(played, photo("roll-01"), mark("roll-01", "worm"), "pie").learned == ()

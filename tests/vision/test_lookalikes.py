@@ -72,7 +72,7 @@ def test_a_set_with_two_pictures_that_differ_by_a_spot_is_learned_and_read():
     pictures = references(
         load_models(), (sample for sample in twins.samples if sample.label in ("bird", "pie"))
     )
-    assert pictures.mutual_similarity[0, 1] > load_models().thresholds.close_match
+    assert pictures.mutual_similarity[0, 1] > 0.85
     reading = Reader(twins).read(with_twin("roll-all-up"))
     assert judge(reading).status == "total"
     for label in ("bird", "pie"):

@@ -21,8 +21,8 @@ def edit_manifest(folder, change):
     (folder / "manifest.json").write_text(json.dumps(manifest))
 
 
-def test_a_reader_takes_its_thresholds_from_the_folder_that_it_is_given(folder):
-    edit_manifest(folder, lambda manifest: manifest["thresholds"].update(least_similarity=1))
+def test_a_reader_takes_its_weights_from_the_folder_that_it_is_given(folder):
+    edit_manifest(folder, lambda manifest: manifest["weights"]["prior"].update({"unclear, half apples": 30}))
     assert judge(Reader(known_set(), folder).read(photo("roll-01"))).status == "unsure"
     assert judge(Reader(known_set()).read(photo("roll-01"))).status == "total"
 
@@ -31,7 +31,8 @@ def test_a_reader_takes_its_thresholds_from_the_folder_that_it_is_given(folder):
     ("spoil", "message"),
     [
         (lambda folder: edit_manifest(folder, lambda m: m["features"]["things"].reverse()), "other features"),
-        (lambda folder: edit_manifest(folder, lambda m: m.update(format=2)), "another release"),
+        (lambda folder: edit_manifest(folder, lambda m: m["weights"]["prior"].update(x=1)), "other features"),
+        (lambda folder: edit_manifest(folder, lambda m: m.update(format=1)), "another release"),
         (lambda folder: (folder / "manifest.json").unlink(), "manifest.json is missing"),
         (lambda folder: (folder / "pose.onnx").write_bytes(b"cut short"), "pose.onnx is missing or damaged"),
     ],

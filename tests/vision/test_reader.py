@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 
 from granny_cv.errors import GrannyError
+from granny_cv.game.decoding import SURE
 from granny_cv.game.verdict import judge
 from granny_cv.language.phrases import announce
 from granny_cv.reading import Area, Doubt
 from granny_cv.storage.profiles import load_profile
-from granny_cv.vision import gallery
-from granny_cv.vision.classifier import classify
-from granny_cv.vision.decoding import Choice
+from granny_cv.vision import gallery, studying
+from granny_cv.vision.combination import Combination
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct, estimate_poses, stances
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.rejection import reason_to_reject
-from tests.support.examples import FULL, full, full_reader, labels, noisy, pasted, reader, relit
+from granny_cv.vision.witnesses import WITNESSES
+from tests.support.examples import FULL, full, full_reader, labels, noisy, pasted, reader, relit, without
 from tests.support.pictures import MARKED, known_set, mark, photo
 
 ROLLS = [name for name in MARKED if name.startswith("roll")]
@@ -57,10 +57,7 @@ def test_light_and_distance_may_change_after_calibration(change):
 
 @pytest.mark.parametrize("name", [name for name in FULL if name.startswith("roll")])
 def test_a_single_photo_of_a_full_table_is_read(name):
-    pieces = full_reader().read(full(name)).pieces
-    is_short = name == "roll-seven"  # then it may ask whether a token is the eighth
-    named = [piece for piece in pieces if not (is_short and piece.doubt is Doubt.TOKEN)]
-    assert labels(named) == labels(FULL[name].pieces)
+    assert labels(full_reader().read(full(name)).pieces) == labels(FULL[name].pieces)
 
 
 @pytest.mark.parametrize("name", ["roll-01", "roll-02"])
@@ -71,14 +68,14 @@ def test_a_mirrored_roll_is_read_rightly_or_the_mirror_is_named(name):
 
 def test_no_number_of_tokens_crowds_a_piece_out():
     image = np.vstack([np.hstack([full("roll-empty")] * 2), np.hstack([full("roll-empty"), full("roll-02")])])
-    assert len(full_reader().inspect(image).detections) > 72
+    assert len(full_reader().inspect(image).detections) > 80
     assert judge(full_reader().read(image)).score.total == 1.5
 
 
-@pytest.mark.parametrize("blur", [3, 4.5, 6, 8])
-def test_a_blurred_photo_never_gives_a_wrong_total(blur):
-    score = judge(reader().read(cv2.GaussianBlur(photo("roll-02"), (0, 0), blur))).score
-    assert score is None or score.total == 1.5
+def test_more_and_more_blur_gives_the_true_total_and_then_none():
+    blurred = (cv2.GaussianBlur(photo("roll-02"), (0, 0), blur) for blur in (2, 3, 4.5, 6, 8, 12))
+    totals = [score and score.total for score in (judge(reader().read(image)).score for image in blurred)]
+    assert set(totals) == {1.5, None} and totals[0] == 1.5 and totals[-1] is None
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (480, 640)])
@@ -103,13 +100,35 @@ def test_a_likely_token_does_not_end_the_search_for_the_eighth_piece(monkeypatch
     def lies_at(detection, place):
         return math.dist((detection.x, detection.y), place) < dome.radius
 
-    def doubted(one):
-        at_token = lies_at(one.candidate.detection, token)
-        return replace(one, chances={"half": 0.85, "ignore": 0.15}) if at_token else one
+    def doubter(scene):
+        """It leaves the token likely, but in doubt."""
+        term = np.zeros((len(scene.things), len(scene.outcomes)))
+        log_odds = sum(Combination(load_models().weights)(scene).said.values())
+        for at, thing in enumerate(scene.things):
+            term[at, -1] = lies_at(thing.detection, token) * (log_odds[at, :-1].max() - log_odds[at, -1] - 1.7)
+        return {"doubt": term}
 
     monkeypatch.setattr(gallery.Gallery, "promising", lambda _, one: not lies_at(one, (dome.x, dome.y)))
-    monkeypatch.setattr("granny_cv.vision.reader.classify", lambda *seen: list(map(doubted, classify(*seen))))
-    assert labels(reader().read(image).pieces) == labels(MARKED["roll-02"].pieces)
+    doubting = Combination(load_models().weights | {"doubter": {"doubt": 1}}, WITNESSES | {"doubter": doubter})
+    assert labels(Reader(known_set(), combination=doubting).read(image).pieces) == labels(MARKED["roll-02"].pieces)
+
+
+def test_a_reading_shows_what_each_witness_said():
+    found = reader().examine(reader().inspect(photo("roll-01")))
+    worm = next(piece for piece in found.reading.pieces if piece.label == "worm")
+    said = found.witnesses(worm)
+    assert said.keys() == load_models().weights.keys()
+    odds = {label: math.exp(sum(each[label] for each in said.values())) for label in said["prior"]}
+    assert odds["worm"] / (1 + sum(odds.values())) == pytest.approx(worm.evidence.chance("worm"), abs=1e-3)
+
+
+@pytest.mark.parametrize("scale", [0.35, 0.6, 1.6])
+def test_a_thing_of_another_size_does_not_fill_a_roll_of_seven(scale):
+    dome = mark("roll-01", "whole")
+    other = replace(dome, x=scale * dome.x, y=scale * dome.y, radius=scale * dome.radius)
+    source = cv2.resize(photo("roll-01"), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    verdict = judge(reader().read(pasted(without(photo("roll-01"), dome), source, other, at=(dome.x, dome.y))))
+    assert (verdict.status, len(verdict.reading.pieces)) == ("incomplete", 7)
 
 
 def test_a_thing_like_a_dome_but_twice_its_size_is_no_piece():
@@ -148,21 +167,22 @@ def test_with_no_samples_it_reads_domes_and_halves_and_asks_about_pictures():
 
 def test_the_built_in_profile_knows_the_printable_faces():
     named = labels(Reader(load_profile()).read(photo("roll-all-up")).pieces)
-    assert {"worm", "bird", "pie", "granny"} <= set(named)
-    assert named.count("half") >= 3 and len(named) == 8  # it has no sample of a half, and may ask about one
+    assert named == labels(MARKED["roll-all-up"].pieces)
 
 
 def test_a_face_seen_almost_edge_on_is_not_taken_for_a_plain_half():
-    image, untaught = photo("roll-03"), Reader(load_profile())
-    found = untaught.examine(untaught.inspect(image))
-    one = next(each for each in found.chosen if each.likeliest == "half")
+    untaught = Reader(load_profile())
+    found = untaught.examine(untaught.inspect(photo("roll-03")))
+    half = next(piece for piece in found.reading.pieces if piece.label == "half")
+    scene, thing = found.testimony.scene, found.thing(half)
 
-    def doubt(squash):
-        seen = replace(one.candidate.estimate, face_axes=np.diag([30, 30 * squash]))
-        choice = Choice(replace(one, candidate=replace(one.candidate, estimate=seen)), "half", 1, sure=True)
-        return reason_to_reject(image, choice, [choice], untaught.models.thresholds)
+    def chance(squash):
+        squashed = replace(thing, estimate=replace(thing.estimate, face_axes=np.diag([30, 30 * squash])))
+        things = [squashed if one is thing else one for one in scene.things]
+        chances = Combination(untaught.models.weights)(replace(scene, things=things)).chances
+        return chances[found.index(half), scene.outcomes.index("half")]
 
-    assert (doubt(0.4), doubt(0.17)) == (None, Doubt.LOW_CAMERA)
+    assert chance(0.17) < SURE < chance(0.8)
 
 
 def test_a_picture_is_not_named_just_because_no_other_name_is_left():
@@ -220,5 +240,5 @@ def test_a_grey_picture_is_read_and_an_array_that_is_no_picture_is_named():
 
 def test_a_huge_profile_is_compared_in_part_with_every_face_kept():
     huge = Profile(tuple(replace(sample) for sample in known_set().samples * 100))
-    compared = gallery._spread(huge.samples)
+    compared = studying._spread(huge.samples)
     assert len(compared) < 250 and {one.label for one in compared} == {one.label for one in huge.samples}

@@ -1,0 +1,37 @@
+"""Write the reference readings of the fixture photos, so that a change to the reader shows in review.
+
+python -m scripts.make_reference
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from granny_cv.capture.photos import load_photo
+from granny_cv.files import write_atomic
+from granny_cv.game.verdict import judge
+from granny_cv.vision.calibration import from_photos
+from granny_cv.vision.reader import Reader
+
+FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "fixtures"
+REFERENCE = FIXTURES / "readings.txt"
+
+
+def readings() -> Iterator[str]:
+    """A line for each photo, and one for each piece with each witness's log-odds on its likeliest face."""
+    for folder in (FIXTURES / "images", FIXTURES / "full-table"):
+        reader = Reader(from_photos(load_photo(folder / "faces.jpg"), load_photo(folder / "domes.jpg")))
+        for path in sorted(folder.glob("roll-*.jpg")):
+            found = reader.examine(reader.inspect(load_photo(path)))
+            verdict = judge(found.reading)
+            yield f"{folder.name}/{path.name} {verdict.status} {verdict.score.total if verdict.score else '-'}"
+            for piece in found.reading.pieces:
+                said = found.witnesses(piece)
+                face = max(said["prior"], key=lambda label: sum(each[label] for each in said.values()))
+                words = " ".join(f"{witness} {each[face]:.1f}" for witness, each in said.items())
+                yield f"  {piece.label} at {piece.x:.1f} {piece.y:.1f} {words}"
+
+
+if __name__ == "__main__":
+    write_atomic(REFERENCE, "".join(f"{line}\n" for line in readings()).encode())

@@ -1,0 +1,68 @@
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.storage.head_cache import cached_reader
+from granny_cv.storage.profiles import delete_profile, load_profile, save_profile
+from granny_cv.vision.calibration import from_marked
+from granny_cv.vision.models import Models
+from granny_cv.vision.reader import Reader
+from tests.support.examples import labels, noisy, relit
+from tests.support.pictures import known_set, photo
+from granny_cv.reading import Piece
+
+WOODS = {"dark": (70, 100, 135), "light": (125, 165, 200)}
+
+
+def draughts(names, seed):
+    """Plain discs, which differ in tone alone."""
+    rng, image = np.random.default_rng(seed), np.full((480, 720, 3), (90, 120, 60), np.uint8)
+    places = [(150 + 140 * (at % 4), 170 + 140 * (at // 4)) + rng.integers(-20, 20, 2) for at in range(8)]
+    for name, (x, y) in zip(names, places, strict=True):
+        cv2.circle(image, (x + 3, y + 5), 30, (50, 68, 35), -1, cv2.LINE_AA)
+        cv2.circle(image, (x, y), 30, WOODS[name], -1, cv2.LINE_AA)
+    marks = [Piece(float(x), float(y), 30, name) for name, (x, y) in zip(names, places, strict=True)]
+    return noisy(cv2.GaussianBlur(image, (0, 0), 1), rng), marks
+
+
+def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
+    reader = Reader(from_marked([draughts(["dark", "light"] * 4, 0)]))
+    image, marks = draughts(["dark"] * 3 + ["light"] * 5, 1)
+    found = reader.examine(reader.inspect(relit(image, 0.8, 0.85, 0.9)))
+    assert labels(found.reading.pieces) == labels(marks)
+    for piece in found.reading.pieces:
+        said = found.witnesses(piece)["head"]
+        assert said[piece.label] > said[{"dark": "light", "light": "dark"}[piece.label]] + 1
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """How many crops the backbone was given, at each call."""
+    calls, backbone = [], Models.backbone
+    monkeypatch.setattr(Models, "backbone", lambda self, crops: calls.append(len(crops)) or backbone(self, crops))
+    return calls
+
+
+def test_the_head_is_cached_and_made_again_when_the_cache_is_lost_or_damaged(data_home, runs):
+    save_profile(known_set(), "ours")
+    first = cached_reader(load_profile("ours")).read(photo("roll-01"))
+    runs.clear()
+    again = cached_reader(load_profile("ours"))
+    assert runs == [] and again.read(photo("roll-01")) == first
+    lost, damaged, *_ = (data_home / "cache").iterdir()
+    lost.unlink()
+    damaged.write_bytes(damaged.read_bytes()[:200])
+    runs.clear()
+    remade = cached_reader(load_profile("ours"))
+    assert len(runs) == 2 and remade.read(photo("roll-01")) == first
+    delete_profile("ours")
+    assert not (data_home / "cache").exists()
+
+
+def test_another_model_does_not_take_this_ones_cache(runs, monkeypatch):
+    save_profile(known_set())
+    models = cached_reader(load_profile()).models
+    runs.clear()
+    monkeypatch.setitem(models.__dict__, "version", "another")
+    cached_reader(load_profile())
+    assert len(runs) == 16
