@@ -9,6 +9,7 @@ from granny_cv.cli import options
 from granny_cv.cli.output import note, show, show_json
 from granny_cv.errors import GrannyError, Message
 from granny_cv.evaluation.trials import Result, Share, Trial, compare, confusion, roll_shares
+from granny_cv.game.decoding import decode
 from granny_cv.language.phrases import announce
 
 _TITLES = {
@@ -57,7 +58,7 @@ def evaluate(
             unusable += 1
             note(error)
             continue
-        trial = compare(reader.read(image), photo.pieces, photo.complete, rules)
+        trial = compare(decode(reader.read(image), rules), photo.pieces, photo.complete, rules)
         trials.append(trial)
         if trial.outcome is Result.UNSCORED:
             unscored.append(str(photo.path))

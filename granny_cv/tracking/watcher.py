@@ -61,7 +61,9 @@ class Watcher:
         reader: Reader,
         area: Area | None = None,
         on_learned: Callable[[Sequence[Sample]], object] | None = None,
+        learns: bool = True,
     ) -> None:
+        self._learns = learns
         self.reader, self.area, self.on_learned = reader, area, on_learned
         self.no_news: Settled | None = None  # the latest rest that added nothing to the roll as it was told
         self.blurred = False  # the whole picture, while no roll is on the table
@@ -243,7 +245,7 @@ class Watcher:
                 return None
         throw = Throw.of(reading, told.throw.id if told and kind != "roll" else None)
         self._told = Told(reading, throw, look.thumbnail, time)
-        if kind and look.found.beyond_doubt:
+        if kind and look.found.beyond_doubt and self._learns:
             self._to_learn_from = look
         return Settled(reading, look.picture.image, time, kind, throw) if kind else None
 

@@ -1,69 +1,66 @@
-"""Switch off one stage at a time, to see what it is worth on generated full tables.
+"""Leave out one witness or stage at a time, to see what it is worth.
 
-python -m scripts.evaluation.ablation work/assets --homes 40
+python -m scripts.evaluation.ablation witnesses work
+python -m scripts.evaluation.ablation stages work/assets --homes 30 --rolls 20
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
+from statistics import mean
 
 import cv2
 import typer
 
-from scripts.evaluation.evenings import Evening, evening, watched
+from granny_cv.vision.witnesses import WITNESSES
+from scripts.evaluation.evenings import evening, watched
 from scripts.evaluation.outcomes import summary
 from scripts.evaluation.photos import read
 from scripts.synth.assets import Assets
-from scripts.synth.homes import Album, seeded
+from scripts.synth.homes import seeded
+from scripts.training.evidence import GENERATED, fit_weights, log_loss
+from scripts.training.evidence_stages import heard
 
-# What to replace within granny_cv, and with what.
-Switches = dict[str, tuple[str, Any]]
-IN_PHOTOS: Switches = {
-    "second look": ("vision.reader.Reader._needs_a_second_look", lambda *_: False),
-    "wider search": ("vision.reader.Reader._all_found", lambda *_: True),
-    "larger scale": ("vision.candidates.Inspection.overlooked", []),
-    "overlay tie-break": ("vision.classifier.tie_broken", lambda _, chances, __: chances),
-    "close matches": ("vision.classifier.with_close_matches", lambda chances, *_: chances),
-    "tokens from calibration": ("vision.calibration.photos.tokens_in", lambda *_: []),
-    "rejection": (
-        "vision.reader.reason_to_reject",
-        lambda _, choice, *__: None if choice.sure else "lookalike",
-    ),
-}
-IN_EVENINGS: Switches = {
-    "the table's memory": ("tracking.memory.TableMemory.remember", lambda *_: None),
-    "learning in play": ("tracking.watcher.samples_from_play", lambda *_: []),
-}
+app = typer.Typer()
 
 
-def _ablated(kind: str, switches: Switches, measure: Callable[[], Counter[str]]) -> dict[str, Counter[str]]:
-    results = {f"{kind}, as shipped": measure()}
-    for stage, (target, replacement) in switches.items():
-        with patch(f"granny_cv.{target}", replacement):
-            results[f"{kind}, without {stage}"] = measure()
-    return results
+@app.command()
+def witnesses(work: Path) -> None:
+    """Refit without each, on what a training run left in WORK. Each real set is left out of its own fit."""
+    tables = heard(work)
+    every = fit_weights(tables)
+    print("Log loss for each thing, without: generated homes, mean of the real sets")
+    for name in ("nothing", *WITNESSES):
+        weights = fit_weights(tables, [name], every)
+        real = [
+            log_loss(table, fit_weights({k: v for k, v in tables.items() if k != own}, [name], weights))
+            for own, table in tables.items()
+            if own != GENERATED
+        ]
+        print(f"{name:10} {log_loss(tables[GENERATED], weights):.4f} {mean(real or [0]):.3f}", flush=True)
 
 
-def one_home(assets: Path, rolls: int, number: int) -> dict[str, Counter[str]]:
-    played: Evening = evening(seeded("ablation", number), Assets(assets, "test"), rolls)
-    photos = Album(played.faces, played.domes, [roll for _, roll in played.rounds])
-    return _ablated("photos", IN_PHOTOS, lambda: read(photos)) | _ablated(
-        "evenings", IN_EVENINGS, lambda: watched(played, seeded("film", number))
-    )
-
-
-def main(assets: Path, homes: int = 40, rolls: int = 12, workers: int = 1) -> None:
+@app.command()
+def stages(assets: Path, homes: int = 30, rolls: int = 20, workers: int = 1) -> None:
+    """On generated full tables."""
     with Pool(workers, cv2.setNumThreads, (1,)) as pool:
-        results = pool.map(partial(one_home, assets, rolls), range(homes), 1)
+        results = pool.map(partial(_one_home, assets, rolls), range(homes), 1)
     for name in results[0]:
         print(f"{name:42} {summary(sum((each[name] for each in results), Counter()))}")
 
 
+def _one_home(assets: Path, rolls: int, number: int) -> dict[str, Counter[str]]:
+    played = evening(seeded("evenings", number), Assets(assets, "test"), rolls)
+    return {
+        "watched": watched(played, seeded("film", number)),
+        "watched, learning nothing": watched(played, seeded("film", number), learns=False),
+        "as photos, so with no memory": read(played.album),
+        "as photos, with no second pass": read(played.album, hurried=True),
+    }
+
+
 if __name__ == "__main__":
-    typer.run(main)
+    app()

@@ -21,6 +21,7 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
+from granny_cv.vision.teaching import sample_to_learn, with_correction
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 FPS, BARE_SECONDS, ROLL_SECONDS = 15, 1, 3
@@ -95,9 +96,14 @@ def main(yolo: Path | None = None, rolls: int = 1000, full: Path = FIXTURES / "f
     """--full is a folder like the fixtures' own: faces, domes, roll-empty, and roll-01 to roll-03."""
     cv2.setNumThreads(1)
     tidy_reader, tidy_rolls = _table(FIXTURES / "images")
-    start = time.process_time()
     reader, full_rolls = _table(full)
-    print(f"calibration: {time.process_time() - start:.1f} s")
+    lessons = [load_photo(full / f"{name}.jpg") for name in ("faces", "domes")]
+    misread = reader.read(full_rolls[0]).pieces[0]
+
+    def learn_a_correction() -> Reader:
+        sample = sample_to_learn(reader.models, full_rolls[0], misread, misread.label)
+        return reader.with_profile(with_correction(reader.profile, sample, misread.label))
+
     report_memory(reader, full_rolls, rolls)
     print(f"still table: {idle_share(reader, full_rolls[0]):.1%} of a core")
     game = Game(reader, load_photo(full / "roll-empty.jpg"), full_rolls)
@@ -108,6 +114,8 @@ def main(yolo: Path | None = None, rolls: int = 1000, full: Path = FIXTURES / "f
         "full-table photo": lambda: reader.read(next(full_photos)),
         "the same at 12 MP": lambda: reader.read(phone),
         "watched round": game.play_round,
+        "calibration": lambda: Reader(from_photos(lessons[0], lessons[1])),
+        "one correction": learn_a_correction,
     }
     times = milliseconds(stages | ({"YOLO11n": yolo_pass(yolo)} if yolo else {}))
     unit = "YOLO11n" if yolo else "tidy photo"

@@ -18,7 +18,6 @@ import cv2
 import numpy as np
 import typer
 
-from granny_cv.game.verdict import judge
 from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
@@ -72,20 +71,20 @@ def filmed(rng: Rng, photo: Photo, seconds: float) -> Iterator[np.ndarray]:
     return (frames[number % len(frames)] for number in range(round(seconds * FPS)))
 
 
-def watched(played: Evening, rng: Rng, models: Path | None = None) -> Counter[str]:
+def watched(played: Evening, rng: Rng, models: Path | None = None, learns: bool = True) -> Counter[str]:
     """Each roll counts under what was expected of it and what came of it."""
     try:
         profile = from_photos(played.faces.image(), played.domes.image(), models=models)
     except CalibrationError:
         return Counter({"homes refused": 1}) + Counter(f"{roll.expect}: refused" for _, roll in played.rounds)
-    watcher, frames, tally = Watcher(Reader(profile, models)), 0, Counter[str]()
+    watcher, frames, tally = Watcher(Reader(profile, models), learns=learns), 0, Counter[str]()
     for bare, roll in played.rounds:
         calls = []
         for photo, seconds in [(bare, BARE_SECONDS)] * bool(bare) + [(roll, ROLL_SECONDS)]:
             for image in filmed(rng, photo or roll, seconds):
                 frames += 1
                 if settled := watcher.feed(image, frames / FPS):
-                    calls.append(outcome(judge(settled.reading), (photo or roll).pieces))
+                    calls.append(outcome(settled.reading, (photo or roll).pieces))
         result = next((each for each in ("wrong", "read") if each in calls), calls[-1] if calls else "silent")
         tally.update({f"{roll.expect}: {result}": 1, "extra calls": max(0, len(calls) - 1)})
     return tally

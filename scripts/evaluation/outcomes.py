@@ -10,7 +10,10 @@ from multiprocessing import Pool
 import cv2
 
 from granny_cv.evaluation.trials import Result, result_of
+from granny_cv.game.decoding import decode
+from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
+from granny_cv.reading import Reading
 from scripts.synth.games import Mark
 
 
@@ -19,8 +22,9 @@ def is_wrong(verdict: Verdict, marks: Sequence[Mark]) -> bool:
     return result_of(verdict, truth) is Result.WRONG
 
 
-def outcome(verdict: Verdict, marks: Sequence[Mark]) -> str:
-    """ "wrong", "read", or the status that gave no total."""
+def outcome(reading: Reading, marks: Sequence[Mark]) -> str:
+    """ "wrong", "read", or the status that gave no total. It is decoded as the referee decodes it."""
+    verdict = judge(decode(reading, Rules()))
     return (
         "wrong"
         if is_wrong(verdict, marks)
