@@ -1,6 +1,6 @@
 """The chance of every roll that some things could make, by dynamic programming over tallies of their labels.
 
-It leaves out only tallies that are a millionth as likely as the best so far and, to bound the time that a
+It leaves out only tallies that are 100,000 times less likely than the best so far and, to bound the time that a
 hopeless picture takes, those beyond the likeliest 200.
 """
 
@@ -14,7 +14,7 @@ from granny_cv.reading import IGNORE
 
 # Prior odds against a whole roll. They are higher than life, so that counting alone makes no token a piece.
 TOO_FEW, TOO_MANY = 0.1, 0.002
-_NEGLIGIBLE, _MOST_TALLIES = 1e-6, 200
+_NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200
 
 Tally = tuple[str, ...]  # labels, sorted
 MANY: Tally = ("", "")  # stands for every tally of more pieces than the set has

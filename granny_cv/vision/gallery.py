@@ -145,14 +145,14 @@ class Gallery:
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""
         return detection.score > _PLAIN_SCORE and (
-            self._any_shape or detection.half_apple > _LEAST_HALF_APPLE
+            self.of_any_shape or detection.half_apple > _LEAST_HALF_APPLE
         )
 
     def piece_shaped(self, seen: PoseEstimate, plainly: bool = False) -> bool:
         """False for most other tokens, which spares the networks that see faces."""
-        unlike = seen.chances[Pose.NOTHING] + (0 if self._any_shape else seen.chances[Pose.DISC])
+        unlike = seen.chances[Pose.NOTHING] + (0 if self.of_any_shape else seen.chances[Pose.DISC])
         return bool(1 - unlike > (_PLAIN_SHAPE if plainly else _LEAST_SHAPE))
 
     @cached_property
-    def _any_shape(self) -> bool:
+    def of_any_shape(self) -> bool:
         return bool(self.half_apples < 0.5 or self.builds[:, 1].min() < 0.2)

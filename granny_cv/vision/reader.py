@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.decoding import decode
+from granny_cv.game.decoding import decode, piece_chance
 from granny_cv.game.faces import WHOLE, piece_count
 from granny_cv.reading import EDGE, UNCLEAR, Area, Evidence, Piece, Reading
 from granny_cv.vision.colour import looks
@@ -28,9 +29,10 @@ from granny_cv.vision.studying import chances_of, study, with_learned
 from granny_cv.vision.things import Inspection, Thing, distinct_things
 
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
-_WORTH_KEEPING, _WORTH_A_SECOND_LOOK = 1e-3, 0.01  # chances of being a piece
-_SETTLED = 0.998  # the chance of an outcome that needs no second look
-_NEGLIGIBLE = 1e-5
+_MORE_AT_FIRST = 6  # things beyond the set's number, in the first pass
+_WORTH_KEEPING, _WORTH_A_SECOND_LOOK, _PLAINLY_A_PIECE = 1e-3, 0.01, 0.95  # chances of being a piece
+_SETTLED = 0.99  # the chance of an outcome that needs no second look
+_NEGLIGIBLE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,11 @@ class Findings:
 
     @property
     def beyond_doubt(self) -> bool:
+        """Whether every piece is named, and would be a piece without the others to vouch for it."""
         pieces = self.reading.pieces
-        return len(pieces) == self.reading.expected and all(p.label not in (EDGE, UNCLEAR) for p in pieces)
+        return len(pieces) == self.reading.expected and all(
+            one.label not in (EDGE, UNCLEAR) and piece_chance(one) > _PLAINLY_A_PIECE for one in pieces
+        )
 
     def index(self, piece: Piece) -> int:
         return self.places.index((piece.x, piece.y))
@@ -118,35 +123,39 @@ class Reader:
         self, picture: Inspection, arrivals: Arrivals = _all_thrown, hurried: bool = False
     ) -> Findings:
         """A glance at the likeliest things settles most rolls. Unless hurried, the rest get a second pass."""
-        fresh = _fresh([one for one in picture.detections if self.gallery.promising(one)], arrivals)
-        found = self._weigh(picture, self._glance(picture, [], fresh, plainly=True), arrivals)
+        promising = _fresh([one for one in picture.detections if self.gallery.promising(one)], arrivals)
+        found = self._weigh(picture, self._first_pass(picture, promising), arrivals)
         if not (hurried or (found.beyond_doubt and self.profile.inventory)):
-            found = self._weigh(picture, self._second_pass(picture, found, arrivals), arrivals)
-        return found if found.beyond_doubt else _with_flaws(picture, found)
+            found = self._weigh(picture, self._second_pass(picture, found, promising, arrivals), arrivals)
+        return found if hurried or found.beyond_doubt else _with_flaws(picture, found)
 
-    def _glance(
-        self, picture: Inspection, known: Sequence[Thing], detections: Sequence[Detection], plainly: bool
+    def _first_pass(self, picture: Inspection, detections: list[Detection]) -> list[Thing]:
+        """Of half apples, only the most piece-like things: if those hold a sure roll, the rest hold no piece."""
+        poses = picture.poses(detections)
+        shaped = distinct(one for one in poses if self.gallery.piece_shaped(one, plainly=True))
+        most = len(shaped) if self.gallery.of_any_shape else self.profile.piece_count + _MORE_AT_FIRST
+        return picture.glance(nlargest(most, shaped, lambda one: one.half_apple))
+
+    def _second_pass(
+        self, picture: Inspection, found: Findings, promising: list[Detection], arrivals: Arrivals
     ) -> list[Thing]:
-        seen = {one.detection for one in known}
-        poses = picture.poses([one for one in detections if one not in seen])
-        shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly)]
-        return picture.glance(distinct([*(one.estimate for one in known), *shaped])[len(known) :])
-
-    def _second_pass(self, picture: Inspection, found: Findings, arrivals: Arrivals) -> list[Thing]:
-        """A careful look at each doubtful thing and, while a piece may be missing, at all that is there."""
+        """A glance at the rest, and at all there is while a piece may be missing; then a look at each doubt."""
         things = list(found.testimony.scene.things) if found.testimony else []
-        chances = found.testimony.chances if found.testimony else np.zeros((0, 1))
-        if not self.profile.inventory or (chances[:, -1] < 0.05).sum() < self.profile.piece_count:
+        pieces, count = found.reading.pieces, self.profile.piece_count
+        rest = promising
+        if not self.profile.inventory or sum(piece_chance(one) > _PLAINLY_A_PIECE for one in pieces) < count:
             every = picture.detections + picture.overlooked
-            is_short = len(found.reading.pieces) < self.profile.piece_count
-            more = self._glance(
-                picture, things, every if is_short else _fresh(every, arrivals), plainly=False
-            )
-            things += more
-            chances = self._hear(picture, things, arrivals).chances if more else chances
+            rest = every if len(pieces) < count else _fresh(every, arrivals)
+        seen = {one.detection for one in things}
+        poses = picture.poses([one for one in rest if one not in seen])
+        shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=rest is promising)]
+        more = picture.glance(distinct([*(one.estimate for one in things), *shaped])[len(things) :])
+        if not (things := things + more) or not self.gallery.labels:
+            return []
+        testimony = self._hear(picture, things, arrivals) if more or not found.testimony else found.testimony
         doubtful = [
             one
-            for one, each in zip(things, chances, strict=True)
+            for one, each in zip(things, testimony.chances, strict=True)
             if each[:-2].max(initial=0) < _SETTLED and 1 - each[-1] > _WORTH_A_SECOND_LOOK
         ]
         careful = dict(zip(doubtful, picture.scrutinise(doubtful), strict=True))
