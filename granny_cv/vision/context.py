@@ -25,7 +25,7 @@ _POSES = [pose.name.lower() for pose in Pose]
 _TILTS = [45, 68, 112, 140]  # degrees
 
 
-def features(scene: Scene) -> Features:
+def context_features(scene: Scene) -> Features:
     groups = {
         "things": _of_things(scene) | _against_ignored(scene),
         "labels": {name: column * scene.taught for name, column in _matches(scene).items()}

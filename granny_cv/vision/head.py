@@ -75,7 +75,7 @@ def face_features(models: Models, image: np.ndarray, seen: Sequence[PoseEstimate
         for one in seen
         for step in range(turns)
     ]
-    return np.asarray(models.backbone(crops).reshape(len(seen), turns, -1).mean(1))
+    return np.asarray(models.backbone(crops).reshape(len(seen), turns, -1).mean(1)) if seen else np.empty(0)
 
 
 _copies: WeakKeyDictionary[Sample, dict[Models, np.ndarray]] = WeakKeyDictionary()

@@ -134,7 +134,7 @@ class Reader:
         poses = picture.poses(detections)
         shaped = distinct(one for one in poses if self.gallery.piece_shaped(one, plainly=True))
         most = len(shaped) if self.gallery.of_any_shape else self.profile.piece_count + _MORE_AT_FIRST
-        return picture.glance(nlargest(most, shaped, lambda one: one.half_apple))
+        return picture.glance(nlargest(most, shaped, lambda one: one.half_apple), self.gallery.of_any_shape)
 
     def _second_pass(
         self, picture: Inspection, found: Findings, promising: list[Detection], arrivals: Arrivals
@@ -149,7 +149,7 @@ class Reader:
         seen = {one.detection for one in things}
         poses = picture.poses([one for one in rest if one not in seen])
         shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=rest is promising)]
-        more = picture.glance(distinct([*(one.estimate for one in things), *shaped])[len(things) :])
+        more = picture.glance(distinct([*(one.estimate for one in things), *shaped])[len(things) :], any_shape=True)
         if not (things := things + more) or not self.gallery.labels:
             return []
         testimony = self._hear(picture, things, arrivals) if more or not found.testimony else found.testimony

@@ -15,6 +15,7 @@ from granny_cv.vision.colour import colours
 from granny_cv.vision.detector import CONFIDENT, Detection, circles, detect, detect_at_best_scale
 from granny_cv.vision.head import face_features
 from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
@@ -22,6 +23,7 @@ _MOST_DRIFT = 0.35  # radii; a detection that is moved farther may slide onto th
 _SEARCH_ZOOM = 1.6
 _PILE_REACH = 2.5  # radii
 _CAREFUL_TURNS = 3
+_MAYBE_FLAT = 0.1  # a chance
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -37,7 +39,7 @@ class Thing:
     embeddings: np.ndarray  # (tries at straightening its face, d)
     plain: float  # the logit of being a plain half
     colour: np.ndarray
-    features: np.ndarray  # for the fitted head
+    features: np.ndarray | None  # for the fitted head
     tokens_near: float = 0.0  # about how many flat things lie against it
 
     @property
@@ -67,9 +69,11 @@ class Inspection:
     def poses(self, detections: Sequence[Detection]) -> list[PoseEstimate]:
         return _once(self._poses, detections, lambda new: estimate_poses(self.models, self.image, new))
 
-    def glance(self, estimates: Sequence[PoseEstimate]) -> list[Thing]:
+    def glance(self, estimates: Sequence[PoseEstimate], any_shape: bool) -> list[Thing]:
+        """Unless pieces may be of `any_shape`, only what may be a flat face is shown to the backbone."""
+
         def glanced(new: list[PoseEstimate]) -> list[Thing]:
-            return self._things([one.detection for one in new], new, careful=False)
+            return self._things([one.detection for one in new], new, False, any_shape)
 
         return _once(self._glances, estimates, glanced)
 
@@ -79,7 +83,7 @@ class Inspection:
         def scrutinised(new: list[Thing]) -> list[Thing]:
             centred = [one.estimate.recentred(_MOST_DRIFT) for one in new]
             estimates = estimate_poses(self.models, self.image, centred, careful=True)
-            return self._things([one.detection for one in new], estimates, careful=True)
+            return self._things([one.detection for one in new], estimates, True, True)
 
         return _once(self._scrutinies, things, scrutinised)
 
@@ -101,19 +105,22 @@ class Inspection:
         ]
 
     def _things(
-        self, detections: list[Detection], estimates: list[PoseEstimate], careful: bool
+        self, detections: list[Detection], estimates: list[PoseEstimate], careful: bool, any_shape: bool
     ) -> list[Thing]:
         tries = [
             [one.face(self.image), *(one.near_misses(self.image) if careful else [])] for one in estimates
         ]
         embeddings, plain = self.models.embedding([face for faces in tries for face in faces])
         ends = np.cumsum([len(faces) for faces in tries])[:-1]
+        shown = [one for one in estimates if any_shape or one.pose[Pose.FLAT] > _MAYBE_FLAT]
+        turns = _CAREFUL_TURNS if careful else 1
+        features = dict(zip(shown, face_features(self.models, self.image, shown, turns), strict=True))
         figures = (
             [Face(faces[0], one.face_axes) for faces, one in zip(tries, estimates, strict=True)],
             np.split(embeddings, ends),
             [float(each.mean()) for each in np.split(plain, ends)],
             colours([faces[0] for faces in tries]),
-            face_features(self.models, self.image, estimates, _CAREFUL_TURNS if careful else 1),
+            [features.get(one) for one in estimates],
             self._tokens_near(detections).tolist(),
         )
         return [Thing(*each) for each in zip(detections, estimates, *figures, strict=True)]

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.vision.colour import INK, MAIN, tone_and_hue
-from granny_cv.vision.context import features
+from granny_cv.vision.colour import INK, tone_and_hue
+from granny_cv.vision.context import context_features
 from granny_cv.vision.outputs import SOLID, Pose
 from granny_cv.vision.overlay import residual
 from granny_cv.vision.scene import Arrival, Scene
@@ -37,24 +37,25 @@ def prior(scene: Scene) -> Terms:
 
 def context(scene: Scene) -> Terms:
     """By a network that sees every thing beside the others and the samples. It has only ever seen renders."""
-    chances = scene.models.context(features(scene))
+    chances = scene.models.context(context_features(scene))
     logs = np.log(chances + 1e-5) - np.log(1 - chances[:, -1:] + 1e-5)
     is_ignore = np.arange(chances.shape[1]) == chances.shape[1] - 1
     return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
 
 
 def shape(scene: Scene) -> Terms:
+    """By the pose network. The context network has heard it too, but is little believed about stand-ins."""
     flat, _, edge = scene.stances.T
     their_sides = scene.gallery.poses[:, SOLID] + 1e-6
     sides = np.log(scene.stances @ (their_sides / their_sides.max(1, keepdims=True)).T ** 2 + 1e-3)
     as_samples = np.log(scene.builds_alike + 0.003)
     nothing, on_edge = np.array([one.estimate.pose[[Pose.NOTHING, Pose.EDGE]] for one in scene.things]).T
-    terms = {
+    stand_in = 1 - scene.gallery.half_apples
+    return {
         "side up": _term(scene, sides, np.log(edge + 1e-3), np.log(flat + 1e-3)),
-        "built as its samples": _term(scene, as_samples, unclear=as_samples.max(1)),
-        "on edge": _term(scene, edge=np.log((on_edge + 1e-3) / (1 - on_edge - nothing + 1e-3))),
+        "built as its samples": stand_in * _term(scene, as_samples, unclear=as_samples.max(1)),
+        "on edge": stand_in * _term(scene, edge=np.log((on_edge + 1e-3) / (1 - on_edge - nothing + 1e-3))),
     }
-    return _each_kind(scene, terms)
 
 
 def view(scene: Scene) -> Terms:
@@ -76,7 +77,6 @@ def likeness(scene: Scene) -> Terms:
     plain = np.clip([[one.plain] for one in scene.things], -10, 10) / 3
     return {
         "close": _term(scene, 8 * np.maximum(alike - 0.75, 0)),
-        "behind the best": _term(scene, 8 * (alike - best) * scene.clarity[:, None] * scene.taught),
         "uniform stand-ins": _term(scene, uniform),
         "behind the usual": _term(scene, uniform * 8 * np.clip(best - usual, -0.5, 0)),
         "plain, untaught": _term(scene, plain * (is_half & ~scene.taught)),
@@ -86,13 +86,17 @@ def likeness(scene: Scene) -> Terms:
 def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     distances = np.full((2, len(scene.things), len(scene.gallery.labels)), np.nan)
-    if fitted := scene.gallery.head:
-        distances = fitted.distances(np.array([one.features for one in scene.things]), scene.gallery.labels)
+    seen = [at for at, one in enumerate(scene.things) if one.features is not None]
+    if seen and (fitted := scene.gallery.head):
+        features = np.array([scene.things[at].features for at in seen])
+        distances[:, seen] = fitted.distances(features, scene.gallery.labels)
     least = np.fmin.reduce(distances, axis=2, keepdims=True)
     behind = np.nan_to_num(least - distances).sum(0) * scene.clarity[:, None]
-    nearest, stand_in = np.nan_to_num(least[1]), 3 * (1 - scene.gallery.half_apples) * scene.taught
-    terms = {"behind the best": _term(scene, 4 * behind), "not first": _term(scene, 2 * np.tanh(8 * behind))}
-    return _more_for_stand_ins(scene, terms) | {
+    nearest = np.nan_to_num(least[1], nan=_USUAL_DISTANCE)
+    stand_in = 3 * (1 - scene.gallery.half_apples) * scene.taught
+    return {
+        "behind the best": _term(scene, 4 * behind),
+        "not first": _term(scene, 2 * np.tanh(8 * behind)),
         "near a sample": _term(scene, stand_in * np.clip(_USUAL_DISTANCE - nearest, -1, 1)),
         "as near as the rest": _term(scene, stand_in * np.clip(scene.usual(nearest) - nearest, -2, 0.5)),
     }
@@ -109,38 +113,26 @@ def overlay(scene: Scene) -> Terms:
             left = np.log([residual(thing.face, sample.face) for sample in samples])
             worse[at] = left.max() - left.min()
             worse[at, rivals] = left - left.min()
-    return _more_for_stand_ins(scene, {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)})
+    return {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)}
 
 
-def colour(scene: Scene) -> Terms:
-    """Beside each label's nearest sample, allowing for the light that the other pieces are in."""
-    shifts, terms = scene.colour_shifts, {}
-    for name, shift in (("paint", shifts[:, :, MAIN] - scene.light), ("ink", shifts[:, :, INK])):
-        tone, hue = tone_and_hue(shift)
-        for aspect, apart in (("tone", np.tanh(2 * np.abs(tone))), ("hue", np.tanh(5 * hue))):
-            terms[f"{name} {aspect}"] = _term(scene, 3 * (0.3 - apart) * scene.taught)
-    return _more_for_stand_ins(scene, terms)
+def ink(scene: Scene) -> Terms:
+    """The embedding makes too little of one drawing in two inks."""
+    apart = np.tanh(5 * tone_and_hue(scene.colour_shifts[:, :, INK])[1])
+    return {"hue": _term(scene, 3 * (0.3 - apart) * scene.taught * (1 - scene.gallery.half_apples))}
 
 
 def tokens(scene: Scene) -> Terms:
     """Likeness to the things that are known to be no pieces."""
     alike = scene.similarity_to_ignored.max(1, initial=0)
-    return {
-        "like one": _term(scene, ignore=8 * np.maximum(alike - 0.5, 0)),
-        "more like one": _term(
-            scene, ignore=2 * np.tanh(6 * (alike - scene.similarity.max(1))) * (alike > 0.5)
-        ),
-    }
+    return {"like one": _term(scene, ignore=8 * np.maximum(alike - 0.5, 0))}
 
 
 def size(scene: Scene) -> Terms:
     """A set's pieces are of one size, as nearly as its samples are."""
     taught = [one.radius for one in scene.gallery.taught]
     off = np.abs(scene.plane.sizes) / (0.06 + (np.log(taught).std() if taught else 0.02))
-    return {
-        "a little off": _for_a_piece(scene, -np.minimum(off, 2)),
-        "far off": _for_a_piece(scene, -np.clip(off - 2, 0, 8)),
-    }
+    return {"far off": _for_a_piece(scene, -np.clip(off - 2, 0, 12))}
 
 
 def place(scene: Scene) -> Terms:
@@ -153,8 +145,11 @@ def place(scene: Scene) -> Terms:
     outlying = np.log(np.clip(to_middle / max(float(scene.usual(to_middle)), 3), 1.5, 8) / 1.5)
     scores = np.array([one.detection.score for one in scene.things])
     over = (np.clip(1.6 - apart, 0, 1) * (scores > scores[:, None])).max(1)
-    far = {"astray": _for_a_piece(scene, -2 * astray), "outlying": _for_a_piece(scene, -2 * outlying)}
-    return {**_each_kind(scene, far), "over another": _for_a_piece(scene, -3 * over)}
+    return {
+        "astray": _for_a_piece(scene, -2 * astray),
+        "outlying": _for_a_piece(scene, -2 * outlying),
+        "over another": _for_a_piece(scene, -3 * over),
+    }
 
 
 def arrival(scene: Scene) -> Terms:
@@ -168,7 +163,7 @@ def arrival(scene: Scene) -> Terms:
 
 WITNESSES: Mapping[str, Witness] = {
     one.__name__: one
-    for one in (prior, context, shape, view, likeness, head, overlay, colour, tokens, size, place, arrival)
+    for one in (prior, context, shape, view, likeness, head, overlay, ink, tokens, size, place, arrival)
 }
 
 
@@ -190,10 +185,3 @@ def _each_kind(scene: Scene, terms: Terms) -> Terms:
     """Shape says much of half apples and little of stand-ins, so each has a weight of its own."""
     shares = {"half apples": scene.gallery.half_apples, "stand-ins": 1 - scene.gallery.half_apples}
     return {f"{name}, {kind}": term * share for name, term in terms.items() for kind, share in shares.items()}
-
-
-def _more_for_stand_ins(scene: Scene, terms: Terms) -> Terms:
-    """Looks count for every set, and the more where shape cannot help."""
-    return terms | {
-        f"{name}, stand-ins": term * (1 - scene.gallery.half_apples) for name, term in terms.items()
-    }

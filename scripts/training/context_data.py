@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from granny_cv.vision.context import features
+from granny_cv.vision.context import context_features
 from granny_cv.vision.crops import turn
 from granny_cv.vision.detector import sigmoid
 from granny_cv.vision.gallery import References
@@ -43,7 +43,7 @@ def lesson(rng: Rng, case: Case) -> Lesson:
         things=_unfamiliar(rng, things, strength, bias),
         arrivals=[Arrival.WITH_THROW] * len(things),
     )
-    return features(altered), right
+    return context_features(altered), right
 
 
 def _biased(samples: References, bias: np.ndarray) -> References:
