@@ -25,7 +25,8 @@ def readings() -> Iterator[str]:
         for path in sorted(folder.glob("roll-*.jpg")):
             found = reader.examine(reader.inspect(load_photo(path)))
             verdict = judge(found.reading)
-            yield f"{folder.name}/{path.name} {verdict.status} {verdict.score.total if verdict.score else '-'}"
+            total = verdict.score.total if verdict.score else "-"
+            yield f"{folder.name}/{path.name} {verdict.status} {total}"
             for piece in found.reading.pieces:
                 said = found.witnesses(piece)
                 face = max(said["prior"], key=lambda label: sum(each[label] for each in said.values()))

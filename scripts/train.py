@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -19,29 +19,42 @@ import torch
 import typer
 
 from granny_cv.files import write_atomic
-from granny_cv.vision.models import MANIFEST, load_models
+from granny_cv.vision.models import MANIFEST, Models, load_models
+from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
 from scripts.training import evidence_stages as stages
 from scripts.training.backbone import write_backbone
+from scripts.training.blending import blend
 from scripts.training.fitting import Schedule, fit
+from scripts.training.scene_library import SceneLibrary, render_shard
 
 Job = Callable[[], object]
-_PIXEL_NETWORKS = ("detector", "pose", "stance", "embedding")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    pixels: Schedule | None  # None keeps the networks that it starts from
+    scenes: tuple[int, int]  # shards, and sets in each
+    detector: Schedule
+    pose: Schedule
+    embedding: Schedule
     homes: tuple[int, int]  # shards, and homes in each
-    context: tuple[int, float]  # steps, and the learning rate
+    context: Schedule
+    blend: dict[str, float] = field(default_factory=dict)
 
 
+_BRIEF, _KEPT = Schedule(2, 1e-3), Schedule(0, 0)
 RECIPES = {
-    "full": Recipe(Schedule(100_000, 4e-3, 170), (240, 6), (20_000, 6e-3)),
-    "fine-tune": Recipe(Schedule(100_000, 2e-3, 540), (32, 6), (1500, 1e-3)),
-    "refit": Recipe(None, (32, 6), (600, 3e-4)),
-    "smoke": Recipe(Schedule(60, 2e-2), (1, 1), (2, 1e-3)),
-}
+    "full": Recipe(
+        (80, 100), Schedule(40000, 3e-3), Schedule(60000, 3e-3), Schedule(20000, 3e-3),
+        (240, 6), Schedule(20000, 6e-3),
+    ),
+    "fine-tune": Recipe(
+        (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(1600, 4e-4),
+        (100, 6), Schedule(4000, 2e-3), {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
+    ),
+    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 6), Schedule(600, 3e-4)),
+    "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), _BRIEF),
+}  # fmt: skip
 
 
 def main(
@@ -54,7 +67,7 @@ def main(
 ) -> None:
     """--recipe is full, fine-tune, refit (all that follows the pixel networks) or smoke.
 
-    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with a labels.json.
+    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with labels.json.
     The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
     """
     if recipe not in RECIPES or (recipe in ("fine-tune", "refit") and not start):
@@ -63,10 +76,10 @@ def main(
         )
     if unlabelled := [folder for folder in real or () if not (folder / stages.LABELS).exists()]:
         raise typer.BadParameter(f"{unlabelled[0]} has no {stages.LABELS}.", param_hint="--real")
-    for stage, jobs in _stages(work, recipe, start, real or [], workers).items():
+    for stage, jobs in _stages(work, recipe, start, real or []).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)
-            if workers == 1 or len(jobs) == 1:  # a lone job may start workers of its own
+            if workers == 1:
                 for job in jobs:
                     _run(job)
             else:
@@ -78,24 +91,36 @@ def main(
     print("The models are in", work / "models")
 
 
-def _stages(
-    work: Path, name: str, start: Path | None, real: list[Path], workers: int
-) -> dict[str, list[Job]]:
+def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict[str, list[Job]]:
     recipe, downloads = RECIPES[name], name != "smoke"
     shards, homes = range(recipe.homes[0]), recipe.homes[1]
+    scenes, sets = recipe.scenes
     return {
-        "assets": [partial(_fetch if downloads else draw_assets, work / "assets")],
-        "pixels": [partial(_fit, work, recipe.pixels, start, workers)],
+        "assets": [
+            partial(_fetch if downloads else draw_assets, work / "assets"),
+            partial(stages.write_manifest, work / "models", {}, {}),
+        ],
+        "scenes": [partial(render_shard, work / "assets", work / "scenes", sets, n) for n in range(scenes)],
+        "detector": [partial(_fit, work, start, "detector", recipe.detector)],
+        "crops": [
+            partial(_fit, work, start, "pose", recipe.pose),  # it learns from the detector's false alarms
+            partial(_fit, work, start, "embedding", recipe.embedding),
+        ],
+        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
         "backbone": [partial(_make_first_reader, work, start, downloads)],
         "homes": [partial(stages.render_homes, work, homes, shard) for shard in shards],
-        "cases": [partial(stages.read_homes, work, shard) for shard in shards]
-        + [partial(stages.read_real_set, work, folder) for folder in real],
+        "cases": [
+            *(partial(stages.read_homes, work, shard) for shard in shards),
+            *(partial(stages.read_real_set, work, folder) for folder in real),
+        ],
         "members": [
-            partial(stages.fit_member, work, *recipe.context, start, n) for n in range(stages.MEMBERS)
+            partial(stages.fit_member, work, recipe.context, start, n) for n in range(stages.MEMBERS)
         ],
         "context": [partial(stages.join_members, work)],
-        "witnesses": [partial(stages.hear_homes, work, shard) for shard in shards]
-        + [partial(stages.hear_real_set, work, folder) for folder in real],
+        "witnesses": [
+            *(partial(stages.hear_homes, work, shard) for shard in shards),
+            *(partial(stages.hear_real_set, work, folder) for folder in real),
+        ],
         "evidence": [partial(_finish, work, name, start, real)],
     }
 
@@ -112,17 +137,18 @@ def _fetch(folder: Path) -> None:
     fetch(folder)
 
 
-def _fit(work: Path, schedule: Schedule | None, start: Path | None, workers: int) -> None:
-    if schedule:
-        fit(work, schedule, start, workers)
-    elif start:
-        stages.copy_networks(start, work / "models", _PIXEL_NETWORKS)
+def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
+    if start and schedule == _KEPT:
+        stages.copy_networks(start, work / "models", ("pose", "stance") if task == "pose" else (task,))
+        return
+    library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"), Models(work / "models"))
+    fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
 
 
 def _make_first_reader(work: Path, start: Path | None, download: bool) -> None:
     """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look."""
     shipped, first = load_models(), work / "first"
-    stages.copy_networks(work / "models", first, _PIXEL_NETWORKS)
+    stages.copy_networks(work / "models", first, ("detector", "pose", "stance", "embedding"))
     stages.copy_networks(shipped.folder, first, ["context"])
     stages.write_manifest(first, shipped.weights, shipped.feature_names)
     if start:

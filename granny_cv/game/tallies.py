@@ -1,7 +1,7 @@
 """The chance of every roll that some things could make, by dynamic programming over tallies of their labels.
 
-It leaves out only tallies that are 100,000 times less likely than the best so far and, to bound the time that a
-hopeless picture takes, those beyond the likeliest 200.
+It leaves out only tallies that are 100,000 times less likely than the best so far and, to bound the time
+that a hopeless picture takes, those beyond the likeliest 200.
 """
 
 from __future__ import annotations

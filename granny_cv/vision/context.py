@@ -1,4 +1,4 @@
-"""What the context network weighs: features of each thing, of each thing as each label, and of each two things.
+"""What the context network weighs: features of each thing, of it as each label, and of each two things.
 
 None names a colour or a drawing; they say how well things agree. Each is scaled to about -1 to 1.
 A model folder's manifest lists the names that its network was trained with.

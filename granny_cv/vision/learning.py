@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from granny_cv.vision.things import Inspection
 from granny_cv.vision.detector import CONFIDENT, Detection
 from granny_cv.vision.gallery import sample_of
 from granny_cv.vision.profile import PLAY, Sample
 from granny_cv.vision.reader import Findings, Reader
+from granny_cv.vision.things import Inspection
 from granny_cv.vision.tokens import spare_pieces, token_samples
 
 _MOST_A_ROLL = 2  # of pieces, and as many of tokens

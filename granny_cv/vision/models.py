@@ -26,7 +26,7 @@ _REMEDY = Message("models-remedy")
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """The context network's `inputs`: "things" (n, ...), "labels" (n, labels, ...) and "pairs" (n, n, ...)."""
+    """For the context network: "things" (n, ...), "labels" (n, labels, ...) and "pairs" (n, n, ...)."""
 
     inputs: dict[str, np.ndarray]
     names: dict[str, list[str]]  # along each input's last axis

@@ -31,6 +31,7 @@ from granny_cv.vision.things import Inspection, Thing, distinct_things
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
 _MORE_AT_FIRST = 6  # things beyond the set's number, in the first pass
 _WORTH_KEEPING, _WORTH_A_SECOND_LOOK, _PLAINLY_A_PIECE = 1e-3, 0.01, 0.95  # chances of being a piece
+_BEYOND_DOUBT = 0.98
 _SETTLED = 0.99  # the chance of an outcome that needs no second look
 _NEGLIGIBLE = 1e-4
 
@@ -45,10 +46,10 @@ class Findings:
 
     @property
     def beyond_doubt(self) -> bool:
-        """Whether every piece is named, and would be a piece without the others to vouch for it."""
+        """Whether the roll is surer than a total needs, so that no closer look is worth its time."""
         pieces = self.reading.pieces
         return len(pieces) == self.reading.expected and all(
-            one.label not in (EDGE, UNCLEAR) and piece_chance(one) > _PLAINLY_A_PIECE for one in pieces
+            one.label not in (EDGE, UNCLEAR) and one.confidence > _BEYOND_DOUBT for one in pieces
         )
 
     def index(self, piece: Piece) -> int:
@@ -130,7 +131,7 @@ class Reader:
         return found if hurried or found.beyond_doubt else _with_flaws(picture, found)
 
     def _first_pass(self, picture: Inspection, detections: list[Detection]) -> list[Thing]:
-        """Of half apples, only the most piece-like things: if those hold a sure roll, the rest hold no piece."""
+        """The things most like half apples. If those hold a sure roll, the rest hold no piece."""
         poses = picture.poses(detections)
         shaped = distinct(one for one in poses if self.gallery.piece_shaped(one, plainly=True))
         most = len(shaped) if self.gallery.of_any_shape else self.profile.piece_count + _MORE_AT_FIRST
@@ -139,7 +140,7 @@ class Reader:
     def _second_pass(
         self, picture: Inspection, found: Findings, promising: list[Detection], arrivals: Arrivals
     ) -> list[Thing]:
-        """A glance at the rest, and at all there is while a piece may be missing; then a look at each doubt."""
+        """A glance at the rest, searching wider if a piece may be missing, then a look at each doubt."""
         things = list(found.testimony.scene.things) if found.testimony else []
         pieces, count = found.reading.pieces, self.profile.piece_count
         rest = promising
@@ -149,7 +150,9 @@ class Reader:
         seen = {one.detection for one in things}
         poses = picture.poses([one for one in rest if one not in seen])
         shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=rest is promising)]
-        more = picture.glance(distinct([*(one.estimate for one in things), *shaped])[len(things) :], any_shape=True)
+        more = picture.glance(
+            distinct([*(one.estimate for one in things), *shaped])[len(things) :], any_shape=True
+        )
         if not (things := things + more) or not self.gallery.labels:
             return []
         testimony = self._hear(picture, things, arrivals) if more or not found.testimony else found.testimony

@@ -24,9 +24,12 @@ def read(photos: Album, models: Path | None = None, hurried: bool = False) -> Co
         reader = Reader(from_photos(photos.faces.image(), photos.domes.image(), models=models), models)
     except CalibrationError:
         return Counter({"homes refused": 1}) + Counter(f"{roll.expect}: refused" for roll in photos.rolls)
-    readings = (reader.examine(reader.inspect(roll.image()), hurried=hurried).reading for roll in photos.rolls)
+    readings = (
+        reader.examine(reader.inspect(roll.image()), hurried=hurried).reading for roll in photos.rolls
+    )
     return Counter(
-        f"{roll.expect}: {outcome(reading, roll.pieces)}" for roll, reading in zip(photos.rolls, readings, strict=True)
+        f"{roll.expect}: {outcome(reading, roll.pieces)}"
+        for roll, reading in zip(photos.rolls, readings, strict=True)
     )
 
 

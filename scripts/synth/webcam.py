@@ -46,18 +46,6 @@ def white_balance(rng: Rng) -> np.ndarray:
     return np.asarray(np.exp([-warmth, rng.normal(0, 0.035), warmth]))
 
 
-def at_dusk(rng: Rng, image: np.ndarray, chance: float, radii_across: float) -> np.ndarray:
-    """By this chance, as a camera that is short of light would have it: soft, dim and blotchy."""
-    if rng.random() > chance:
-        return image
-    height, width = image.shape[:2]
-    soft = cv2.GaussianBlur(image, (0, 0), width / radii_across * rng.uniform(0.02, 0.06))
-    coarseness, strength = rng.uniform(1.3, 3), rng.uniform(2, 8)
-    noise = rng.standard_normal((int(height / coarseness), int(width / coarseness), 3), np.float32)
-    blotches = cv2.resize(noise, (width, height))
-    return cv2.addWeighted(soft, rng.uniform(0.6, 1), blotches, strength, 0, dtype=cv2.CV_8U)
-
-
 @cache
 def _static() -> np.ndarray:
     return np.random.default_rng(0).standard_normal((1400, 2200, 3), np.float32)

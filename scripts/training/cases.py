@@ -1,4 +1,4 @@
-"""Cases to fit the evidence on: the scenes that the reader itself makes of labelled pictures, and the truth."""
+"""Cases to fit the evidence on: the reader's own scenes of labelled pictures, and the truth."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def of_an_album(rng: Rng, models: Models, album: Album, stranger: Album) -> Iter
 
 
 def of_an_evening(rng: Rng, models: Models, evening: Evening) -> Iterator[Case]:
-    """With the table's memory. Sometimes a piece is left out of the throw, or a thing is put down after it."""
+    """With the table's memory. Sometimes a piece is left lying, or a thing comes after the throw."""
     reader, memory = Reader(_taught(rng, models, evening.faces, evening.domes), models.folder), TableMemory()
 
     def look(image: np.ndarray) -> Findings:
@@ -140,7 +140,7 @@ def _case(found: Findings, truths: Sequence[Truth], complete: bool = True) -> It
     right = np.tile((outcomes == IGNORE) | (not complete), (len(scene.things), 1))
     apart = np.array([np.hypot(*(scene.centres - [one.x, one.y]).T) / one.radius for one in truths])
     while apart.min(initial=1) < _NEAR:
-        piece, thing = np.unravel_index(apart.argmin(), apart.shape)
+        piece, thing = divmod(int(apart.argmin()), apart.shape[1])
         right[thing] = np.isin(outcomes, list(truths[piece].outcomes))
         apart[piece], apart[:, thing] = 1, 1
     yield Case(replace(scene), right)  # without what the scene has cached
@@ -214,7 +214,7 @@ def _with_a_token(rng: Rng, image: np.ndarray, found: Sequence[Detection], roll:
     if not (token := max(others, key=lambda one: one.half_apple, default=None)):
         return image
     spots = pieces.mean(0) + rng.normal(0, 4 * token.radius, (20, 2))
-    x, y = next((spot for spot in spots if is_clear(*spot, token.radius)), (token.x, token.y))
+    x, y = next((spot for spot in spots if is_clear(spot[0], spot[1], token.radius)), (token.x, token.y))
     moved = cv2.warpAffine(image, np.array([[1, 0, x - token.x], [0, 1, y - token.y]]), image.shape[1::-1])
     return _patched(image, moved, x, y, 1.15 * token.radius)
 

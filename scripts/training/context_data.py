@@ -29,7 +29,7 @@ def lesson(rng: Rng, case: Case) -> Lesson:
         is_stray, rng.choice([1, 0.85, 0.6]), rng.choice([1, 1, 1, 0.3])
     )
     kept[0] |= not kept.any()
-    chosen = sorted(np.flatnonzero(kept), key=is_stray.__getitem__)[:_MOST_THINGS]
+    chosen = sorted(np.flatnonzero(kept).tolist(), key=is_stray.__getitem__)[:_MOST_THINGS]
     things, right = [scene.things[at] for at in chosen], case.right[chosen]
     if rng.random() < 0.1:
         things.append(_of_another_size(rng, things[rng.integers(len(things))]))

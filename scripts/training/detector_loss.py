@@ -2,107 +2,101 @@
 
 from __future__ import annotations
 
-import math
-
+import cv2
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from granny_cv.vision.crops import DETECTOR_STRIDE
-from granny_cv.vision.detector import BEST_RADIUS, FAINTEST
+from granny_cv.vision.crops import DETECTOR_STRIDE, detector_input
 from granny_cv.vision.outputs import Map
-from scripts.synth import training_scenes
+from scripts.synth.paint import Rng
 from scripts.synth.things import Kind
-from scripts.training.augmenting import Dice, channel_orders, each, frames, repainted, rephotographed
-from scripts.training.scene_library import SceneLibrary, Truth, places
+from scripts.synth.training_scenes import SCENE_WIDTH
+from scripts.training.scene_library import SceneLibrary, at_dusk, decoded, relighting, repainting
 
-WIDTH, HEIGHT, BATCH = 160, 128, 96
+WIDTH, HEIGHT, BATCH = 160, 128, 16
+_COLUMNS, _ROWS = np.meshgrid(np.arange(WIDTH // DETECTOR_STRIDE), np.arange(HEIGHT // DETECTOR_STRIDE))
+NEAR, COUNTED = len(Map), len(Map) + 1  # extra target channels: weights of the regression and of the centres
 
 
-def windows(library: SceneLibrary, scenes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """A scaled, perhaps mirrored window on each scene: pictures, their centres, and their pixels' steps."""
-    dice = Dice(len(scenes), library.device)
-    usual, unusual = dice.uniform(math.log(7.5), math.log(17)), dice.uniform(math.log(5), math.log(38))
-    step = library.radii[scenes] / torch.where(dice.chance(0.82), usual, unusual).exp()
-    steps = frames(torch.zeros_like(step), dice.sign()) * step[:, None, None]
-    sides = ((training_scenes.WIDTH, WIDTH), (training_scenes.HEIGHT, HEIGHT))
-    centres = torch.stack(
-        [whole / 2 + (whole - part * step) * dice.uniform(-0.5, 0.5) for whole, part in sides], 1
+def _window(rng: Rng, image: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """A scaled, perhaps mirrored window on the picture, and the map from its pixels to the window's."""
+    size = np.array(image.shape[1::-1])
+    scaled = np.maximum(np.round(size * scale), 8).astype(int)
+    # Shrunk as the reader shrinks: by halves, then what is left.
+    while image.shape[1] >= 2 * scaled[0]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    image = cv2.resize(image, scaled.tolist(), interpolation=cv2.INTER_LINEAR)
+    shift = np.round((np.array([WIDTH, HEIGHT]) - scaled) * rng.random(2))
+    move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]])
+    if rng.random() < 0.5:
+        move[0] = [-1, 0, WIDTH - 1 - shift[0]]
+    window = cv2.warpAffine(
+        image, move, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST, borderValue=cv2.mean(image)
     )
-    # Shrunk as the reader shrinks: to twice the size, then by half.
-    pictures = functional.avg_pool2d(library.cut(scenes, centres, steps / 2, 2 * WIDTH, 2 * HEIGHT), 2)
-    inside = _inside(*places(centres, steps, WIDTH, HEIGHT), 2)
-    pictures = torch.where(inside[:, None], pictures, pictures.mean((2, 3), keepdim=True))
-    return rephotographed(repainted(pictures, channel_orders(dice, 0.2)), dice, BEST_RADIUS), centres, steps
+    x, y = scaled / size
+    return window, move @ [[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]
 
 
-def _inside(x: Tensor, y: Tensor, margin: float = 0) -> Tensor:
-    width, height = training_scenes.WIDTH, training_scenes.HEIGHT
-    return ((x - width / 2).abs() < width / 2 + margin) & ((y - height / 2).abs() < height / 2 + margin)
-
-
-def loss(network: nn.Module, library: SceneLibrary, share: float) -> dict[str, Tensor]:
-    scenes = library.any_scenes(math.ceil(BATCH * share))
-    pictures, centres, steps = windows(library, scenes)
-    levels = ((pictures * 255 + 16).log() - 4.7) * 2  # as `crops.detector_input`
-    said = network(levels.contiguous(memory_format=torch.channels_last)).contiguous().unbind(1)
-
-    # Figures are (scene, thing, row, column), and lengths are in cells.
-    truth, cells = Truth(library.truth[scenes]), steps * DETECTOR_STRIDE
-    x, y = places(centres, cells, WIDTH // DETECTOR_STRIDE, HEIGHT // DETECTOR_STRIDE)
-    right = (truth["centre"][..., 0, None, None] - x[:, None]) / each(cells[:, 0, 0])
-    down = (truth["centre"][..., 1, None, None] - y[:, None]) / each(cells[:, 1, 1])
-    reach = (truth["radius"] / cells[:, 1, 1, None]).clamp(min=0.1)[..., None, None]
-    apart = right**2 + down**2
-    nearest = apart.amin((2, 3), keepdim=True)
-    thing = ((truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0))[..., None, None]
-    wanted = (truth["visible"] >= 0.25) & _inside(*truth["centre"].unbind(2))
-    wanted = thing & wanted[..., None, None] & (nearest < 0.51)
-    near = thing & (apart < (0.6 * reach) ** 2)
-    counted = ~(near & ~wanted).any(1)
-    bumps = ((nearest - apart) / (2 * (0.27 * reach).clamp(min=0.6) ** 2)).exp() * wanted
-    bump, owner = bumps.max(1)
-
-    def owned(figures: Tensor) -> Tensor:
-        return figures.expand_as(apart).gather(1, owner[:, None])[:, 0]
-
-    weight = bump * (bump > 0.2) / owned(bumps.sum((2, 3), keepdim=True)).clamp(min=1)
-    peak, chance = (bump == 1).float(), said[Map.CENTRE].sigmoid()
-    focus = peak * (1 - chance) ** 2 + (1 - bump) ** 4 * chance**2 * counted
-    count = peak.sum().clamp(min=30)
-    misplaced = ((said[Map.RIGHT] - owned(right)).abs() + (said[Map.DOWN] - owned(down)).abs()) / owned(reach)
-    missized = (said[Map.LOG_RADIUS] - owned(reach).log()).abs()
-    half_apple = owned((truth["kind"] == Kind.HALF_APPLE).float()[..., None, None])
-    mistaken = cross_entropy(said[Map.HALF_APPLE], half_apple, reduction="none")
-    with torch.no_grad():
-        seen = torch.stack(
-            [
-                x + said[Map.RIGHT] * cells[:, 0, 0, None, None],
-                y + said[Map.DOWN] * cells[:, 1, 1, None, None],
-                said[Map.LOG_RADIUS].clamp(-1, 4).exp() * cells[:, 1, 1, None, None],
-            ],
-            3,
+def example(rng: Rng, library: SceneLibrary) -> tuple[int, np.ndarray, np.ndarray]:
+    """A scene's number (-1 for a photograph with nothing on it), a window on it, and the target maps."""
+    target = np.zeros((len(Map) + 2, *_ROWS.shape), np.float32)
+    target[COUNTED] = 1
+    if rng.random() < 0.06:
+        photo = library.assets.picture(rng, str(rng.choice(["photo", "texture"])))
+        top, left = (rng.integers(max(1, side - 400)) for side in photo.shape[:2])
+        return -1, _window(rng, photo[top : top + 400, left : left + 400], rng.uniform(0.4, 1))[0], target
+    number, scene = library.any_scene(rng)
+    while not library.hardness.wanted(rng, number):
+        number, scene = library.any_scene(rng)
+    image = at_dusk(rng, decoded(scene.jpeg), 0.05)
+    radius = np.exp(
+        rng.uniform(np.log(7.5), np.log(17)) if rng.random() < 0.86 else rng.uniform(np.log(5), np.log(36))
+    )
+    scale = radius / (image.shape[1] / SCENE_WIDTH)
+    window, move = _window(rng, image, scale)
+    to_cells = (move - [[0, 0, (DETECTOR_STRIDE - 1) / 2]] * 2) / DETECTOR_STRIDE
+    for thing in scene.truth[scene.truth["kind"] < Kind.CLUTTER]:
+        x, y = to_cells @ [*thing["centre"], 1]
+        reach = thing["radius"] * scale / DETECTOR_STRIDE
+        if not (-reach < x < _ROWS.shape[1] + reach and -reach < y < _ROWS.shape[0] + reach):
+            continue
+        apart = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
+        if thing["visible"] < 0.25 or apart.min() > 0.51:
+            target[COUNTED][apart < (0.6 * reach) ** 2] = 0
+            continue
+        bump = np.exp((apart.min() - apart) / (2 * max(0.6, 0.27 * reach) ** 2))
+        own = (bump > target[Map.CENTRE]) & (bump > 0.2)
+        target[Map.CENTRE] = np.maximum(target[Map.CENTRE], bump)
+        target[Map.RIGHT][own], target[Map.DOWN][own] = x - _COLUMNS[own], y - _ROWS[own]
+        target[Map.LOG_RADIUS][own], target[Map.HALF_APPLE][own] = (
+            np.log(reach),
+            thing["kind"] == Kind.HALF_APPLE,
         )
-        _note_false_alarms(library, scenes, chance * (~near.any(1) & _inside(x, y)), seen)
+        target[NEAR][own] = bump[own] / bump.sum()
+    colours = relighting(rng) @ repainting(rng, 0.2)
+    return number, cv2.transform(window, colours), target
+
+
+def loss(network: nn.Module, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]:
+    numbers, images, targets = zip(*(example(rng, library) for _ in range(BATCH)), strict=True)
+    inputs = torch.from_numpy(np.stack([detector_input(image) for image in images]))
+    said = network(inputs.contiguous(memory_format=torch.channels_last)).contiguous().unbind(1)
+    true = torch.from_numpy(np.stack(targets)).unbind(1)
+    peak = (true[Map.CENTRE] == 1).float()
+    chance = said[Map.CENTRE].sigmoid()
+    focus = peak * (1 - chance) ** 2 + (1 - true[Map.CENTRE]) ** 4 * chance**2 * true[COUNTED]
+    count = peak.sum().clamp(min=30)
+    misplaced = (
+        sum((said[map_] - true[map_]).abs() for map_ in (Map.RIGHT, Map.DOWN)) / true[Map.LOG_RADIUS].exp()
+    )
+    missized = (said[Map.LOG_RADIUS] - true[Map.LOG_RADIUS]).abs()
+    mistaken = cross_entropy(said[Map.HALF_APPLE], true[Map.HALF_APPLE], reduction="none")
+    missed = (cross_entropy(said[Map.CENTRE], peak, reduction="none") * focus).sum((1, 2))
+    library.hardness.note(numbers, (missed / (peak.sum((1, 2)) + 3)).detach().numpy() ** 1.5)
     return {
-        "centre": 1.5 * (cross_entropy(said[Map.CENTRE], peak, reduction="none") * focus).sum() / count,
-        "place": ((misplaced + 2 * missized) * weight).sum() / count,
-        "kind": 1.5 * (mistaken * weight).sum() / count,
+        "centre": 1.5 * missed.sum() / count,
+        "place": ((misplaced + 2 * missized) * true[NEAR]).sum() / count,
+        "kind": 1.2 * (mistaken * true[NEAR]).sum() / count,
     }
-
-
-def _note_false_alarms(library: SceneLibrary, scenes: Tensor, chances: Tensor, circles: Tensor) -> None:
-    """Keep each window's worst in the scene's last slot, for the pose network to turn down."""
-    worst, cell = chances.flatten(1).max(1)
-    circle = circles.flatten(1, 2).gather(1, cell[:, None, None].expand(-1, 1, 3))[:, 0]
-    truth, alarm = Truth(library.truth[scenes]), Truth(torch.zeros_like(library.truth[scenes, -1]))
-    alarm["kind"].fill_(Kind.CLUTTER)
-    alarm["identity"].fill_(-1)
-    alarm["visible"].fill_(1)
-    alarm["centre"].copy_(circle[:, :2])
-    alarm["radius"].copy_(circle[:, 2])
-    near = (truth["centre"] - circle[:, None, :2]).norm(dim=2) < 0.75 * truth["radius"]
-    false = (worst > FAINTEST) & ~(near & (truth["kind"] < Kind.CLUTTER)).any(1)
-    library.truth[scenes, -1] = torch.where(false[:, None], alarm.rows, truth.rows[:, -1])
-    library.hardness[scenes, -1] = library.hardness[scenes, -1].maximum(false.float())

@@ -49,7 +49,8 @@ def tabulated(cases: Iterable[Case]) -> Table:
         terms = np.stack([heard[name][term] for name, term in names], -1, dtype=np.float32)
         known = ~case.right.all(1)
         rows[case.right.shape[1]].append((terms[known], case.right[known]))
-    return Table(names, [Stack(*map(np.concatenate, zip(*some, strict=True))) for some in rows.values()])
+    columns = (map(np.concatenate, zip(*some, strict=True)) for some in rows.values())
+    return Table(names, [Stack(terms, right) for terms, right in columns])
 
 
 def joined(tables: Iterable[Table]) -> Table:

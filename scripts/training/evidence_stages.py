@@ -22,6 +22,7 @@ from scripts.training.cases import Case, of_a_real_set, of_an_album, of_an_eveni
 from scripts.training.context_data import Lesson, lesson
 from scripts.training.context_network import ContextNetwork, Ensemble, fit_context, stacked, write_context
 from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tabulated
+from scripts.training.fitting import Schedule
 from scripts.training.onnx_files import restore
 
 LABELS = "labels.json"
@@ -63,7 +64,7 @@ def read_real_set(work: Path, folder: Path) -> None:
     _keep(work / "real" / folder.name, lambda: list(of_a_real_set(seeded(folder.name, 0), models, photos)))
 
 
-def fit_member(work: Path, steps: int, rate: float, start: Path | None, number: int) -> None:
+def fit_member(work: Path, schedule: Schedule, start: Path | None, number: int) -> None:
     """No network is trained on the real sets."""
     if (path := work / "members" / str(number) / "weights.pt").exists():
         return
@@ -75,7 +76,7 @@ def fit_member(work: Path, steps: int, rate: float, start: Path | None, number: 
     members = [ContextNetwork(example.names) for _ in range(MEMBERS)]
     if start and Models(start).feature_names == example.names:
         restore(Ensemble(members), start / "context.onnx", lambda: None)
-    fit_context(members[number], stacked(lessons), steps, rate)
+    fit_context(members[number], stacked(lessons), schedule.steps, schedule.rate)
     copy_networks(work / "first", path.parent, NETWORKS)
     write_context([members[number]], example, path.parent)
     write_manifest(path.parent, {}, example.names)

@@ -1,9 +1,11 @@
-"""Train the networks that see pixels, side by side, on scenes that are rendered meanwhile."""
+"""Train one of the networks that see pixels, on one core, going on from its checkpoint if there is one."""
 
 from __future__ import annotations
 
 import io
 import time
+import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,149 +14,133 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from granny_cv.files import write_atomic
-from scripts.synth.training_scenes import VIEWS
+from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
+from granny_cv.vision.outputs import POSE_FEATURES
+from scripts.synth.paint import Rng
 from scripts.training import detector_loss, embedding_loss, pose_loss
 from scripts.training.networks import DetectorNet, EmbeddingNet, PoseNet
-from scripts.training.onnx_files import restore, write_onnx
-from scripts.training.optimising import optimisers
-from scripts.training.scene_feed import scene_feed
-from scripts.training.scene_library import BYTES_A_SET, SceneLibrary
+from scripts.training.onnx_files import export, restore
+from scripts.training.scene_library import SceneLibrary
 
-# The number is the share of a full batch to draw.
-Loss = Callable[[Any, SceneLibrary, float], dict[str, Tensor]]
+Loss = Callable[[Any, Rng, SceneLibrary], dict[str, Tensor]]
 TASKS: dict[str, tuple[Callable[[], nn.Module], Loss]] = {
     "detector": (DetectorNet, detector_loss.loss),
     "pose": (PoseNet, pose_loss.loss),
     "embedding": (EmbeddingNet, embedding_loss.loss),
 }
-_SAVE_EVERY = 45  # seconds
-_STEPS_AT_ONCE = 5
-_CPU_BATCH, _CPU_SETS = 1 / 24, 1500
+_SAVE_EVERY = 250
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """With `gpu_seconds`, a GPU runs through it in that time, if the steps would take longer."""
-
     steps: int
     rate: float
-    gpu_seconds: float | None = None
 
 
-class _Learner:
-    """One network, with what moves its weights."""
+def optimisers(network: torch.nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon for the convolutions, where it learns much faster a step than Adam; Adam for the rest."""
+    weights = [p for p in network.parameters() if p.ndim == 4 and min(len(p), p[0].numel()) >= 24]
+    rest = [p for p in network.parameters() if all(p is not weight for weight in weights)]
+    return [Muon(weights), torch.optim.AdamW(rest, weight_decay=0.0, betas=(0.9, 0.98), fused=True)]
 
-    def __init__(self, task: str, library: SceneLibrary, rate: Tensor) -> None:
-        build, self._loss = TASKS[task]
-        self._library, self.losses = library, dict[str, Tensor]()
-        self.network = build().to(library.device, memory_format=torch.channels_last)
-        self._movers = optimisers(self.network, rate)
-        if library.device.type == "cuda":
-            _in_bfloat16(self.network)
 
-    def batch(self) -> dict[str, Tensor]:
-        return self._loss(
-            self.network, self._library, 1 if self._library.device.type == "cuda" else _CPU_BATCH
-        )
+class Muon(torch.optim.Optimizer):
+    """torch.optim.Muon takes no convolutions and works in bfloat16, which most CPUs only emulate."""
 
+    def __init__(self, weights: list[torch.nn.Parameter]) -> None:
+        super().__init__(weights, {"lr": 0.0})
+
+    @torch.no_grad()
     def step(self) -> None:
-        self.network.zero_grad()
-        losses = self.batch()
-        torch.stack(list(losses.values())).sum().backward()
-        for mover in self._movers:
-            mover.step()
-        for name, value in losses.items():
-            self.losses.setdefault(name, value.detach().clone()).lerp_(value.detach(), 0.01)
+        for group in self.param_groups:
+            for weight in (each for each in group["params"] if each.grad is not None):
+                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+                momentum.lerp_(weight.grad, 0.08)
+                update = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
+                update = update / (update.norm() + 1e-7)
+                for _ in range(4):  # Newton-Schulz: even out the singular values
+                    gram = update @ update.T
+                    update = torch.addmm(
+                        update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
+                    )
+                weight.mul_(1 - 0.05 * group["lr"])
+                weight.add_(update.view(weight.shape), alpha=-0.2 * group["lr"] * max(update.shape) ** 0.5)
 
 
 def _in_bfloat16(network: nn.Module) -> None:
-    """Weights and outputs stay float32."""
-    network.forward = torch.autocast("cuda", torch.bfloat16, cache_enabled=False)(network.forward)
+    """About 1.5 times as fast where the processor has it, and far slower elsewhere. Weights stay float32."""
+    if not torch.cpu._is_avx512_bf16_supported():
+        return
+    network.forward = torch.autocast("cpu", torch.bfloat16)(network.forward)
     network.register_forward_hook(
         lambda _, __, said: tuple(each.float() for each in said) if isinstance(said, tuple) else said.float()
     )
 
 
-def _stepper(learners: list[_Learner], device: torch.device) -> Callable[[], object]:
-    """On a GPU, launching a step's small kernels takes longer than running them, so it is recorded once."""
-    if device.type != "cuda":
-        return lambda: [learner.step() for learner in learners]
-    streams = [torch.cuda.Stream() for _ in learners]
-
-    def side_by_side() -> None:
-        for learner, stream in zip(learners, streams, strict=True):
-            stream.wait_stream(torch.cuda.current_stream())
-            with torch.cuda.stream(stream):
-                learner.step()
-        for stream in streams:
-            torch.cuda.current_stream().wait_stream(stream)
-
-    for _ in range(3):
-        side_by_side()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        side_by_side()
-    return graph.replay
-
-
-def _library() -> SceneLibrary:
-    if not torch.cuda.is_available():
-        torch.set_flush_denormal(True)
-        return SceneLibrary(_CPU_SETS, torch.device("cpu"))
-    torch.backends.cudnn.benchmark = True
-    torch.set_float32_matmul_precision("high")
-    return SceneLibrary(int(0.6 * torch.cuda.mem_get_info()[0] / BYTES_A_SET), torch.device("cuda"))
-
-
-def fit(work: Path, schedule: Schedule, start: Path | None, workers: int) -> None:
-    """It goes on from its checkpoint, the model folder `start`, or nothing. It ends with ONNX files."""
-    checkpoint = work / "checkpoints" / "pixels.pt"
-    saved = torch.load(checkpoint, "cpu") if checkpoint.exists() else {"step": 0, "seconds": 0, "seed": 0}
-    with scene_feed(work / "assets", saved["seed"], workers) as feed:
-        torch.manual_seed(saved["step"])
-        library = _library()
-        rate, on_gpu = torch.zeros((), device=library.device), library.device.type == "cuda"
-        learners = {task: _Learner(task, library, rate) for task in TASKS}
-        while library.added < 8 * workers:
-            library.add(feed.take(wait=True))
-        for task, learner in learners.items():
-            if task in saved:
-                learner.network.load_state_dict(saved[task])
-            elif start:
-                restore(learner.network, start / f"{task}.onnx", learner.batch)
-                if isinstance(learner.network, PoseNet):
-                    restore(learner.network.stance, start / "stance.onnx", lambda: None)
-        advance = _stepper(list(learners.values()), library.device)
-        step, began, last_saved = saved["step"], time.monotonic() - saved["seconds"], time.monotonic()
-        allowed, progress = (on_gpu and schedule.gpu_seconds) or np.inf, 0.0
-        while progress < 1:
-            seconds = time.monotonic() - began
-            progress = max((step + _STEPS_AT_ONCE) / schedule.steps, seconds / allowed)
-            # The optimisers' moments are not saved, so the rate rises gently after each start.
-            warmth = (step - saved["step"] + _STEPS_AT_ONCE) / min(200, schedule.steps / 4)
-            rate.fill_(schedule.rate * min(warmth, 1, max(0.01, 1.4 * (1 - progress))))
-            # It ends on a fairer sample, or it would take every picture for a hard one.
-            library.least_hardness.fill_(float(np.interp(progress, [0.7, 0.97], [0.15, 0.5])))
-            for _ in range(_STEPS_AT_ONCE):
-                advance()
-            step += _STEPS_AT_ONCE
-            library.add(feed.take())
-            if progress >= 1 or time.monotonic() > last_saved + _SAVE_EVERY:
-                _save(checkpoint, learners, step=step, seconds=seconds, seed=feed.seed)
-                print(f"Step {step}, {seconds:.0f} s, {library.added * VIEWS} new scenes", flush=True)
-                last_saved = time.monotonic()
-    weights = torch.load(checkpoint, "cpu")
-    for task, (build, _loss) in TASKS.items():
-        network = build()
-        network.load_state_dict(weights[task])
-        write_onnx(network, work / "models" / f"{task}.onnx")
+def fit(task: str, library: SceneLibrary, schedule: Schedule, checkpoint: Path, start: Path | None) -> None:
+    """It starts from the weights in the model folder `start`, or from nothing, and ends with ONNX files."""
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    build, loss = TASKS[task]
+    network = build().to(memory_format=torch.channels_last)
+    if start:
+        _restore(task, network, start, library)
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
+    _in_bfloat16(network)
+    movers = optimisers(network)
+    parts: dict[str, Any] = {"network": network, "average": average, "muon": movers[0], "adam": movers[1]}
+    done, began = 0, time.process_time()
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        done = saved["step"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+    history: dict[str, list[float]] = defaultdict(list)
+    for step in range(done + 1, schedule.steps + 1):
+        progress = step / schedule.steps
+        # It ends on a fair sample, or it would take every picture for a hard one.
+        library.hardness.least_chance = float(np.interp(progress, [0.55, 0.95], [0.15, 0.7]))
+        losses = loss(network, np.random.default_rng([zlib.crc32(task.encode()), step]), library)
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        for mover in movers:
+            mover.param_groups[0]["lr"] = schedule.rate * min(step / 100, 1, 0.02 + 2 * (1 - progress))
+            mover.step()
+        for name, value in losses.items():
+            history[name].append(value.item())
+        if step % 5 == 0:
+            average.update_parameters(network)
+        if step % _SAVE_EVERY == 0 or step == schedule.steps:
+            file = io.BytesIO()
+            torch.save({name: part.state_dict() for name, part in parts.items()} | {"step": step}, file)
+            write_atomic(checkpoint, file.getvalue())
+            means = (f"{name} {np.mean(values):.3f}" for name, values in history.items())
+            print(task, step, f"{time.process_time() - began:.0f}s", *means, flush=True)
+            history.clear()
+    write_onnx(task, average.module, library.models.folder)
 
 
-def _save(checkpoint: Path, learners: dict[str, _Learner], **figures: float) -> None:
-    file = io.BytesIO()
-    torch.save({task: learner.network.state_dict() for task, learner in learners.items()} | figures, file)
-    write_atomic(checkpoint, file.getvalue())
-    for task, learner in learners.items():
-        print(task, *(f"{name} {value:.3f}" for name, value in learner.losses.items()))
+def write_onnx(task: str, network: nn.Module, folder: Path) -> None:
+    path = folder / f"{task}.onnx"
+    if isinstance(network, PoseNet):
+        inputs = {"features": torch.zeros(2, POSE_FEATURES), "ups": torch.zeros(2, 3)}
+        export(network.stance, inputs, {name: [0] for name in [*inputs, "shift"]}, folder / "stance.onnx")
+        crops = torch.zeros(2, 3, POSE_SIZE, POSE_SIZE)
+        export(network, {"crops": crops}, {"crops": [0], "pose": [0], "features": [0]}, path)
+    elif isinstance(network, EmbeddingNet):
+        crops = torch.zeros(2, 3, FACE_SIZE, FACE_SIZE)
+        export(network, {"crops": crops}, {"crops": [0], "embedding": [0], "plain": [0]}, path)
+    else:
+        export(network, {"image": torch.zeros(1, 3, 64, 64)}, {"image": [2, 3], "maps": [2, 3]}, path)
+
+
+def _restore(task: str, network: nn.Module, start: Path, library: SceneLibrary) -> None:
+    rng = np.random.default_rng(0)
+    if isinstance(network, PoseNet):
+        restore(network.stance, start / "stance.onnx", lambda: None)
+    restore(network, start / f"{task}.onnx", lambda: TASKS[task][1](network, rng, library))
+    # The first layer is the slowest to train, and has nothing left to learn.
+    next(each for each in network.modules() if isinstance(each, nn.Conv2d)).requires_grad_(False)

@@ -20,7 +20,7 @@ class Residual(nn.Module):
     def __init__(self, *layers: nn.Module) -> None:
         super().__init__()
         self.layers = nn.Sequential(*layers)
-        # Nearly silent at first, so that a deep network starts as a shallow one.
+        # Nearly silent at first, so that one can be added to a trained network.
         for norm in [layer for layer in self.modules() if isinstance(layer, nn.BatchNorm2d)][-1:]:
             norm.weight.data *= 0.05
 
@@ -66,14 +66,13 @@ class StanceNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("usual_up", torch.tensor([0, -0.5, -0.75]))
         self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, POSE_FEATURES))
         self.shift = nn.Linear(POSE_FEATURES // 2, len(Pose))
         self.shift.weight.data *= 0.1
 
     def forward(self, features: Tensor, ups: Tensor) -> Tensor:
         first, second = features.chunk(2, 1)
-        gain, offset = self.view(3 * (ups - self.usual_up)).chunk(2, 1)
+        gain, offset = self.view(3 * (ups - torch.tensor([0, -0.5, -0.75]))).chunk(2, 1)
         return self.shift(functional.silu(first + offset) * (1 + gain) + functional.silu(second) * gain)
 
 
@@ -88,9 +87,7 @@ class PoseNet(nn.Module):
             Residual(conv(48, 48), conv(48, 48)),
             conv(48, 80, 2),
             Residual(conv(80, 80), conv(80, 80)),
-            Residual(conv(80, 80), conv(80, 80)),
             conv(80, 112, 2),
-            Residual(conv(112, 112)),
             nn.Flatten(),
             nn.Linear(112 * 16, 256, bias=False),
             nn.BatchNorm1d(256),

@@ -14,9 +14,6 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from granny_cv.files import write_atomic
-from granny_cv.vision.crops import FACE_SIZE, POSE_SIZE
-from granny_cv.vision.outputs import POSE_FEATURES
-from scripts.training.networks import EmbeddingNet, PoseNet
 
 _USUAL_WEIGHT = 0.1  # the size that Muon's steps and decay settle at; a batch norm undoes any other
 
@@ -33,20 +30,6 @@ def export(network: nn.Module, inputs: dict[str, Tensor], free: dict[str, list[i
     model = onnx.load_from_string(file.getvalue())
     model.ir_version = 8  # older runtimes refuse later ones
     write_atomic(path, model.SerializeToString())
-
-
-def write_onnx(network: nn.Module, path: Path) -> None:
-    """The pose network's stance network goes beside it."""
-    if isinstance(network, PoseNet):
-        inputs = {"features": torch.zeros(2, POSE_FEATURES), "ups": torch.zeros(2, 3)}
-        export(network.stance, inputs, {name: [0] for name in [*inputs, "shift"]}, path.with_stem("stance"))
-        crops = torch.zeros(2, 3, POSE_SIZE, POSE_SIZE)
-        export(network, {"crops": crops}, {"crops": [0], "pose": [0], "features": [0]}, path)
-    elif isinstance(network, EmbeddingNet):
-        crops = torch.zeros(2, 3, FACE_SIZE, FACE_SIZE)
-        export(network, {"crops": crops}, {"crops": [0], "embedding": [0], "plain": [0]}, path)
-    else:
-        export(network, {"image": torch.zeros(1, 3, 64, 64)}, {"image": [2, 3], "maps": [2, 3]}, path)
 
 
 def _module_name(node: str) -> str:
@@ -81,8 +64,7 @@ def restore(network: nn.Module, path: Path, run_batch: Callable[[], object]) -> 
         folded[norm] = []
 
     def note(norm: nn.Module, inputs: tuple[Tensor]) -> None:
-        seen = inputs[0].float()
-        folded[norm].append(torch.stack([seen.mean((0, 2, 3)), seen.square().mean((0, 2, 3))]))
+        folded[norm].append(torch.stack([inputs[0].mean((0, 2, 3)), inputs[0].square().mean((0, 2, 3))]))
 
     if not folded:
         return

@@ -2,117 +2,164 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Hashable
+from functools import cache
 
+import cv2
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from granny_cv.vision import outputs
-from granny_cv.vision.crops import POSE_REACH, POSE_SIZE
+from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, crop_batch, cut, turn
+from granny_cv.vision.detector import BEST_RADIUS, Detection, detect
 from granny_cv.vision.outputs import Pose
+from scripts.synth.paint import Rng
 from scripts.synth.things import Kind
-from scripts.synth.training_scenes import HEIGHT, WIDTH
-from scripts.training.augmenting import Dice, channel_orders, frames, repainted, rephotographed
+from scripts.synth.training_scenes import SCENE_WIDTH, VIEWS
 from scripts.training.networks import PoseNet
-from scripts.training.scene_feed import SLOTS
-from scripts.training.scene_library import SceneLibrary, Truth
+from scripts.training.scene_library import SceneLibrary, at_dusk, decoded, relighting, repainting
 
-BATCH = 1536
-_SCENES_A_CROP = 2  # looked through, to choose the crops
-
-
-def _chosen(library: SceneLibrary, count: int) -> tuple[Tensor, Tensor]:
-    """Scenes and slots, with hard things the likelier."""
-    scenes = library.any_scenes(count * _SCENES_A_CROP)
-    truth = Truth(library.truth[scenes])
-    x, y = truth["centre"].unbind(2)
-    margin = x.minimum(WIDTH - x).minimum(y.minimum(HEIGHT - y))
-    weight = torch.where(margin > truth["radius"], 1.0, 0.15) * (margin > 0) * (truth["visible"] > 0.28)
-    weight = weight * torch.where(truth["kind"] == Kind.CLUTTER, 0.4, 1.0)
-    weight = weight * torch.where((truth["kind"] != Kind.HALF_APPLE) & (truth["visible"] < 0.85), 0.4, 1.0)
-    weight = weight * library.hardness[scenes].maximum(library.least_hardness)
-    drawn = (weight / torch.empty_like(weight).exponential_().clamp(min=1e-9)).flatten().topk(count).indices
-    return scenes[drawn // SLOTS], drawn % SLOTS
+BATCH, CROPS_A_SCENE = 64, 8
+# Extra target columns: whether there is a thing, whether its face has a place, whether it is a half apple.
+THING, FACED, HALF = range(outputs.POSE_LENGTH, outputs.POSE_LENGTH + 3)
+_NO_THING = np.eye(outputs.POSE_LENGTH + 3, dtype=np.float32)[Pose.NOTHING]
 
 
-def _poses(truth: Truth) -> Tensor:
-    """The chance of each Pose. A thing that leans far is partly on edge."""
-    kind, tilt = truth["kind"], truth["tilt"]
-    edge = ((38 - (tilt - 90).abs()) / 18).clamp(0, 1) * (kind <= Kind.DISC)
-    lying = {
-        Pose.NOTHING: kind == Kind.CLUTTER,
-        Pose.FLAT: (kind == Kind.HALF_APPLE) & (tilt < 90),
-        Pose.DOME: (kind == Kind.HALF_APPLE) & (tilt >= 90),
-        Pose.DISC: kind == Kind.DISC,
-        Pose.BALL: kind == Kind.SWEET,
-    }
-    return torch.stack([edge if pose == Pose.EDGE else lying[pose] * (1 - edge) for pose in Pose], 1)
-
-
-def _target(truth: Truth, centre: Tensor, radius: Tensor, frame: Tensor) -> Tensor:
-    def turned(way: Tensor) -> Tensor:
-        return (way[:, :2, None] * frame).sum(1)
-
-    target = torch.zeros(len(radius), outputs.POSE_LENGTH, device=radius.device)
-    target[:, outputs.POSE_LOGITS] = _poses(truth)
-    target[:, outputs.CENTRE] = turned(truth["centre"] - centre) / radius[:, None]
-    target[:, outputs.FACE_CENTRE] = turned(truth["face_centre"] - centre) / radius[:, None]
-    (a, c), (b, d) = ((turned(axis) / radius[:, None]).unbind(1) for axis in truth["face_axes"].unbind(2))
-    # The symmetric square root of the axes times their transpose.
-    xx, yy, xy, area = a * a + b * b, c * c + d * d, a * c + b * d, (a * d - b * c).abs()
-    scale = (xx + yy + 2 * area + 1e-9).rsqrt()
-    target[:, outputs.FACE_ELLIPSE] = torch.stack(
-        [(xx + area) * scale - 1, (yy + area) * scale - 1, xy * scale], 1
-    )
-    target[:, outputs.LOG_RADIUS] = (truth["radius"].clamp(min=1) / radius).log()
+def _target(thing: np.void, centre: np.ndarray, radius: float, frame: np.ndarray) -> np.ndarray:
+    target = np.zeros(outputs.POSE_LENGTH + 3, np.float32)
+    if thing["kind"] == Kind.HALF_APPLE:
+        edge = np.clip((38 - abs(thing["tilt"] - 90)) / 18, 0, 1)
+        target[Pose.EDGE], target[Pose.FLAT if thing["tilt"] < 90 else Pose.DOME] = edge, 1 - edge
+    else:
+        target[Pose.DISC if thing["kind"] == Kind.DISC else Pose.BALL] = 1
+    target[outputs.CENTRE] = (thing["centre"] - centre) @ frame / radius
+    target[outputs.FACE_CENTRE] = (thing["face_centre"] - centre) @ frame / radius
+    axes = frame.T @ thing["face_axes"] / radius
+    square, area = axes @ axes.T, abs(axes[0, 0] * axes[1, 1] - axes[0, 1] * axes[1, 0])
+    root = (square + area * np.eye(2)) / np.sqrt(square.trace() + 2 * area)
+    target[outputs.FACE_ELLIPSE] = root[0, 0] - 1, root[1, 1] - 1, root[0, 1]
+    target[outputs.LOG_RADIUS] = np.log(thing["radius"] / radius)
     for name, place in (("axis", outputs.AXIS), ("up", outputs.UP)):
-        target[:, place] = torch.cat([turned(truth[name]), truth[name][:, 2:]], 1)
-    target[:, outputs.VISIBLE], target[:, outputs.LEGIBLE] = truth["visible"], truth["legible"]
+        target[place] = *(thing[name][:2] @ frame), thing[name][2]
+    target[outputs.VISIBLE], target[outputs.LEGIBLE] = thing["visible"], thing["legible"]
+    faced = thing["legible"] > 0.4 and not 65 < thing["tilt"] < 125
+    target[[THING, FACED, HALF]] = 1, faced, thing["kind"] == Kind.HALF_APPLE
     return target
 
 
-def examples(library: SceneLibrary, scenes: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:
-    """Crops, cut about as far off as the detector or a person would, and their pose vectors."""
-    dice = Dice(len(scenes), library.device)
-    overhead = truth["up"][:, 2] < -0.9  # then the camera may be turned any way
-    angle = torch.where(overhead & dice.chance(0.3), dice.uniform(0, 2 * math.pi), dice.normal(0.1))
-    frame = frames(angle, dice.sign())
-    rough = 1 + (dice.chance(0.15) & (truth["visible"] > 0.8) & (truth["kind"] != Kind.CLUTTER))
-    radius = truth["radius"].clamp(min=1) * (dice.normal(0.07) * rough).exp()
-    centre = truth["centre"] + dice.normal(0.065, 2) * (radius * rough)[:, None]
-    steps = frame * (radius * 2 * POSE_REACH / POSE_SIZE)[:, None, None]
-    crops = repainted(library.cut(scenes, centre, steps, POSE_SIZE, POSE_SIZE), channel_orders(dice, 0.25))
-    return rephotographed(crops, dice, POSE_SIZE / 2 / POSE_REACH), _target(truth, centre, radius, frame)
+def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
+    """A place with no piece that a detector might fall for: clutter, a blot on the cloth, a gap in a heap."""
+    round_things = truth[truth["kind"] < Kind.CLUTTER]
+    clutter = truth[(truth["kind"] == Kind.CLUTTER) & (truth["visible"] > 0.5)]
+    radius, kind = image.shape[1] / SCENE_WIDTH, rng.random()
+    if kind < 0.3 * len(clutter) and kind < 0.8:
+        places = rng.choice(clutter["centre"], 3) + rng.normal(0, 0.12 * radius, (3, 2))
+    elif kind > 0.88 and len(round_things):
+        places = rng.choice(round_things["centre"], 6) + rng.normal(0, radius, (6, 2))
+    else:
+        step = max(1, round(radius / 3))
+        small = image[::step, ::step].astype(np.float32)
+        blots = np.abs(cv2.blur(small, (4, 4)) - cv2.blur(small, (10, 10))).sum(2)
+        rows, columns = np.nonzero(blots == cv2.dilate(blots, np.ones((5, 5))))
+        order = np.argsort(-blots[rows, columns] * rng.uniform(0.4, 1, len(rows)))
+        places = np.column_stack([columns, rows])[order] * step - step / 2
+    apart = np.linalg.norm(places[:, None] - round_things["centre"], axis=2) / round_things["radius"]
+    clear = places[(apart > 0.85).all(1)]
+    return clear[0] if len(clear) else None
 
 
-def loss(network: PoseNet, library: SceneLibrary, share: float) -> dict[str, Tensor]:
-    scenes, slots = _chosen(library, math.ceil(BATCH * share))
-    truth = Truth(library.truth[scenes, slots])
-    crops, true = examples(library, scenes, truth)
-    said, features = network(crops.contiguous(memory_format=torch.channels_last))
-    off = functional.smooth_l1_loss(said, true, beta=0.02, reduction="none")
-    shares = slice(outputs.VISIBLE, outputs.LEGIBLE + 1)
+@cache
+def _false_alarms(library: SceneLibrary, number: int) -> list[Detection]:
+    """What the detector finds where no round thing lies, for this network to turn down."""
+    scene = library.sets[number // VIEWS][number % VIEWS]
+    things = scene.truth[scene.truth["kind"] < Kind.CLUTTER]
+    return [
+        detection
+        for detection in detect(library.models, decoded(scene.jpeg), SCENE_WIDTH * BEST_RADIUS)
+        if (
+            np.linalg.norm(things["centre"] - [detection.x, detection.y], axis=1) > 0.8 * things["radius"]
+        ).all()
+    ][:4]
+
+
+def _likely_hardness(thing: np.void) -> float:
+    """Before any loss is known. Pieces on edge, and those seen face on or edge on, are often mistaken."""
+    if thing["kind"] != Kind.HALF_APPLE:
+        return 0.22 if thing["visible"] > 0.85 else 0.08
+    return 0.7 if 20 < thing["tilt"] < 160 or not 0.35 < abs(thing["axis"][2]) < 0.93 else 0.3
+
+
+def examples(rng: Rng, library: SceneLibrary) -> list[tuple[Hashable, np.ndarray, np.ndarray]]:
+    """Each has a key for `library.hardness`, a crop and a target."""
+    made: list[tuple[Hashable, np.ndarray, np.ndarray]] = []
+    while len(made) < BATCH:
+        number, scene = library.any_scene(rng)
+        image, truth = at_dusk(rng, decoded(scene.jpeg)), scene.truth
+        things = truth[(truth["kind"] < Kind.CLUTTER) & (truth["visible"] > 0.28)]
+        margin = np.minimum(things["centre"], image.shape[1::-1] - things["centre"]).min(1) / things["radius"]
+        wanted: list[tuple[Hashable, np.void | Detection]] = [
+            ((number, index), thing)
+            for index, thing in enumerate(things)
+            if (margin[index] > 1 or rng.random() < 0.08)
+            and library.hardness.wanted(rng, (number, index), _likely_hardness(thing))
+        ]
+        wanted += [
+            (detection, detection)
+            for detection in _false_alarms(library, number)
+            if library.hardness.wanted(rng, detection)
+        ]
+        if rng.random() < 0.4 and (place := _decoy(rng, image, truth)) is not None:
+            wanted.append(
+                (None, Detection(place[0], place[1], image.shape[1] / SCENE_WIDTH * rng.uniform(0.6, 1.3)))
+            )
+        overhead = truth["up"][:, 2].min(initial=0) < -0.9  # then the camera may be turned any way
+        for index in rng.permutation(len(wanted))[:CROPS_A_SCENE]:
+            key, thing = wanted[index]
+            angle = rng.uniform(0, 2 * np.pi) if overhead and rng.random() < 0.3 else rng.normal(0, 0.1)
+            frame = turn(angle) * [rng.choice([-1, 1]), 1]
+            detection = (
+                thing
+                if isinstance(thing, Detection)
+                else Detection(*np.append(thing["centre"], thing["radius"]))
+            )
+            radius = detection.radius * np.exp(rng.normal(0, 0.08))
+            centre = rng.normal([detection.x, detection.y], 0.075 * radius)
+            target = _NO_THING if isinstance(thing, Detection) else _target(thing, centre, radius, frame)
+            crop = cut(image, centre, frame * radius, POSE_SIZE, POSE_REACH)
+            made.append((key, cv2.transform(crop, relighting(rng) @ repainting(rng, 0.25)), target))
+    return made[:BATCH]
+
+
+def loss(network: PoseNet, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]:
+    keys, crops, targets = zip(*examples(rng, library), strict=True)
+    said, features = network(
+        torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last)
+    )
+    true = torch.from_numpy(np.stack(targets))
+    off = functional.smooth_l1_loss(said, true[:, : outputs.POSE_LENGTH], beta=0.02, reduction="none")
+    shares = [outputs.VISIBLE, outputs.LEGIBLE]
     hidden = functional.binary_cross_entropy_with_logits(said[:, shares], true[:, shares], reduction="none")
-    logits, ups = said[:, outputs.POSE_LOGITS], true[:, outputs.UP]
-    shifts = network.stance(features, ups + 0.05 * torch.randn_like(ups))
-    thing, half_apple = truth["kind"] < Kind.CLUTTER, truth["kind"] == Kind.HALF_APPLE
-    faced = thing & (truth["legible"] > 0.4) & ((truth["tilt"] - 95).abs() > 30)
+    logits = said[:, outputs.POSE_LOGITS]
+    shifts = network.stance(features, true[:, outputs.UP] + 0.05 * torch.randn(BATCH, 3))
 
     def mistaken(logits: Tensor) -> Tensor:
-        # A little is kept back for every other pose: the real world holds things that no render shows.
-        wanted = true[:, outputs.POSE_LOGITS] * 0.997 + 0.003 / len(Pose)
-        return functional.kl_div(logits.log_softmax(1), wanted, reduction="none").sum(1)
+        return functional.kl_div(logits.log_softmax(1), true[:, outputs.POSE_LOGITS], reduction="none").sum(1)
+
+    def summed(errors: Tensor, rows: int) -> Tensor:
+        return errors.reshape(BATCH, -1).sum(1) * true[:, rows]
 
     losses = {
-        "pose": 2 * mistaken(logits),
-        "stance": 1.3 * mistaken(logits + shifts) * thing,
-        "place": (off[:, outputs.CENTRE].sum(1) + off[:, outputs.LOG_RADIUS]) * thing,
-        "face": 3 * (off[:, outputs.FACE_CENTRE].sum(1) + off[:, outputs.FACE_ELLIPSE].sum(1)) * faced,
-        "axis": 0.7 * off[:, outputs.AXIS].sum(1) * half_apple,
-        "up": 0.3 * off[:, outputs.UP].sum(1) * thing,
-        "hidden": hidden.sum(1) * thing,
+        "pose": 1.3 * mistaken(logits),
+        "stance": 1.3 * summed(mistaken(logits + shifts), THING),
+        "place": summed(off[:, outputs.CENTRE], THING) + summed(off[:, outputs.LOG_RADIUS], THING),
+        "face": 3
+        * (summed(off[:, outputs.FACE_CENTRE], FACED) + summed(off[:, outputs.FACE_ELLIPSE], FACED)),
+        "axis": 0.7 * summed(off[:, outputs.AXIS], HALF),
+        "up": 0.3 * summed(off[:, outputs.UP], THING),
+        "hidden": summed(hidden, THING),
     }
-    hardness = (losses["pose"] + 0.5 * losses["face"]).detach().clamp(max=1)
-    library.hardness[scenes, slots] = library.hardness[scenes, slots].lerp(hardness, 0.6)
+    hardness = losses["pose"] + losses["stance"] + losses["face"] + losses["axis"]
+    library.hardness.note(keys, hardness.detach().numpy())
     return {name: each.mean() for name, each in losses.items()}

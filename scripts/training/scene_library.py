@@ -1,90 +1,88 @@
-"""The latest rendered scenes, held on the training device, and crops cut from them there.
-
-Drawing a batch never waits for the device or copies to it, so a whole step can be one CUDA graph.
-"""
+"""The rendered scenes, held in memory as JPEG, and the colour changes that multiply them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
-from math import prod
+import pickle
+from collections.abc import Hashable, Sequence
+from pathlib import Path
 
-import torch
-from torch import Tensor
+import cv2
+import numpy as np
 
-from scripts.synth.training_scenes import HEIGHT, VIEWS, WIDTH
-from scripts.synth.truth import TRUTH
-from scripts.training.scene_feed import COLUMNS, SLOTS, SceneSet
-
-BYTES_A_SET = VIEWS * HEIGHT * WIDTH * 4
-
-
-@cache
-def _columns(name: str) -> slice:
-    names = TRUTH.names or ()
-    start = sum(prod(TRUTH[earlier].shape) for earlier in names[: names.index(name)])
-    return slice(start, start + prod(TRUTH[name].shape))
+from granny_cv.files import write_atomic
+from granny_cv.vision.models import Models
+from scripts.synth.assets import Assets
+from scripts.synth.paint import Rng
+from scripts.synth.training_scenes import SCENE_WIDTH, TrainingScene, training_scenes
+from scripts.synth.webcam import white_balance
 
 
-class Truth:
-    """TRUTH records as the last axis of a tensor. Each field is a view on it."""
+class Hardness:
+    """Remembers each example's loss. Most are soon learned, and are then shown less often."""
 
-    def __init__(self, rows: Tensor) -> None:
-        self.rows = rows
+    def __init__(self) -> None:
+        self.least_chance = 0.0
+        self._chances: dict[Hashable, float] = {}
+        self._usual_loss = 0.0
 
-    def __getitem__(self, name: str) -> Tensor:
-        return self.rows[..., _columns(name)].view(*self.rows.shape[:-1], *TRUTH[name].shape)
+    def wanted(self, rng: Rng, example: Hashable, unseen: float = 0.7) -> bool:
+        return rng.random() < max(self.least_chance, self._chances.get(example, unseen))
+
+    def note(self, examples: Sequence[Hashable], losses: np.ndarray) -> None:
+        self._usual_loss += (0.02 if self._usual_loss else 1) * (float(losses.mean()) - self._usual_loss)
+        chances = np.clip(losses / (2 * self._usual_loss), 0, 1).tolist()
+        for example, chance in zip(examples, chances, strict=True):
+            self._chances[example] = (chance + self._chances.get(example, chance)) / 2
+
+
+def render_shard(assets: Path, folder: Path, sets: int, shard: int) -> None:
+    path = folder / f"{shard:04}.pickle"
+    if not path.exists():
+        drawings = Assets(assets, "train")
+        write_atomic(path, pickle.dumps([training_scenes(shard * sets + at, drawings) for at in range(sets)]))
 
 
 class SceneLibrary:
-    """A ring of sets, in which the newest replaces the oldest. Scene n is of set n // VIEWS."""
+    """All that a loss draws on. `models` holds the networks that were trained earlier."""
 
-    def __init__(self, sets: int, device: torch.device) -> None:
-        self.device, self.added, self._capacity = device, 0, sets
-        self._pixels = torch.empty(sets * VIEWS, HEIGHT, WIDTH, dtype=torch.int32, device=device)
-        self._held = torch.zeros((), device=device)
-        self.truth = torch.zeros(sets * VIEWS, SLOTS, COLUMNS, device=device)
-        self.radii = torch.ones(sets * VIEWS, device=device)
-        # Most things are soon learned, and are then shown less often: each has a hardness from 0 to 1.
-        self.hardness = torch.ones(sets * VIEWS, SLOTS, device=device)
-        self.least_hardness = torch.ones((), device=device)
+    def __init__(self, folder: Path, assets: Assets, models: Models) -> None:
+        self.assets, self.models, self.hardness = assets, models, Hardness()
+        self.sets: list[list[TrainingScene]] = [
+            views for path in sorted(folder.glob("*.pickle")) for views in pickle.loads(path.read_bytes())
+        ]
 
-    def add(self, sets: Sequence[SceneSet]) -> None:
-        for made in sets:
-            start = self.added % self._capacity * VIEWS
-            for store, part in zip((self._pixels, self.truth, self.radii), made, strict=True):
-                store[start : start + VIEWS].copy_(torch.from_numpy(part))
-            self.hardness[start : start + VIEWS] = 1
-            self.added += 1
-        self._held.fill_(min(self.added, self._capacity))
+    def any_set(self, rng: Rng) -> tuple[int, list[TrainingScene]]:
+        number = int(rng.integers(len(self.sets)))
+        return number, self.sets[number]
 
-    def any_sets(self, count: int) -> Tensor:
-        return (torch.rand(count, device=self.device) * self._held).minimum(self._held - 1).long()
-
-    def any_scenes(self, count: int) -> Tensor:
-        return self.any_sets(count) * VIEWS + torch.randint(VIEWS, (count,), device=self.device)
-
-    def cut(self, scenes: Tensor, centres: Tensor, steps: Tensor, width: int, height: int) -> Tensor:
-        """(n, 3, height, width), from 0 to 1. `steps` (n, 2, 2) maps a crop's pixels to its scene's."""
-        x, y = places(centres, steps, width, height)
-        x, y = x.clamp(0, WIDTH - 1.001), y.clamp(0, HEIGHT - 1.001)
-        left, top = x.floor(), y.floor()
-        at = (top * WIDTH + left).long() + (scenes * HEIGHT * WIDTH)[:, None, None]
-        flat = self._pixels.view(-1)
-        a, b, c, d = (
-            flat[offset:].take(at)[..., None].view(torch.uint8).float() for offset in (0, 1, WIDTH, WIDTH + 1)
-        )
-        across, down = (x - left)[..., None], (y - top)[..., None]
-        mixed = a.lerp(b, across).lerp(c.lerp(d, across), down)
-        return mixed.permute(0, 3, 1, 2)[:, :3].contiguous() / 255
+    def any_scene(self, rng: Rng) -> tuple[int, TrainingScene]:
+        number, views = self.any_set(rng)
+        view = int(rng.integers(len(views)))
+        return number * len(views) + view, views[view]
 
 
-def places(centres: Tensor, steps: Tensor, width: int, height: int) -> tuple[Tensor, Tensor]:
-    """Where each pixel of each crop lies in its scene: x and y, each (n, height, width)."""
-    across, down = (torch.arange(side, device=steps.device) - (side - 1) / 2 for side in (width, height))
-    x, y = (
-        steps[:, at, 0, None, None] * across
-        + (centres[:, at, None, None] + steps[:, at, 1, None, None] * down[:, None])
-        for at in (0, 1)
-    )
-    return x, y
+def decoded(data: bytes) -> np.ndarray:
+    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED))
+
+
+def at_dusk(
+    rng: Rng, image: np.ndarray, chance: float = 0.1, radii_across: float = SCENE_WIDTH
+) -> np.ndarray:
+    """By this chance, as a camera that is short of light would have it: soft, dim and blotchy."""
+    if rng.random() > chance:
+        return image
+    height, width = image.shape[:2]
+    soft = cv2.GaussianBlur(image, (0, 0), width / radii_across * rng.uniform(0.02, 0.06))
+    coarseness, strength = rng.uniform(1.3, 3), rng.uniform(2, 8)
+    noise = rng.standard_normal((int(height / coarseness), int(width / coarseness), 3), np.float32)
+    blotches = cv2.resize(noise, (width, height))
+    return cv2.addWeighted(soft, rng.uniform(0.6, 1), blotches, strength, 0, dtype=cv2.CV_8U)
+
+
+def repainting(rng: Rng, chance: float) -> np.ndarray:
+    """A colour matrix that, by this chance, swaps the channels."""
+    return np.eye(3)[rng.permutation(3)] if rng.random() < chance else np.eye(3)
+
+
+def relighting(rng: Rng, strength: float = 1.0) -> np.ndarray:
+    return np.diag((white_balance(rng) ** 0.3 * np.exp(rng.normal(0, 0.13))) ** strength)

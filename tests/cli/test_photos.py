@@ -241,7 +241,10 @@ def test_read_shows_what_each_witness_said(calibrated):
 @pytest.mark.parametrize("named", [False, True])
 def test_a_first_correction_starts_a_profile(named, tmp_path):
     worm, option = mark("roll-01", "worm"), ["--profile", tmp_path / "new"] * named
-    assert "Learned worm" in granny("correct", path("roll-01"), "worm", "--at", f"{worm.x},{worm.y}", *option).out
+    assert (
+        "Learned worm"
+        in granny("correct", path("roll-01"), "worm", "--at", f"{worm.x},{worm.y}", *option).out
+    )
     assert [one.label for one in load_profile(tmp_path / "new" if named else None).corrections] == ["worm"]
 
 

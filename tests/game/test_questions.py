@@ -69,8 +69,12 @@ def test_true_answers_end_on_the_true_total_however_many_doubts_there_are():
     for _ in range(25):
         labels = [rng.choice([face, "whole"]) for face in ("worm", "bird", "pie", "granny", *["half"] * 4)]
         rivals = [rng.choice([one for one in ("whole", "half", "edge") if one != label]) for label in labels]
-        pieces = [thing(0.05, **{label: 0.7, rival: 0.3}) for label, rival in zip(labels, rivals, strict=True)]
+        pieces = [
+            thing(0.05, **{label: 0.7, rival: 0.3}) for label, rival in zip(labels, rivals, strict=True)
+        ]
         tokens = [thing(0.7, half=1) for _ in range(2)]
-        truth = {one.x: label for one, label in zip(pieces + tokens, [*labels, "ignore", "ignore"], strict=True)}
+        truth = {
+            one.x: label for one, label in zip(pieces + tokens, [*labels, "ignore", "ignore"], strict=True)
+        }
         verdict, _ = settled(decoded(*pieces, *tokens), truth)
         assert verdict.score == score(labels, RULES)

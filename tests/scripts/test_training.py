@@ -15,11 +15,21 @@ from tests.support.pictures import IMAGES, known_set, photo
 @pytest.mark.skipif(not (find_spec("torch") or os.environ.get("CI")), reason="needs the train extra")
 def test_one_command_trains_models_from_nothing_and_goes_on_where_it_stopped(tmp_path):
     def train(*options):
-        command = [sys.executable, "-m", "scripts.train", tmp_path, "--recipe", "smoke", "--real", IMAGES, *options]
+        command = [
+            sys.executable,
+            "-m",
+            "scripts.train",
+            tmp_path,
+            "--recipe",
+            "smoke",
+            "--real",
+            IMAGES,
+            *options,
+        ]
         return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
 
-    assert "Stage: pixels" in train("--until", "pixels")
-    assert "Stage: pixels" not in train()
+    assert "Stage: scenes" in train("--until", "scenes")
+    assert "Stage: scenes" not in train()
     manifest = json.loads((tmp_path / "models" / "manifest.json").read_text())
     assert manifest["features"] == load_models().feature_names
     assert (tmp_path / "left-out" / "images" / "manifest.json").exists()

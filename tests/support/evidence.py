@@ -10,7 +10,7 @@ _PLACES = count(1)
 
 
 def thing(ignore=0.0, look=None, at=None, **chances):
-    """`chances` share what `ignore` leaves. It lies apart from every other thing, unless it is put `at` an x."""
+    """`chances` share what `ignore` leaves. It lies apart from the rest, unless it is put `at` an x."""
     place = next(_PLACES)
     shares = (*((label, chance * (1 - ignore)) for label, chance in chances.items()), ("ignore", ignore))
     return Piece(at or 100.0 * place, 50, 20, "unclear", evidence=Evidence(shares, look or -place))

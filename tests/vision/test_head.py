@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from granny_cv.reading import Piece
 from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import delete_profile, load_profile, save_profile
 from granny_cv.vision.calibration import from_marked
@@ -9,7 +10,6 @@ from granny_cv.vision.models import Models
 from granny_cv.vision.reader import Reader
 from tests.support.examples import labels, noisy, relit
 from tests.support.pictures import known_set, photo
-from granny_cv.reading import Piece
 
 WOODS = {"dark": (70, 100, 135), "light": (125, 165, 200)}
 
@@ -17,7 +17,7 @@ WOODS = {"dark": (70, 100, 135), "light": (125, 165, 200)}
 def draughts(names, seed):
     """Plain discs, which differ in tone alone."""
     rng, image = np.random.default_rng(seed), np.full((480, 720, 3), (90, 120, 60), np.uint8)
-    places = [(150 + 140 * (at % 4), 170 + 140 * (at // 4)) + rng.integers(-20, 20, 2) for at in range(8)]
+    places = 140 * np.array([(1 + at % 4, 1 + at // 4) for at in range(8)]) + rng.integers(-20, 20, (8, 2))
     for name, (x, y) in zip(names, places, strict=True):
         cv2.circle(image, (x + 3, y + 5), 30, (50, 68, 35), -1, cv2.LINE_AA)
         cv2.circle(image, (x, y), 30, WOODS[name], -1, cv2.LINE_AA)
@@ -39,7 +39,9 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
 def runs(monkeypatch):
     """How many crops the backbone was given, at each call."""
     calls, backbone = [], Models.backbone
-    monkeypatch.setattr(Models, "backbone", lambda self, crops: calls.append(len(crops)) or backbone(self, crops))
+    monkeypatch.setattr(
+        Models, "backbone", lambda self, crops: calls.append(len(crops)) or backbone(self, crops)
+    )
     return calls
 
 

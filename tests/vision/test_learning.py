@@ -5,7 +5,6 @@ import cv2
 import numpy as np
 import pytest
 
-from granny_cv.game.verdict import judge
 from granny_cv.storage.profiles import delete_profile, keep_learned, load_profile, save_profile
 from granny_cv.vision.profile import LEARNED_PER_LABEL, PLAY
 from granny_cv.vision.reader import Reader

@@ -105,12 +105,18 @@ def test_a_likely_token_does_not_end_the_search_for_the_eighth_piece(monkeypatch
         term = np.zeros((len(scene.things), len(scene.outcomes)))
         log_odds = sum(Combination(load_models().weights)(scene).said.values())
         for at, thing in enumerate(scene.things):
-            term[at, -1] = lies_at(thing.detection, token) * (log_odds[at, :-1].max() - log_odds[at, -1] - 1.7)
+            term[at, -1] = lies_at(thing.detection, token) * (
+                log_odds[at, :-1].max() - log_odds[at, -1] - 1.7
+            )
         return {"doubt": term}
 
     monkeypatch.setattr(gallery.Gallery, "promising", lambda _, one: not lies_at(one, (dome.x, dome.y)))
-    doubting = Combination(load_models().weights | {"doubter": {"doubt": 1}}, WITNESSES | {"doubter": doubter})
-    assert labels(Reader(known_set(), combination=doubting).read(image).pieces) == labels(MARKED["roll-02"].pieces)
+    doubting = Combination(
+        load_models().weights | {"doubter": {"doubt": 1}}, WITNESSES | {"doubter": doubter}
+    )
+    assert labels(Reader(known_set(), combination=doubting).read(image).pieces) == labels(
+        MARKED["roll-02"].pieces
+    )
 
 
 def test_a_reading_shows_what_each_witness_said():
@@ -127,7 +133,9 @@ def test_a_thing_of_another_size_does_not_fill_a_roll_of_seven(scale):
     dome = mark("roll-01", "whole")
     other = replace(dome, x=scale * dome.x, y=scale * dome.y, radius=scale * dome.radius)
     source = cv2.resize(photo("roll-01"), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    verdict = judge(reader().read(pasted(without(photo("roll-01"), dome), source, other, at=(dome.x, dome.y))))
+    verdict = judge(
+        reader().read(pasted(without(photo("roll-01"), dome), source, other, at=(dome.x, dome.y)))
+    )
     assert (verdict.status, len(verdict.reading.pieces)) == ("incomplete", 7)
 
 
