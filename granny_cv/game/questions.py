@@ -41,6 +41,8 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
     piece = max(doubtful, key=lambda one: (one.worth, -one.confidence))
     possible = [*_still_possible(reading, rules), EDGE, IGNORE]
     guesses = [label for label in piece.guesses if label in possible]
+    if missing < 0:  # one of them must be no piece
+        guesses.sort(key=IGNORE.__ne__)
     answers = tuple(dict.fromkeys((*guesses, *possible)))
     return Question(piece, () if piece.guesses[:1] == (UNCLEAR,) else tuple(guesses[:2]), answers)
 

@@ -14,6 +14,7 @@ from granny_cv.reading import IGNORE
 
 # Prior odds against a whole roll. They are higher than life, so that counting alone makes no token a piece.
 TOO_FEW, TOO_MANY = 0.1, 0.002
+_YET_MORE = 0.3  # for each thing beyond the first too many: lookalikes come in crowds
 _NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200
 
 Tally = tuple[str, ...]  # labels, sorted
@@ -73,7 +74,7 @@ class Tallies:
             others = self._count / max(self._count - sum(map(self._inventory.__contains__, tally)), 1)
             for label, each in odds.items():
                 if is_full:
-                    steps.append((tally, label, MANY, each * TOO_MANY))
+                    steps.append((tally, label, MANY, each * (_YET_MORE if tally == MANY else TOO_MANY)))
                 elif (left := self._left(tally, label, others)) > 0:
                     steps.append((tally, label, tuple(sorted((*tally, label))), each * left))
         after: dict[Tally, float] = defaultdict(float)

@@ -9,11 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from granny_cv.vision.models import Weights
-from granny_cv.vision.scene import Scene
+from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.witnesses import WITNESSES, Witness
 
 _SLIPS = 0.7  # the share of the corrections that the other samples speak against which are slips
-_ITS_LIKE, _NEARLY = 0.6, 0.03  # similarities
+SAME_LOOK, _NEARLY = 0.65, 0.03  # similarities
+_MISREAD = 0.02  # odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +26,15 @@ class Testimony:
 
     @cached_property
     def chances(self) -> np.ndarray:
-        """(things, outcomes). A thing that looks most like a disputed correction may be what that says."""
-        scene, log_odds = (
-            self.scene,
-            sum(self.said.values(), np.zeros((len(self.scene.things), len(self.scene.outcomes)))),
-        )
+        """(things, outcomes)."""
+        scene = self.scene
+        log_odds = sum(self.said.values(), np.zeros((len(scene.things), len(scene.outcomes))))
+        # However it looks, a thing that has lain beside a whole set is none of that set, unless we misread.
+        ceiling = np.logaddexp.reduce(log_odds[:, :-1], 1) - np.log(_MISREAD)
+        is_fixture = np.array(scene.arrivals) == Arrival.FIXTURE
+        log_odds[is_fixture, -1] = np.maximum(log_odds[:, -1], ceiling)[is_fixture]
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
-        chances = odds / odds.sum(1, keepdims=True)
-        if disputed := scene.gallery.disputed:
-            alike = scene.similarity_to(disputed)
-            for at in np.flatnonzero(alike.max(1) > np.maximum(scene.similarity.max(1) - _NEARLY, _ITS_LIKE)):
-                said = scene.outcomes.index(disputed[alike[at].argmax()].label)
-                moved = (1 - _SLIPS) * chances[at, :-1]  # it makes no piece of a token
-                chances[at, :-1] -= moved
-                chances[at, said] += moved.sum()
-        return np.asarray(chances)
+        return _allowing_for_disputes(scene, odds / odds.sum(1, keepdims=True))
 
     def about(self, at: int) -> dict[str, dict[str, float]]:
         """What each witness said of one thing, as log-odds against its being no piece."""
@@ -64,3 +59,15 @@ class Combination:
                 raise scene.models.misfit()
             said[name] = np.stack([terms[term] for term in weights], 2) @ [*weights.values()]
         return Testimony(scene, said)
+
+
+def _allowing_for_disputes(scene: Scene, chances: np.ndarray) -> np.ndarray:
+    """The piece that looks most like a disputed correction may be what that says, so it is asked about."""
+    disputed = scene.gallery.disputed
+    for sample, alike in zip(disputed, scene.similarity_to(disputed).T, strict=True):
+        alike = alike * (alike > scene.similarity.max(1) - _NEARLY) * (chances[:, -1] < 0.5)
+        if alike[at := alike.argmax()] > SAME_LOOK:
+            moved = (1 - _SLIPS) * chances[at, :-1]
+            chances[at, :-1] -= moved
+            chances[at, scene.outcomes.index(sample.label)] += moved.sum()
+    return chances

@@ -30,6 +30,12 @@ def brightness(image: np.ndarray) -> float:
     return float(np.percentile(image[::step, ::step].max(2), 99.8))
 
 
+def contrast(image: np.ndarray, piece: Piece) -> float:
+    """In grey levels, over the piece and the table round it."""
+    crop = cut(image, np.array([piece.x, piece.y]), np.eye(2) * piece.radius, POSE_SIZE, POSE_REACH)
+    return float(crop.std((0, 1)).mean())
+
+
 def blur(image: np.ndarray, centre: np.ndarray, radius: float) -> float:
     """The spread of a thing's sharpest edges, in radii. More blur dulls a sharp edge most."""
     crop = cut(image, centre, np.eye(2) * radius, POSE_SIZE, POSE_REACH)

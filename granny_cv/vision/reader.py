@@ -49,7 +49,10 @@ class Findings:
         """Whether the roll is surer than a total needs, so that no closer look is worth its time."""
         pieces = self.reading.pieces
         return len(pieces) == self.reading.expected and all(
-            one.label not in (EDGE, UNCLEAR) and one.confidence > _BEYOND_DOUBT for one in pieces
+            one.label not in (EDGE, UNCLEAR)
+            and one.confidence > _BEYOND_DOUBT
+            and piece_chance(one) > _PLAINLY_A_PIECE
+            for one in pieces
         )
 
     def index(self, piece: Piece) -> int:

@@ -81,7 +81,7 @@ class Scene:
     def builds_alike(self) -> np.ndarray:
         """(n, labels), from 0 to 1: the squared Bhattacharyya coefficient of its build and the samples'."""
         own = builds(np.array([one.estimate.pose for one in self.things]))
-        return np.asarray(np.sqrt(own) @ np.sqrt(self.gallery.builds).T) ** 2
+        return np.asarray((np.sqrt(own) @ np.sqrt(self.gallery.builds).T) ** 2)
 
     @cached_property
     def colours(self) -> np.ndarray:

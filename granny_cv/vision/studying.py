@@ -10,7 +10,7 @@ import numpy as np
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE, UNCLEAR
-from granny_cv.vision.combination import Combination
+from granny_cv.vision.combination import SAME_LOOK, Combination
 from granny_cv.vision.gallery import Gallery, Reference, References, reference, references
 from granny_cv.vision.head import FeatureCache, Head, copies_of, fit_head
 from granny_cv.vision.models import Models
@@ -28,7 +28,6 @@ from granny_cv.vision.things import Thing
 _MOST_COMPARED = 200
 _PLAUSIBLE = 0.25  # the chance that the other samples must give a correction's face, among the faces
 _PLAUSIBLE_TOKEN = 0.01  # less, since a piece that is taken for a token gives no total
-_SAME_LOOK = 0.65  # a similarity
 
 
 def study(models: Models, combine: Combination, profile: Profile, cache: FeatureCache | None) -> Gallery:
@@ -53,7 +52,7 @@ def study(models: Models, combine: Combination, profile: Profile, cache: Feature
     disputed: list[Sample] = []
     for sample in corrections:
         said, before = reference(models, sample), gallery(believed, first_head)
-        alike = references(models, disputed).similarity(said.embeddings[:1])[0] > _SAME_LOOK
+        alike = references(models, disputed).similarity(said.embeddings[:1])[0] > SAME_LOOK
         its_like = [one for one, is_alike in zip(disputed, alike, strict=True) if is_alike]
         seconded = [one for one in its_like if one.label == sample.label]
         if _plausible(models, combine, before, said, copies(sample), _laid_out(profile)):

@@ -15,10 +15,11 @@ from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
 from granny_cv.vision.profile import CALIBRATION, CORRECTION, Profile, Sample
+from granny_cv.vision.quality import contrast
 from granny_cv.vision.reader import Reader
 
 _SHOWING = 0.6  # the least share of a piece, and of its face, that makes a fair sample
-_BARE_TABLE = 0.9  # a chance
+_BARE_TABLE = 14  # the contrast of wood grain, at most
 _SAME_PICTURE = 0.75  # a similarity
 
 
@@ -33,7 +34,7 @@ def poses_of_marks(models: Models, image: np.ndarray, marks: Sequence[Piece]) ->
 def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str) -> Sample:
     """`label` is a face, or "ignore" for a thing that is no piece. A GrannyError says why there is none."""
     [seen] = poses_of_marks(models, image, [piece])
-    if not piece.evidence and seen.chances[Pose.NOTHING] > _BARE_TABLE:
+    if not piece.evidence and seen.pose[Pose.NOTHING] > 0.9 and contrast(image, piece) < _BARE_TABLE:
         raise GrannyError("nothing-to-learn")
     if label != IGNORE:
         if piece.label == EDGE:

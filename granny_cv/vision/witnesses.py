@@ -38,6 +38,8 @@ def prior(scene: Scene) -> Terms:
 def context(scene: Scene) -> Terms:
     """By a network that sees every thing beside the others and the samples. It has only ever seen renders."""
     chances = scene.models.context(context_features(scene))
+    # Domes and plain halves are known by their look. A picture has to be taught.
+    chances[:, :-3] *= scene.taught | np.isin(scene.gallery.labels, [WHOLE, HALF])
     logs = np.log(chances + 1e-5) - np.log(1 - chances[:, -1:] + 1e-5)
     is_ignore = np.arange(chances.shape[1]) == chances.shape[1] - 1
     return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
@@ -157,7 +159,6 @@ def arrival(scene: Scene) -> Terms:
     return {
         "later": _for_a_piece(scene, -3 * (came == Arrival.LATER)),
         "earlier": _for_a_piece(scene, -3 * (came >= Arrival.EARLIER)),
-        "fixture": _for_a_piece(scene, -3 * (came == Arrival.FIXTURE)),
     }
 
 

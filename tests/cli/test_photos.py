@@ -134,7 +134,7 @@ def test_annotating_overwrites_nothing(calibrated, tmp_path):
 def test_the_order_names_the_pictures_and_a_path_is_not_remembered(tmp_path, data_home):
     granny("calibrate", *TWO_PHOTOS, "--order", "Granny, pie, bird, worm", "--profile", tmp_path / "set")
     assert label_at(read(path("roll-01"), "--profile", tmp_path / "set"), mark("roll-01", "worm")) == "granny"
-    assert [file for file in data_home.iterdir() if file.suffix != ".lock"] == []
+    assert [file.name for file in data_home.iterdir() if file.suffix != ".lock"] == ["cache"]
 
 
 @pytest.mark.parametrize(
@@ -265,7 +265,7 @@ def test_one_mistaken_correction_gives_no_wrong_total(calibrated):
     ("arguments", "status", "cause"),
     [
         (["worm"], 1, "--at X,Y"),
-        (["worm", "--at", "5,5"], 1, "no piece at"),
+        (["worm", "--at", "5,5"], 1, "only the table"),
         (["worm", "--at", "5000,5"], 1, "outside"),
         (["wrom"], 2, "Did you mean"),
     ],

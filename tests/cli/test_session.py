@@ -10,6 +10,7 @@ import pytest
 from granny_cv.capture.frames import Frame
 from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.session import Session
+from granny_cv.game.faces import INVENTORY
 from granny_cv.reading import Reading
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.learner import Learner
@@ -52,7 +53,9 @@ class Script:
 
 def settled(kind, worm_as="worm", name="roll-01"):
     pieces = (replace(p, label=worm_as) if p.label == "worm" else p for p in MARKED[name].pieces)
-    return Settled(Reading(tuple(pieces), 8, 1280, 720), photo(name), 0, kind)
+    return Settled(
+        Reading(tuple(pieces), 8, 1280, 720, inventory=tuple(INVENTORY.items())), photo(name), 0, kind
+    )
 
 
 @pytest.fixture
@@ -114,7 +117,8 @@ def test_saying_it_again_prints_no_second_object(said):
 def test_a_named_piece_gives_its_total_once_though_the_watcher_then_reads_it_too(said):
     steps = settled("roll", "unclear"), "worm", settled("reroll"), settled("roll")
     assert said(*steps)[1:] == [
-        "Type what it is (whole apple, half apple, worm, bird, pie) and press Enter.",
+        "Type what it is (1 whole apple, 2 half apple, 3 worm, 4 bird, 5 pie, 6 on its edge, 7 no piece) "
+        "and press Enter.",
         FOUR,
         FOUR,  # the next roll
     ]

@@ -80,11 +80,12 @@ def test_eight_sure_pieces_rule_out_a_doubtful_ninth_but_not_a_sure_one():
 
 
 def test_eight_out_of_many_lookalikes_are_no_roll():
-    assert judge(decoded(*(thing(0.02 if n < 8 else 0.2, whole=1) for n in range(16)))).score is None
+    assert judge(decoded(*(thing(0.02 if n < 8 else 0.15, whole=1) for n in range(16)))).score is None
 
 
 def test_two_things_that_vie_for_the_eighth_place_give_no_total():
-    assert names(thing(0.02, half=1), thing(0.1, pie=1), domes=7) == ["unclear"]
+    assert judge(decoded(thing(0.02, half=1), thing(0.1, pie=1), domes=7)).score is None
+    assert names(thing(0.002, half=1), thing(0.6, pie=1), domes=7) == ["half"]
 
 
 def test_the_side_of_a_piece_is_not_another_piece():

@@ -68,7 +68,7 @@ def test_true_answers_end_on_the_true_total_however_many_doubts_there_are():
     rng = random.Random(0)
     for _ in range(25):
         labels = [rng.choice([face, "whole"]) for face in ("worm", "bird", "pie", "granny", *["half"] * 4)]
-        rivals = [rng.choice([one for one in ("whole", "half", "edge") if one != label]) for label in labels]
+        rivals = [rng.choice([one for one in ("whole", "half", "pie") if one != label]) for label in labels]
         pieces = [
             thing(0.05, **{label: 0.7, rival: 0.3}) for label, rival in zip(labels, rivals, strict=True)
         ]

@@ -5,17 +5,20 @@ from types import SimpleNamespace
 
 import pytest
 
+from granny_cv.game.faces import INVENTORY
 from granny_cv.game.rolls import Version
 from granny_cv.game.scoring import Rules
-from granny_cv.reading import Doubt, Piece
+from granny_cv.reading import Doubt
 from granny_cv.referee import events
 from granny_cv.referee.counting import line_now
 from granny_cv.referee.effects import Learn
 from granny_cv.referee.lasting_fix import commonest_cause
 from granny_cv.referee.state import Stale
 from granny_cv.web.game_view import roll_view
+from tests.support.evidence import thing
 from tests.support.table import FOUR, ON_EDGE, RACE, SEVEN_PIECES, SIX, Table, doubting, scattered
 
+WHOLE_SET = tuple(INVENTORY.items())
 TOLD = "Four apples. One for Granny's basket."
 
 
@@ -97,7 +100,7 @@ def test_an_answer_before_anybody_has_asked_keeps_the_total_back():
 
 def test_a_ninth_thing_is_asked_about_as_a_token():
     table = Table()
-    table.sight(doubting(scattered(f"{FOUR} half"), 8, "half", "ignore", doubt=Doubt.TOKEN))
+    table.sight(replace(scattered(FOUR), spares=(thing(0.001, half=1),), inventory=WHOLE_SET))
     table.send(events.Ask())
     table.send(events.Answer(table.roll.id, "ignore"))
     assert table.spoken[0].endswith("Is this a token?") and table.spoken[1:] == [TOLD]
@@ -105,12 +108,12 @@ def test_a_ninth_thing_is_asked_about_as_a_token():
 
 def test_with_seven_in_view_it_asks_about_each_thing_that_could_be_the_eighth():
     table = Table()
-    spares = tuple(Piece(x, 90, 28, "unclear", 0, Doubt.TOKEN, ("ignore", "granny")) for x in (90, 900))
-    table.sight(replace(scattered(SEVEN_PIECES), spares=spares))
+    spares = thing(0.8, at=90, granny=1), thing(0.85, at=900, granny=1)
+    table.sight(replace(scattered(SEVEN_PIECES), spares=spares, inventory=WHOLE_SET))
     table.send(events.Ask())
     table.send(events.Answer(table.roll.id, "ignore"))
     table.send(events.Answer(table.roll.id, "granny"))
-    assert [said.endswith("Is this Granny?") for said in table.spoken] == [True, True, False]
+    assert [said.startswith("I can see seven") for said in table.spoken] == [True, True, False]
     assert table.spoken[-1] == TOLD and table.roll.now.reading.pieces[-1].x == 900
 
 
@@ -119,7 +122,7 @@ def test_it_never_asks_about_a_doubt_that_cannot_change_the_outcome():
     table.send(events.Configure(Rules(values={"pie": -2}), "en", table.state.policy, table.state.inventory))
     table.sight(doubting(scattered(FOUR), 6, "worm", "pie"))
     assert table.roll.outcome().call == 8
-    table.sight(doubting(scattered(FOUR), 6, "worm", "pie", "ignore"))
+    table.sight(doubting(scattered(FOUR), 6, "worm", "pie", "whole"))
     assert not table.roll.outcome()
 
 
@@ -129,6 +132,14 @@ def test_one_answer_settles_a_second_doubt_that_it_leaves_no_room_for():
     table.send(events.Ask())
     table.send(events.Answer(table.roll.id, "worm"))
     assert table.spoken[1:] == [TOLD]
+
+
+def test_a_doubt_in_a_game_saved_with_no_evidence_can_still_be_answered():
+    table, reading = Table(RACE), scattered(FOUR)
+    table.sight(replace(reading, pieces=(*reading.pieces[:7], reading.pieces[7].named("unclear"))))
+    table.restart()
+    table.send(events.Answer(table.roll.id, "granny"))
+    assert table.roll.outcome().call == 8
 
 
 def test_a_shout_at_a_doubtful_roll_is_paid_once_the_doubt_is_settled():

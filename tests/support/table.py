@@ -9,7 +9,7 @@ from granny_cv.game.faces import INVENTORY
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.rolls import Version, entered_reading
 from granny_cv.game.rounds import Setup
-from granny_cv.reading import Doubt, Piece, Reading
+from granny_cv.reading import Doubt, Evidence, Piece, Reading
 from granny_cv.referee import events
 from granny_cv.referee.effects import Later, Save, Say
 from granny_cv.referee.machine import apply
@@ -39,9 +39,16 @@ def scattered(labels, seed=None):
 
 
 def doubting(reading, at, *guesses, doubt=Doubt.LOOKALIKE):
+    """Each guess is a little less likely than the one before."""
+    odds = [0.8**rank for rank in range(len(guesses))]
+    evidence = Evidence(
+        tuple((guess, each / sum(odds)) for guess, each in zip(guesses, odds, strict=True)), at, doubt
+    )
     pieces = list(reading.pieces)
-    pieces[at] = replace(pieces[at], label="unclear", confidence=0.5, doubt=doubt, guesses=guesses)
-    return replace(reading, pieces=tuple(pieces))
+    pieces[at] = replace(
+        pieces[at], label="unclear", confidence=0.5, doubt=doubt, guesses=guesses, evidence=evidence
+    )
+    return replace(reading, pieces=tuple(pieces), inventory=tuple(INVENTORY.items()))
 
 
 def relabelled(reading, labels):

@@ -2,13 +2,14 @@ import cv2
 import numpy as np
 import pytest
 
+from granny_cv.game.questions import thing_at
 from granny_cv.reading import Piece
 from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import delete_profile, load_profile, save_profile
 from granny_cv.vision.calibration import from_marked
 from granny_cv.vision.models import Models
 from granny_cv.vision.reader import Reader
-from tests.support.examples import labels, noisy, relit
+from tests.support.examples import noisy, relit
 from tests.support.pictures import known_set, photo
 
 WOODS = {"dark": (70, 100, 135), "light": (125, 165, 200)}
@@ -29,10 +30,10 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
     reader = Reader(from_marked([draughts(["dark", "light"] * 4, 0)]))
     image, marks = draughts(["dark"] * 3 + ["light"] * 5, 1)
     found = reader.examine(reader.inspect(relit(image, 0.8, 0.85, 0.9)))
-    assert labels(found.reading.pieces) == labels(marks)
-    for piece in found.reading.pieces:
-        said = found.witnesses(piece)["head"]
-        assert said[piece.label] > said[{"dark": "light", "light": "dark"}[piece.label]] + 1
+    for true in marks:
+        piece = thing_at(found.reading, true.x, true.y)
+        said, other = found.witnesses(piece)["head"], {"dark": "light", "light": "dark"}[true.label]
+        assert piece.evidence.chance(true.label) > 0.95 and said[true.label] > said[other] + 1
 
 
 @pytest.fixture

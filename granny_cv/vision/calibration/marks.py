@@ -11,10 +11,10 @@ import numpy as np
 from granny_cv.errors import Message
 from granny_cv.reading import UNCLEAR, Piece
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
-from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, cut
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.quality import contrast
 from granny_cv.vision.teaching import poses_of_marks
 
 Point = tuple[float, float]  # pixels from the left and the top
@@ -84,9 +84,9 @@ def _piece_at(models: Models, image: np.ndarray, side: Side, point: Point, other
     tries = poses_at(models, image, [Piece(*point, float(radius), UNCLEAR) for radius in radii])
     seen = min(tries, key=lambda one: one.pose[Pose.NOTHING])
     [piece] = unnamed([seen])
-    faintest = min((_contrast(image, one) for one in others), default=math.inf)
+    faintest = min((contrast(image, one) for one in others), default=math.inf)
     # The networks have missed it once, so their doubt alone does not overrule the user.
-    if seen.pose[Pose.NOTHING] > 0.9 and _contrast(image, piece) < _BARE * faintest:
+    if seen.pose[Pose.NOTHING] > 0.9 and contrast(image, piece) < _BARE * faintest:
         raise _bad_mark("mark-on-nothing", side, point)
     return piece
 
@@ -98,11 +98,6 @@ def _is_far_off(piece: Piece, others: Sequence[Piece]) -> bool:
         return min(_radii_from(other, (one.x, one.y)) for other in others if other is not one)
 
     return len(others) >= 4 and gap(piece) > _FAR_OFF * float(np.median([gap(one) for one in others]))
-
-
-def _contrast(image: np.ndarray, piece: Piece) -> float:
-    crop = cut(image, np.array([piece.x, piece.y]), np.eye(2) * piece.radius, POSE_SIZE, POSE_REACH)
-    return float(crop.std((0, 1)).mean())
 
 
 def _radii_from(piece: Piece, point: Sequence[float]) -> float:
