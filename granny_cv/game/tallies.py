@@ -13,7 +13,7 @@ from heapq import nlargest
 from granny_cv.reading import IGNORE
 
 # Prior odds against a whole roll. They are higher than life, so that counting alone makes no token a piece.
-TOO_FEW, TOO_MANY = 0.1, 0.002
+TOO_FEW, TOO_MANY = 0.25, 0.002
 _YET_MORE = 0.3  # for each thing beyond the first too many: lookalikes come in crowds
 _NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200
 
