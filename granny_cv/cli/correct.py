@@ -69,9 +69,9 @@ def correct(
             raise
         show(excuse.message)
         return
-    _change(profile, lambda stored: teaching.with_correction(stored, sample, piece.label))
+    _change(profile, lambda stored: stored.with_samples([sample]))
     # The reader has already studied all but the new sample.
-    reader = reader.with_profile(teaching.with_correction(old, sample, piece.label))
+    reader = reader.with_profile(old.with_samples([sample]))
     command = "granny-cv correct" + (f' --profile "{profile}"' if profile else "")
     unheeded = teaching.unheeded(reader, sample)
     learned = "kept-piece" if unheeded else "learned-to-ignore" if label == IGNORE else "learned-piece"

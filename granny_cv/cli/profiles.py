@@ -14,7 +14,7 @@ def profiles(
     delete: Annotated[str | None, typer.Option(metavar="NAME", help="Delete it and its pictures.")] = None,
     forget: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Forget what it learned in play. What you taught stays."),
+        typer.Option(metavar="NAME", help="Delete the crops that the first release took in play."),
     ] = None,
 ) -> None:
     """List the sets that it has learned, or choose one."""

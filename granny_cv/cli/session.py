@@ -30,7 +30,7 @@ class Session:
         self, state: State, learner: Learner, announcer: Announcer, area: Area | None = None
     ) -> None:
         self.state = replace(state, inventory=learner.reader.profile.inventory)
-        self.watch = TableWatch(Watcher(learner.reader, area, learner.add_from_play))
+        self.watch = TableWatch(Watcher(learner.reader, area))
         self._learner = learner
         self._announcer = announcer
         self._keyboard: Keyboard | None = None

@@ -1,4 +1,4 @@
-"""What play has added to a profile. It is kept in the data folder, apart from what the user taught."""
+"""Crops that the first release took in play. They are in the data folder, apart from what was taught."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from granny_cv.vision.profile import CALIBRATION, Profile, Sample
 
 
 def load_learned(profile_file: Path, profile: Profile) -> tuple[Sample, ...]:
-    """Nothing, if there is none or it cannot be read: play will teach it again."""
+    """Nothing, if there is none or it cannot be read."""
     path = _path(profile_file, profile)
     try:
         return decode_profile(read_bytes(path, MOST_BYTES), path.name).samples

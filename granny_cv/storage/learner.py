@@ -1,4 +1,4 @@
-"""One profile in use: its reader, and what play teaches it. Call it from one thread at a time."""
+"""One profile in use: its reader, and what the players teach it. Call it from one thread at a time."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from granny_cv.storage.profiles import (
     BUILTIN,
     FIRST_NAME,
     default_profile,
-    keep_learned,
     load_profile,
     profile_path,
     save_profile,
@@ -23,7 +22,7 @@ from granny_cv.storage.profiles import (
 )
 from granny_cv.vision.profile import Profile, Sample
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded, with_correction
+from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded
 
 Edit = Callable[[Profile], Profile]
 _UNDOABLE = 32  # lessons; each holds a photo in memory
@@ -49,7 +48,7 @@ class Learner:
         self.fault: GrannyError | None = None  # why some changes are not saved yet
         self._saved = profile
         self._edits: list[Edit] = []
-        self._taught = self._replaced = False  # whether the unsaved changes reach what the user taught
+        self._replaced = False  # by a calibration that is not saved yet
         self._samples: dict[Lesson, Sample] = {}
 
     @classmethod
@@ -70,16 +69,13 @@ class Learner:
             except GrannyError as error:
                 excuses.append(error.message)
         self._samples = dict([*self._samples.items(), *samples.items()][-_UNDOABLE:])
-        read_as = [(sample, lesson.piece.label) for lesson, sample in samples.items()]
 
         def revised(profile: Profile) -> Profile:
             profile = replace(profile, samples=tuple(one for one in profile.samples if _key(one) not in gone))
-            for sample, label in read_as:
-                profile = with_correction(profile, sample, label)
-            return profile
+            return profile.with_samples(samples.values())
 
         if gone or samples:
-            self._change(revised, taught=True)
+            self._change(revised)
         for lesson, sample in samples.items():
             if other := contradicted(self.reader, sample):
                 return Revision(tuple(excuses), (lesson, other))
@@ -87,18 +83,12 @@ class Learner:
         return Revision(tuple(excuses))
 
     def swap_names(self, one: str, other: str) -> None:
-        self._change(lambda profile: profile.with_names_swapped(one, other), taught=True)
-
-    def add_from_play(self, samples: Sequence[Sample]) -> None:
-        self._change(lambda profile: profile.with_learned(samples), taught=False)
-
-    def forget_play(self) -> None:
-        self._change(Profile.without_learned, taught=False)
+        self._change(lambda profile: profile.with_names_swapped(one, other))
 
     def start_over(self, profile: Profile, name: str | None) -> None:
         """Take a newly calibrated profile."""
         self.name, self._edits, self._samples, self._replaced = name, [], {}, True
-        self._change(lambda _: profile, taught=True)
+        self._change(lambda _: profile)
 
     def save(self) -> None:
         """It is harmless to call this again and again, until `fault` is gone."""
@@ -111,11 +101,10 @@ class Learner:
         except GrannyError as error:
             self.fault = error
 
-    def _change(self, edit: Edit, taught: bool) -> None:
+    def _change(self, edit: Edit) -> None:
         self.reader = self.reader.with_profile(edit(self.reader.profile))
-        if self.name and (taught or self._taught or self.knows_the_set):
+        if self.name:
             self._edits.append(edit)
-            self._taught |= taught
             self.save()
 
     def _write(self, name: str) -> None:
@@ -123,21 +112,12 @@ class Learner:
         profile = load_profile(name) if path.exists() and not self._replaced else self._saved
         for edit in self._edits:
             profile = edit(profile)
-        if self._taught:
-            save_profile(profile, name)
-        else:
-            keep_learned(profile, name)
-        # The reader has already studied most of these.
-        known = {_key(one): one for one in (*self.reader.profile.samples, *self.reader.profile.learned)}
-        samples, learned = (
-            tuple(known.get(_key(one), one) for one in part) for part in (profile.samples, profile.learned)
-        )
-        self._saved = replace(profile, samples=samples, learned=learned)
-        self.reader, taught = self.reader.with_profile(self._saved), self._taught
-        self._edits, self._taught, self._replaced = [], False, False
-        if taught:
-            with suppress(GrannyError):  # the next change draws it again
-                save_sheet(profile, path)
+        save_profile(profile, name)
+        studied = {_key(one): one for one in self.reader.profile.samples}
+        self._saved = replace(profile, samples=tuple(studied.get(_key(one), one) for one in profile.samples))
+        self.reader, self._edits, self._replaced = self.reader.with_profile(self._saved), [], False
+        with suppress(GrannyError):  # the next change draws it again
+            save_sheet(profile, path)
 
 
 def saving_name(name: str | None) -> str | None:

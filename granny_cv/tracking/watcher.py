@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -14,13 +13,11 @@ from granny_cv.reading import UNCLEAR, Area, Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import CameraFollower, Motion
 from granny_cv.tracking.layouts import carried, most_there, named
-from granny_cv.tracking.memory import NEW, Recollection, TableMemory
+from granny_cv.tracking.memory import Recollection, TableMemory
 from granny_cv.tracking.news import Kind, Told
 from granny_cv.tracking.rest import FOR_TOTAL, Rest
 from granny_cv.tracking.thrown import read_throw
 from granny_cv.tracking.throws import Throw
-from granny_cv.vision.learning import samples_from_play
-from granny_cv.vision.profile import Sample
 from granny_cv.vision.quality import all_blurred, out_of_focus
 from granny_cv.vision.reader import Findings, Reader
 from granny_cv.vision.things import Inspection
@@ -54,17 +51,10 @@ class _Look:
 
 
 class Watcher:
-    """`reader` may be replaced. It replaces it too, as it learns, and gives `on_learned` the new samples."""
+    """`reader` may be replaced."""
 
-    def __init__(
-        self,
-        reader: Reader,
-        area: Area | None = None,
-        on_learned: Callable[[Sequence[Sample]], object] | None = None,
-        learns: bool = True,
-    ) -> None:
-        self._learns = learns
-        self.reader, self.area, self.on_learned = reader, area, on_learned
+    def __init__(self, reader: Reader, area: Area | None = None) -> None:
+        self.reader, self.area = reader, area
         self.no_news: Settled | None = None  # the latest rest that added nothing to the roll as it was told
         self.blurred = False  # the whole picture, while no roll is on the table
         self._blur_checked = -math.inf
@@ -79,7 +69,6 @@ class Watcher:
         self._latest: _Look | None = None  # None once the picture has changed
         self._clearest: _Look | None = None  # the latest in this rest at which every piece was named
         self._to_remember: tuple[_Look, np.ndarray] | None = None  # with the camera's movement since
-        self._to_learn_from: _Look | None = None
         self._calms: list[np.ndarray] = []  # thumbnails of the last few views, unless the camera has moved
 
     @property
@@ -124,7 +113,6 @@ class Watcher:
         if time - self._checked < (_BETWEEN_LOOKS_ONCE_TOLD if idle and self.current else _BETWEEN_LOOKS):
             return None
         self._checked = time
-        self._learn()
         self._check_for_blur(image, time)
         camera = self._camera = self._camera or CameraFollower(image)
         motion = camera.follow(image)
@@ -245,8 +233,6 @@ class Watcher:
                 return None
         throw = Throw.of(reading, told.throw.id if told and kind != "roll" else None)
         self._told = Told(reading, throw, look.thumbnail, time)
-        if kind and look.found.beyond_doubt and self._learns:
-            self._to_learn_from = look
         return Settled(reading, look.picture.image, time, kind, throw) if kind else None
 
     def _remember(self) -> None:
@@ -257,20 +243,6 @@ class Watcher:
             self._memory.remember(look.seen, pieces if whole else (), since)
             if np.array_equal(since, np.eye(3)):
                 self._calms = [*self._calms[-2:], look.thumbnail]
-
-    def _learn(self) -> None:
-        """After the roll has been told, so that nobody waits for it."""
-        look, self._to_learn_from = self._to_learn_from, None
-        if look is None:
-            return
-        detections = look.picture.detections
-        lay_before = [
-            one for one, age in zip(detections, look.seen.ages(detections), strict=True) if age != NEW
-        ]
-        if samples := samples_from_play(self.reader, look.picture, look.found, lay_before):
-            self.reader = self.reader.with_profile(self.reader.profile.with_learned(samples))
-            if self.on_learned:
-                self.on_learned(samples)
 
 
 def _averaged(frames: list[np.ndarray]) -> np.ndarray:

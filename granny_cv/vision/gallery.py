@@ -95,7 +95,7 @@ def references(models: Models, samples: Iterable[Sample]) -> References:
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
-    """One set: the pieces as `taught` by the user and as `learned` in play, and the `ignored` things.
+    """One set: the pieces that were `taught`, and the `ignored` things.
 
     `disputed` are corrections that the other samples speak against.
     """
@@ -103,7 +103,6 @@ class Gallery:
     inventory: Mapping[str, int] | None
     taught: References
     ignored: References = field(default_factory=References)
-    learned: References = field(default_factory=References)
     disputed: References = field(default_factory=References)
     head: Head | None = None
 

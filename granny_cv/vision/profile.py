@@ -22,7 +22,6 @@ ORIGINS = (CALIBRATION, CORRECTION, IGNORE, PLAY)  # IGNORE is also such a sampl
 
 CORRECTIONS_PER_LABEL = 12
 MOST_IGNORED = 96
-LEARNED_PER_LABEL, MOST_LEARNED_TOKENS = 3, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,8 @@ class Sample:
 class Profile:
     """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos.
 
-    `samples` are what the user taught, and `learned` what play has added.
+    `samples` are what the user taught. `learned` are crops that the first release took in play: they stay
+    with the profile, and the reader has no use for them.
     """
 
     samples: tuple[Sample, ...] = ()
@@ -74,18 +74,8 @@ class Profile:
                 kept.append(sample)
         return replace(self, samples=tuple(reversed(kept)))
 
-    def with_learned(self, samples: Iterable[Sample]) -> Profile:
-        """Add what play has shown. The oldest of each label make way."""
-        seen: Counter[str] = Counter()
-        kept = []
-        for sample in reversed((*self.learned, *samples)):
-            seen[sample.label] += 1
-            if seen[sample.label] <= (MOST_LEARNED_TOKENS if sample.label == IGNORE else LEARNED_PER_LABEL):
-                kept.append(sample)
-        return replace(self, learned=tuple(reversed(kept)))
-
     def with_names_swapped(self, one: str, other: str) -> Profile:
-        """Corrections were made with the right names in mind, and stay. What it learned alone was not."""
+        """Corrections were made with the right names in mind, and stay."""
         swap = {one: other, other: one}
         samples = tuple(
             replace(sample, label=swap[sample.label])
@@ -93,7 +83,7 @@ class Profile:
             else sample
             for sample in self.samples
         )
-        return replace(self, samples=samples, learned=())
+        return replace(self, samples=samples)
 
     def without_learned(self) -> Profile:
         return replace(self, learned=())

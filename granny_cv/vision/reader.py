@@ -25,7 +25,7 @@ from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct
 from granny_cv.vision.profile import CALIBRATION, Profile, Sample
 from granny_cv.vision.scene import Arrival, Scene
-from granny_cv.vision.studying import chances_of, study, with_learned
+from granny_cv.vision.studying import chances_of, study
 from granny_cv.vision.things import Inspection, Thing, distinct_things
 
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
@@ -97,12 +97,10 @@ class Reader:
         self.profile, self.gallery = profile, study(self.models, self._combine, profile, cache)
 
     def with_profile(self, profile: Profile) -> Reader:
-        """Quick, if only what was learned in play has changed."""
+        """Quick, since only the samples that are new to it go through the networks."""
         reader = copy(self)
         reader.profile = profile
-        if (profile.samples, profile.inventory) == (self.profile.samples, self.profile.inventory):
-            reader.gallery = with_learned(self.models, self.gallery, profile.learned)
-        else:
+        if (profile.samples, profile.inventory) != (self.profile.samples, self.profile.inventory):
             reader.gallery = study(self.models, self._combine, profile, self._cache)
         return reader
 

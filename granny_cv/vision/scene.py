@@ -19,7 +19,6 @@ from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_m
 from granny_cv.vision.things import Thing
 
 NO_FACE = (EDGE, UNCLEAR, IGNORE)  # the outcomes that follow a set's labels
-_TAUGHT_LEAD = 0.02  # what the user's own samples rank first stays ahead by this much, at least
 _MOST_STANDARDS = 10
 
 
@@ -53,18 +52,8 @@ class Scene:
 
     @cached_property
     def similarity(self) -> np.ndarray:
-        """(n, labels), to each label's nearest sample; 0 if it has none.
-
-        What was learned in play can make a match closer, or a close call of it, but never a different one.
-        """
-        taught, learned = self.similarity_by_sample.max(2, initial=0), self.gallery.learned
-        if not learned:
-            return np.asarray(taught)
-        members = (np.array(self.gallery.labels)[:, None] == learned.labels) & self.taught[:, None]
-        best = np.maximum(taught, (self.similarity_to(learned)[:, None] * members).max(2))
-        favourite = np.take_along_axis(best, taught.argmax(1)[:, None], 1)
-        capped = np.maximum(taught, np.minimum(best, favourite - _TAUGHT_LEAD))
-        return np.where(taught == taught.max(1, keepdims=True), favourite, capped)
+        """(n, labels), to each label's nearest sample; 0 if it has none."""
+        return np.asarray(self.similarity_by_sample.max(2, initial=0))
 
     @cached_property
     def nearest(self) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE, UNCLEAR
 from granny_cv.vision.combination import SAME_LOOK, Combination
-from granny_cv.vision.gallery import Gallery, Reference, References, reference, references
+from granny_cv.vision.gallery import Gallery, Reference, reference, references
 from granny_cv.vision.head import FeatureCache, Head, copies_of, fit_head
 from granny_cv.vision.models import Models
 from granny_cv.vision.profile import (
@@ -63,19 +63,7 @@ def study(models: Models, combine: Combination, profile: Profile, cache: Feature
             disputed = [one for one in disputed if one not in its_like or one in seconded] + [sample]
         else:
             disputed.append(sample)
-    studied = replace(gallery(believed, head(believed)), disputed=references(models, disputed))
-    return with_learned(models, studied, profile.learned)
-
-
-def with_learned(models: Models, gallery: Gallery, learned: Sequence[Sample]) -> Gallery:
-    """With these samples from play in place of those that it had."""
-    entries = references(models, learned)
-    taught_tokens = [one for one in gallery.ignored if one.origin in (IGNORE, CORRECTION)]
-    return replace(
-        gallery,
-        learned=References(one for one in entries if one.label != IGNORE),
-        ignored=References([*taught_tokens, *(one for one in entries if one.label == IGNORE)]),
-    )
+    return replace(gallery(believed, head(believed)), disputed=references(models, disputed))
 
 
 def chances_of(

@@ -8,13 +8,13 @@ import numpy as np
 
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
+from granny_cv.reading import EDGE, IGNORE, Piece
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.gallery import reference, references, sample_of
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
-from granny_cv.vision.profile import CALIBRATION, CORRECTION, Profile, Sample
+from granny_cv.vision.profile import CALIBRATION, CORRECTION, Sample
 from granny_cv.vision.quality import contrast
 from granny_cv.vision.reader import Reader
 
@@ -44,12 +44,6 @@ def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str)
         if seen.half_apple > 0.5 and seen.legible < _SHOWING and label != WHOLE:
             raise GrannyError("face-turned-away")
     return sample_of(image, seen, label, CORRECTION)
-
-
-def with_correction(profile: Profile, sample: Sample, read_as: str) -> Profile:
-    if read_as not in (UNCLEAR, sample.label):  # it was wrong, so what it learned alone is in doubt too
-        profile = profile.without_learned()
-    return profile.with_samples([sample])
 
 
 def unheeded(reader: Reader, sample: Sample) -> Message | None:

@@ -25,7 +25,6 @@ from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
 from granny_cv.storage.camera_settings import with_camera
 from granny_cv.storage.house_rules import with_value
-from granny_cv.storage.learner import Learner
 from granny_cv.vision.calibration import Marks
 from granny_cv.web import set_up
 from granny_cv.web.app import App
@@ -207,11 +206,6 @@ def _demo(app: App, *, on: bool) -> None:
 def _demo_next(app: App) -> None:
     if app.camera.feed:
         app.camera.feed.resume()
-
-
-@_action("forget-play")
-def _forget_play(app: App) -> None:
-    app.tutor.tell(Learner.forget_play)
 
 
 @_action("set-up")

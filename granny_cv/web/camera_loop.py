@@ -122,11 +122,4 @@ def _wants_advice(shift: _Shift) -> bool:
 def _watch(assignment: Assignment) -> TableWatch | None:
     if assignment.task in ("advise", "show"):
         return None
-    tutor = assignment.tutor
-    return TableWatch(
-        Watcher(
-            tutor.learner.reader,
-            assignment.area,
-            lambda samples: tutor.tell(lambda learner: learner.add_from_play(samples)),
-        )
-    )
+    return TableWatch(Watcher(assignment.tutor.learner.reader, assignment.area))

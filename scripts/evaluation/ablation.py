@@ -56,7 +56,6 @@ def _one_home(assets: Path, rolls: int, number: int) -> dict[str, Counter[str]]:
     played = evening(seeded("evenings", number), Assets(assets, "test"), rolls)
     return {
         "watched": watched(played, seeded("film", number)),
-        "watched, learning nothing": watched(played, seeded("film", number), learns=False),
         "as photos, so with no memory": read(played.album),
         "as photos, with no second pass": read(played.album, hurried=True),
     }

@@ -21,7 +21,7 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import sample_to_learn, with_correction
+from granny_cv.vision.teaching import sample_to_learn
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 FPS, BARE_SECONDS, ROLL_SECONDS = 15, 1, 3
@@ -82,7 +82,6 @@ class Game:
 
 
 def report_memory(reader: Reader, tables: list[np.ndarray], rolls: int) -> None:
-    """The light keeps changing, so that it never stops learning."""
     rng, watcher, told = np.random.default_rng(0), Watcher(reader), 0
     for roll in range(1, rolls + 1):
         image = cv2.transform(tables[roll % len(tables)], np.diag(rng.uniform(0.7, 1.1, 3)))
@@ -102,7 +101,7 @@ def main(yolo: Path | None = None, rolls: int = 1000, full: Path = FIXTURES / "f
 
     def learn_a_correction() -> Reader:
         sample = sample_to_learn(reader.models, full_rolls[0], misread, misread.label)
-        return reader.with_profile(with_correction(reader.profile, sample, misread.label))
+        return reader.with_profile(reader.profile.with_samples([sample]))
 
     report_memory(reader, full_rolls, rolls)
     print(f"still table: {idle_share(reader, full_rolls[0]):.1%} of a core")

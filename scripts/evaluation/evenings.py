@@ -71,13 +71,13 @@ def filmed(rng: Rng, photo: Photo, seconds: float) -> Iterator[np.ndarray]:
     return (frames[number % len(frames)] for number in range(round(seconds * FPS)))
 
 
-def watched(played: Evening, rng: Rng, models: Path | None = None, learns: bool = True) -> Counter[str]:
+def watched(played: Evening, rng: Rng, models: Path | None = None) -> Counter[str]:
     """Each roll counts under what was expected of it and what came of it."""
     try:
         profile = from_photos(played.faces.image(), played.domes.image(), models=models)
     except CalibrationError:
         return Counter({"homes refused": 1}) + Counter(f"{roll.expect}: refused" for _, roll in played.rounds)
-    watcher, frames, tally = Watcher(Reader(profile, models), learns=learns), 0, Counter[str]()
+    watcher, frames, tally = Watcher(Reader(profile, models)), 0, Counter[str]()
     for bare, roll in played.rounds:
         calls = []
         for photo, seconds in [(bare, BARE_SECONDS)] * bool(bare) + [(roll, ROLL_SECONDS)]:

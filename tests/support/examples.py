@@ -10,7 +10,7 @@ from granny_cv.storage.labels import load_labels
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.models import load_models
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import sample_to_learn, with_correction
+from granny_cv.vision.teaching import sample_to_learn
 from tests.support.pictures import known_set, photo
 
 FULL = {
@@ -38,7 +38,7 @@ def reader():
 
 
 def corrected(profile, image, piece, label):
-    return with_correction(profile, sample_to_learn(load_models(), image, piece, label), piece.label)
+    return profile.with_samples([sample_to_learn(load_models(), image, piece, label)])
 
 
 def pasted(image, source, piece, at=None, reach=1.4):

@@ -73,8 +73,6 @@ function voice() {
 
 function table() {
   const open = (step) => () => act("set-up", { step }).then(closeUnlessRefused);
-  const done = h("small", { role: "status" });
-  const forget = () => act("forget-play").then((refusal) => refusal || done.replaceChildren(t("forgot-play")));
   return group(
     t("camera-and-pieces"),
     h(
@@ -83,9 +81,7 @@ function table() {
       button(t("step.camera"), open("camera"), { icon: "camera" }),
       button(t("step.area"), open("area"), { icon: "zoom", disabled: !page.state.camera.name }),
       button(t("teach-again"), open("faces"), { icon: "repeat" }),
-      button(t("forget-play"), forget),
     ),
-    done,
   );
 }
 
