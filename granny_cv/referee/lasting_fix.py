@@ -21,7 +21,12 @@ def commonest_cause(rolls: Sequence[Roll]) -> str | None:
 
 
 def _causes(roll: Roll) -> list[str]:
-    reading = roll.versions[0].reading
-    if len(reading.pieces) != reading.expected:
-        return [MISSING if len(reading.pieces) < reading.expected else Doubt.TOKEN.value]
-    return list(dict.fromkeys(piece.doubt.value for piece in reading.pieces if piece.doubt))
+    """A piece that may pass for a token shows no thickness and no shadow. That is for want of light."""
+    seen, now = roll.versions[0].reading, roll.now.reading
+    places = {(piece.x, piece.y) for piece in now.pieces}
+    in_doubt = [one for one in (*seen.pieces, *seen.spares) if one.doubt and (one.x, one.y) in places]
+    if len(seen.pieces) > seen.expected or any((p.x, p.y) not in places for p in seen.pieces if p.doubt):
+        return [Doubt.TOKEN.value]
+    if len(seen.pieces) < seen.expected and not any(one in seen.spares for one in in_doubt):
+        return [MISSING]
+    return list(dict.fromkeys(str(Doubt.DARK if one.doubt is Doubt.TOKEN else one.doubt) for one in in_doubt))

@@ -158,6 +158,15 @@ def test_three_doubts_in_five_rolls_have_one_cause_to_mend():
     assert causes == [None, None, None, "dark", "dark", None]
 
 
+@pytest.mark.parametrize(("answer", "cause"), [("half", "dark"), ("ignore", "token")])
+def test_tokens_are_blamed_only_when_the_doubts_were_tokens(answer, cause):
+    table = Table()
+    for _ in range(3):
+        table.sight(doubting(scattered(FOUR), 5, "half", "ignore", doubt=Doubt.TOKEN))
+        table.send(events.Answer(table.roll.id, answer))
+    assert commonest_cause(table.rolls) == cause
+
+
 def test_counting_aloud_goes_line_by_line_and_only_once_the_total_is_out():
     table = Table()
     count = events.CountAloud(table.throw(FOUR).id)

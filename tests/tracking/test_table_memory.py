@@ -69,10 +69,14 @@ def test_a_token_never_becomes_the_eighth_piece():
     table, one = Table(full_reader()), [(470, 610)]
     table.show(with_decoys("roll-empty", one))
     assert table.show(with_decoys("roll-01", one)) == [("roll", 4)]
-    assert table.show(with_decoys("roll-seven", one), seconds=4.5) in (
-        [("roll", "incomplete")],
-        [("roll", "unsure")],
-    )
+    assert table.show(with_decoys("roll-seven", one), seconds=4.5) == [("roll", "incomplete")]
+
+
+def test_a_token_that_is_put_down_far_from_a_roll_of_seven_is_not_the_eighth():
+    table, token = Table(full_reader()), full_reader().inspect(full("roll-empty")).detections[0]
+    table.show(full("roll-empty"))
+    stray = pasted(full("roll-seven"), full("roll-empty"), token, at=(300, 620), reach=1.12)
+    assert table.show(stray, seconds=3) == [("roll", "incomplete")]
 
 
 def test_pieces_that_were_left_out_of_the_throw_still_count():

@@ -59,6 +59,17 @@ def test_a_second_press_counts_aloud_and_lights_each_piece(visit, site):
     expect_total(page, 1)
 
 
+@pytest.mark.parametrize(
+    ("answer", "said"), [("On its edge", "Reroll the piece"), ("No piece", "seven of the")]
+)
+def test_a_doubtful_thing_can_always_be_on_its_edge_or_no_piece(visit, site, answer, said):
+    page = visit(site.link)
+    roll(site, page, DOUBTFUL, guesses=("worm", "bird"))
+    page.keyboard.press("Space")
+    page.locator(".question").get_by_role("button", name=answer).click()
+    expect(page.get_by_role("heading", name=said)).to_be_visible()
+
+
 def test_a_doubt_costs_one_key_and_after_three_it_offers_a_fix(visit, site):
     page = visit(site.link)
     for _ in range(3):

@@ -223,3 +223,14 @@ def test_the_editor_shows_house_rules_that_were_given_as_a_file(tmp_path):
     (tmp_path / "ours.toml").write_text("[values]\npie = -3\n")
     with serving(house_file=tmp_path / "ours.toml") as site:
         assert "pie = -3" in site.state["settings"]["houseRules"]
+
+
+def test_a_correction_that_teaches_nothing_says_why_until_one_does():
+    calibrate()
+    with serving() as site:
+        upload(site, "roll-edge")
+        rename(site, "edge", "whole")
+        site.until(lambda state: "not-taught" in warnings(state))
+        assert "stands on its edge" in str(site.state["warnings"]) and not load_profile().corrections
+        rename(site, "worm", "bird")
+        site.until(lambda state: not warnings(state))
