@@ -11,8 +11,7 @@ from granny_cv.game.scoring import Rules, score
 from granny_cv.game.tallies import MANY, TOO_FEW, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
 
-SURE = 0.95  # the chance that a total needs; below it, the players are asked
-_SHOWN = 0.9  # the chance that one piece's name needs to be shown while there is no total
+SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the players are asked
 _WORTH_A_GUESS = 0.01
 _NEVER_RULED_OUT = 1e-4  # a second worm is still a piece, of a face that cannot be named
 _ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
@@ -104,7 +103,7 @@ def _by_the_inventory(
         if label == IGNORE and at != asked:
             is_needed = tallies.is_short(tally) and 1 - each[IGNORE] > _WORTH_A_GUESS
             spares.append(_doubted(place[0], each, worth) if is_needed else _unnamed(place[0]))
-        elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= _SHOWN):
+        elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= SURE):
             pieces.append(_named(place, label, each[label]))
         else:
             pieces.append(_doubted(place[0], each, worth))
@@ -168,10 +167,10 @@ def _one_by_one(
         chances = {label: each / odds.total() for label, each in odds.items()}
         label = max(chances, key=chances.__getitem__)
         doubted = _doubted(place[0], chances, 1 - chances[label] + chances.get(UNCLEAR, 0.0))
-        if chances[IGNORE] > _SHOWN:
+        if chances[IGNORE] > SURE:
             spares.append(_unnamed(place[0]))
             continue
-        is_shown = label not in (UNCLEAR, IGNORE) and chances[label] >= _SHOWN
+        is_shown = label not in (UNCLEAR, IGNORE) and chances[label] >= SURE
         pieces.append(_named(place, label, chances[label]) if is_shown else doubted)
         doubts.append(doubted)
     is_named = len(known) + len(pieces) == reading.expected and all(p.label != UNCLEAR for p in pieces)

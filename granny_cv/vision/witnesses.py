@@ -12,9 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.vision.colour import INK, tone_and_hue
 from granny_cv.vision.context import context_features
-from granny_cv.vision.outputs import SOLID, Pose
 from granny_cv.vision.overlay import residual
 from granny_cv.vision.scene import Arrival, Scene
 
@@ -29,7 +27,7 @@ def prior(scene: Scene) -> Terms:
     kinds = {"dome": labels == WHOLE, "half": labels == HALF, "picture": ~np.isin(labels, [WHOLE, HALF])}
     return {
         **{kind: _term(scene, share * of * scene.taught) for kind, of in kinds.items()},
-        **{f"untaught {kind}": _term(scene, of * ~scene.taught) for kind, of in kinds.items()},
+        **{f"untaught {kind}": _term(scene, kinds[kind] * ~scene.taught) for kind in ("dome", "half")},
         "stand-in": _term(scene, (1 - share) * scene.taught),
         **_each_kind(scene, {"edge": _term(scene, edge=1), "unclear": _term(scene, unclear=1)}),
     }
@@ -43,46 +41,6 @@ def context(scene: Scene) -> Terms:
     logs = np.log(chances + 1e-5) - np.log(1 - chances[:, -1:] + 1e-5)
     is_ignore = np.arange(chances.shape[1]) == chances.shape[1] - 1
     return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
-
-
-def shape(scene: Scene) -> Terms:
-    """By the pose network. The context network has heard it too, but is little believed about stand-ins."""
-    flat, _, edge = scene.stances.T
-    their_sides = scene.gallery.poses[:, SOLID] + 1e-6
-    sides = np.log(scene.stances @ (their_sides / their_sides.max(1, keepdims=True)).T ** 2 + 1e-3)
-    as_samples = np.log(scene.builds_alike + 0.003)
-    nothing, on_edge = np.array([one.estimate.pose[[Pose.NOTHING, Pose.EDGE]] for one in scene.things]).T
-    stand_in = 1 - scene.gallery.half_apples
-    return {
-        "side up": _term(scene, sides, np.log(edge + 1e-3), np.log(flat + 1e-3)),
-        "built as its samples": stand_in * _term(scene, as_samples, unclear=as_samples.max(1)),
-        "on edge": stand_in * _term(scene, edge=np.log((on_edge + 1e-3) / (1 - on_edge - nothing + 1e-3))),
-    }
-
-
-def view(scene: Scene) -> Terms:
-    """A face that is partly hidden, or seen as a sliver, can pass for another."""
-    seen, flat = [one.estimate for one in scene.things], np.array(scene.gallery.labels) != WHOLE
-    longest, shortest = np.linalg.svd([one.face_axes for one in seen], compute_uv=False).T
-    return {
-        "illegible": _term(scene, 3 * (scene.clarity - 1)[:, None] * flat),
-        "hidden": _for_a_piece(scene, [3 * (one.visible - 1) for one in seen]),
-        "sliver": _term(scene, -3 * np.clip(1 - 2 * shortest / longest, 0, 1)[:, None] * flat),
-    }
-
-
-def likeness(scene: Scene) -> Terms:
-    """By the embedding, which keeps a drawing's layout. Where most match well, a poor match says more."""
-    alike, best = scene.similarity, scene.similarity.max(1, keepdims=True)
-    usual, is_half = scene.usual(best), np.array(scene.gallery.labels) == HALF
-    uniform = np.clip((usual - 0.6) / 0.3, 0, 1) * (1 - scene.gallery.half_apples) * scene.taught
-    plain = np.clip([[one.plain] for one in scene.things], -10, 10) / 3
-    return {
-        "close": _term(scene, 8 * np.maximum(alike - 0.75, 0)),
-        "uniform stand-ins": _term(scene, uniform),
-        "behind the usual": _term(scene, uniform * 8 * np.clip(best - usual, -0.5, 0)),
-        "plain, untaught": _term(scene, plain * (is_half & ~scene.taught)),
-    }
 
 
 def head(scene: Scene) -> Terms:
@@ -116,12 +74,6 @@ def overlay(scene: Scene) -> Terms:
             worse[at] = left.max() - left.min()
             worse[at, rivals] = left - left.min()
     return {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)}
-
-
-def ink(scene: Scene) -> Terms:
-    """The embedding makes too little of one drawing in two inks."""
-    apart = np.tanh(5 * tone_and_hue(scene.colour_shifts[:, :, INK])[1])
-    return {"hue": _term(scene, 3 * (0.3 - apart) * scene.taught * (1 - scene.gallery.half_apples))}
 
 
 def tokens(scene: Scene) -> Terms:
@@ -163,8 +115,7 @@ def arrival(scene: Scene) -> Terms:
 
 
 WITNESSES: Mapping[str, Witness] = {
-    one.__name__: one
-    for one in (prior, context, shape, view, likeness, head, overlay, ink, tokens, size, place, arrival)
+    one.__name__: one for one in (prior, context, head, overlay, tokens, size, place, arrival)
 }
 
 

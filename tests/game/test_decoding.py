@@ -7,7 +7,7 @@ import pytest
 
 from granny_cv.game.faces import FACES, INVENTORY
 from granny_cv.game.scoring import Rules
-from granny_cv.game.tallies import MANY, TOO_FEW, TOO_MANY, Tallies
+from granny_cv.game.tallies import MANY, ON_EDGE, TOO_FEW, TOO_MANY, Tallies
 from granny_cv.game.verdict import judge
 from tests.support.evidence import decoded, thing
 
@@ -26,7 +26,11 @@ def by_brute_force(places, inventory):
         # Drawing without replacement, against drawing with it.
         weight *= math.prod(math.perm(most, up[face]) / most ** up[face] for face, most in inventory.items())
         if up.total() <= count:
-            weight *= count**flat / math.perm(count, flat) * (TOO_FEW if up.total() < count else 1)
+            weight *= (
+                count**flat
+                / math.perm(count, flat)
+                * (TOO_FEW if up.total() < count else ON_EDGE if up["edge"] else 1)
+            )
             weights[tuple(sorted(up.elements()))] += weight
     return weights
 

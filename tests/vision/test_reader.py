@@ -183,21 +183,6 @@ def test_the_built_in_profile_knows_the_printable_faces():
     assert named == labels(MARKED["roll-all-up"].pieces)
 
 
-def test_a_face_seen_almost_edge_on_is_less_surely_a_plain_half():
-    untaught = Reader(load_profile())
-    found = untaught.examine(untaught.inspect(photo("roll-03")))
-    half = next(piece for piece in found.reading.pieces if piece.label == "half")
-    scene, thing = found.testimony.scene, found.thing(half)
-
-    def chance(squash):
-        squashed = replace(thing, estimate=replace(thing.estimate, face_axes=np.diag([30, 30 * squash])))
-        things = [squashed if one is thing else one for one in scene.things]
-        chances = Combination(untaught.models.weights)(replace(scene, things=things)).chances
-        return chances[found.index(half), scene.outcomes.index("half")]
-
-    assert 1 - chance(0.17) > 1.5 * (1 - chance(0.8))
-
-
 def test_a_picture_is_not_named_just_because_no_other_name_is_left():
     bird = next(sample for sample in known_set().samples if sample.label == "bird")
     cross = bird.image.copy()
