@@ -43,6 +43,18 @@ def context(scene: Scene) -> Terms:
     return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
 
 
+def likeness(scene: Scene) -> Terms:
+    """A close match with a sample, by the embedding. An untaught dome or half goes by its look."""
+    labels, (flat, dome, _) = np.array(scene.gallery.labels), np.log(scene.stances + 1e-3).T[..., None]
+    is_whole, is_half = (labels == WHOLE) & ~scene.taught, (labels == HALF) & ~scene.taught
+    plain = np.clip([[one.plain] for one in scene.things], -10, 10) / 3
+    return {
+        "close": _term(scene, 8 * np.maximum(scene.similarity - 0.75, 0)),
+        "side up, untaught": _term(scene, dome * is_whole + flat * is_half),
+        "plain, untaught": _term(scene, plain * is_half),
+    }
+
+
 def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     distances = np.full((2, len(scene.things), len(scene.gallery.labels)), np.nan)
@@ -115,7 +127,7 @@ def arrival(scene: Scene) -> Terms:
 
 
 WITNESSES: Mapping[str, Witness] = {
-    one.__name__: one for one in (prior, context, head, overlay, tokens, size, place, arrival)
+    one.__name__: one for one in (prior, context, likeness, head, overlay, tokens, size, place, arrival)
 }
 
 
