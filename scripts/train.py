@@ -53,7 +53,7 @@ RECIPES = {
         (100, 6), Schedule(4000, 2e-3), {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
     ),
     "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 6), Schedule(600, 3e-4)),
-    "smoke": Recipe((1, 24), Schedule(120, 2e-2), _BRIEF, _BRIEF, (1, 2), _BRIEF),
+    "smoke": Recipe((1, 12), _BRIEF, _BRIEF, _BRIEF, (1, 2), _BRIEF),
 }  # fmt: skip
 
 
@@ -92,12 +92,12 @@ def main(
 
 
 def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict[str, list[Job]]:
-    recipe, downloads = RECIPES[name], name != "smoke"
+    recipe, is_smoke = RECIPES[name], name == "smoke"
     shards, homes = range(recipe.homes[0]), recipe.homes[1]
     scenes, sets = recipe.scenes
     return {
         "assets": [
-            partial(_fetch if downloads else draw_assets, work / "assets"),
+            partial(draw_assets if is_smoke else _fetch, work / "assets"),
             partial(stages.write_manifest, work / "models", {}, {}),
         ],
         "scenes": [partial(render_shard, work / "assets", work / "scenes", sets, n) for n in range(scenes)],
@@ -107,7 +107,7 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict
             partial(_fit, work, start, "embedding", recipe.embedding),
         ],
         "blend": [partial(blend, work, start, recipe.blend)] if start else [],
-        "backbone": [partial(_make_first_reader, work, start, downloads)],
+        "backbone": [partial(_make_first_reader, work, start, is_smoke)],
         "homes": [partial(stages.render_homes, work, homes, shard) for shard in shards],
         "cases": [
             *(partial(stages.read_homes, work, shard) for shard in shards),
@@ -145,16 +145,20 @@ def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
     fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
 
 
-def _make_first_reader(work: Path, start: Path | None, download: bool) -> None:
-    """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look."""
+def _make_first_reader(work: Path, start: Path | None, is_smoke: bool) -> None:
+    """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look.
+
+    The smoke recipe's own networks would find nothing there.
+    """
     shipped, first = load_models(), work / "first"
-    stages.copy_networks(work / "models", first, ("detector", "pose", "stance", "embedding"))
+    pixels = shipped.folder if is_smoke else work / "models"
+    stages.copy_networks(pixels, first, ("detector", "pose", "stance", "embedding"))
     stages.copy_networks(shipped.folder, first, ["context"])
     stages.write_manifest(first, shipped.weights, shipped.feature_names)
     if start:
         stages.copy_networks(start, first, ["backbone"])
     else:
-        write_backbone(first, download)
+        write_backbone(first, download=not is_smoke)
 
 
 def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None:

@@ -89,7 +89,7 @@ def join_members(work: Path) -> None:
     members = [ContextNetwork(example.names) for _ in range(MEMBERS)]
     for number, member in enumerate(members):
         member.load_state_dict(torch.load(work / "members" / str(number) / "weights.pt"))
-    copy_networks(work / "first", work / "models", NETWORKS)
+    copy_networks(work / "first", work / "models", ["backbone"])
     write_context(members, example, work / "models")
     write_manifest(work / "models", {}, example.names)
 
