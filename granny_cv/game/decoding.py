@@ -13,6 +13,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Rea
 
 SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the players are asked
 _WORTH_A_GUESS = 0.01
+_SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
 _NEVER_RULED_OUT = 1e-4  # a second worm is still a piece, of a face that cannot be named
 _ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
@@ -135,10 +136,10 @@ def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally
         kinds[kind(tally)][tally] = chance
     weights = {kind: sum(each.values()) for kind, each in kinds.items()}
     likeliest = max(weights, key=weights.__getitem__)
-    # Counting may settle a total, but a thing that is likelier no piece than one is not shown as the eighth.
-    chances = kinds[
-        "short" if likeliest == "flat" and weights.get("short", 0) > TOO_FEW * weights["flat"] else likeliest
-    ]
+    # Counting may settle a total, but it does not make a toss-up look like the eighth piece.
+    if likeliest == "flat" and _SHOWN_ODDS * weights.get("short", 0) > TOO_FEW * weights["flat"]:
+        likeliest = "short"
+    chances = kinds[likeliest]
     return max(chances, key=chances.__getitem__), {tally: outcome(tally) for tally in tallies.chances}
 
 

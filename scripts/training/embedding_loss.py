@@ -97,7 +97,7 @@ def loss(network: nn.Module, rng: Rng, library: SceneLibrary) -> dict[str, Tenso
     # Two sets may well have the same paint or the same blank face.
     featureless = plain != 0
     weight = torch.where(one_set, 1.0, torch.where(featureless[:, None] & featureless, -3.0, -0.5))
-    # A half token may carry the plain half's very print. Telling those apart is the classifier's job.
+    # A half token may carry the plain half's very print. Telling those apart is the context network's job.
     copies = (identity == HALF_ID)[:, None] & (plain == 1)
     weight = torch.where(copies | copies.T, -3.0, weight)
     rivals = (logits + weight).masked_fill(same, -1e4).logsumexp(1, keepdim=True)

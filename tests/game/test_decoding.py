@@ -73,8 +73,8 @@ def test_small_doubts_add_up():
 
 
 def test_a_doubtful_thing_never_becomes_the_eighth_piece():
-    assert names(thing(0.5, half=1), domes=7) == ["unclear"]
-    assert names(thing(0.99, half=1), domes=7) == []
+    assert names(thing(0.25, half=1), domes=7) == ["unclear"]
+    assert names(thing(0.5, half=1), domes=7) == []
 
 
 def test_eight_sure_pieces_rule_out_a_doubtful_ninth_but_not_a_sure_one():

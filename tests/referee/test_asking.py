@@ -162,7 +162,7 @@ def test_three_doubts_in_five_rolls_have_one_cause_to_mend():
 def test_tokens_are_blamed_only_when_the_doubts_were_tokens(answer, cause):
     table = Table()
     for _ in range(3):
-        table.sight(doubting(scattered(FOUR), 5, "half", "ignore", doubt=Doubt.TOKEN))
+        table.sight(replace(scattered(SEVEN_PIECES), spares=(thing(0.25, half=1),), inventory=WHOLE_SET))
         table.send(events.Answer(table.roll.id, answer))
     assert commonest_cause(table.rolls) == cause
 
