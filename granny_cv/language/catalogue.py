@@ -1,4 +1,8 @@
-"""The words of each language: `en.toml` and `es.toml`, beside this file."""
+"""The words of each language: a folder beside this file, with a file for each topic.
+
+A file has up to three parts: `say` (spoken and shown), `page` (only shown) and `message` (faults, and what the
+commands print). Each language has the same keys and {blanks}.
+"""
 
 from __future__ import annotations
 
@@ -11,10 +15,13 @@ LANGUAGES = ("en", "es")
 
 @cache
 def catalogue(language: str) -> dict[str, dict[str, str]]:
-    """Its parts are `say`, `page` and `message`."""
     if language not in LANGUAGES:
         raise KeyError(language)
-    return tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
+    parts: dict[str, dict[str, str]] = {"say": {}, "page": {}, "message": {}}
+    for topic in Path(__file__).with_name(language).glob("*.toml"):
+        for part, words in tomllib.loads(topic.read_text(encoding="utf-8")).items():
+            parts[part] |= words
+    return parts
 
 
 def phrase(key: str, language: str, **blanks: object) -> str:

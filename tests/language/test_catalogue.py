@@ -1,6 +1,8 @@
 """Both languages say everything, and the page loads nothing from elsewhere."""
 
 import re
+import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,14 @@ def test_spanish_has_every_english_phrase_with_the_same_blanks(part):
         }
 
     assert blanks("es") == blanks("en") != {}
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_no_two_topics_have_the_same_key(language):
+    files = (PACKAGE / "language" / language).glob("*.toml")
+    topics = [tomllib.loads(file.read_text(encoding="utf-8")) for file in files]
+    keys = Counter((part, key) for topic in topics for part in topic for key in topic[part])
+    assert keys and not [key for key, count in keys.items() if count > 1]
 
 
 @pytest.mark.parametrize(
