@@ -30,8 +30,8 @@ def play(
     language = options.chosen_language(language) if language else None
 
     from granny_cv.capture.cameras import ask_permission
-    from granny_cv.web.options import Options
-    from granny_cv.web.server import serve
+    from granny_cv.session.options import Options
+    from granny_cv.web.http.server import serve
 
     ask_permission()  # the page opens cameras from other threads
     wanted = Options(source, profile, rules, language, port, home_network, mute, house_rules)

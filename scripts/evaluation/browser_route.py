@@ -21,13 +21,13 @@ import numpy as np
 from playwright.sync_api import Request, sync_playwright
 
 from granny_cv.capture.photos import load_photo
+from granny_cv.session import set_up
+from granny_cv.session.options import Options
 from granny_cv.storage.profiles import load_profile, save_profile
 from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
-from granny_cv.web import set_up
-from granny_cv.web.options import Options
-from granny_cv.web.server import running
+from granny_cv.web.http.server import running
 from scripts.evaluation.benchmark import FIXTURES, noisy
 from scripts.evaluation.file_webcam import FileWebcam
 
@@ -91,7 +91,7 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as home,
-        patch("granny_cv.web.listeners.home_address", lambda: "127.0.0.1"),
+        patch("granny_cv.web.http.listeners.home_address", lambda: "127.0.0.1"),
     ):
         os.environ |= {"GRANNY_CV_HOME": home, "LANGUAGE": "en"}
         main(Path(home))

@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 from PIL import Image
 
-from granny_cv.web.uploads import LARGEST_PHOTO
+from granny_cv.web.http.uploads import LARGEST_PHOTO
 
 SIZES = {"JPEG": (12_000, 9_160), "PNG": (12_000, 9_160), "WEBP": (8_320, 6_240)}  # just under the limits
 

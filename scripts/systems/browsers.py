@@ -22,11 +22,11 @@ import typer
 from PIL import ImageGrab
 
 from granny_cv.capture.photos import load_photo
+from granny_cv.session.options import Options
+from granny_cv.session.set_up import take_picture
 from granny_cv.storage.profiles import save_profile
 from granny_cv.vision.calibration import from_photos
-from granny_cv.web.options import Options
-from granny_cv.web.server import running
-from granny_cv.web.set_up import take_picture
+from granny_cv.web.http.server import running
 
 IMAGES = Path(__file__).resolve().parents[2] / "tests/fixtures/images"
 Browser = tuple[

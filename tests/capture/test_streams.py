@@ -12,7 +12,7 @@ from granny_cv.capture.addresses import hide_passwords
 from granny_cv.capture.photos import save_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.errors import GrannyError
-from granny_cv.web.certificate import certificate_for
+from granny_cv.web.http.certificate import certificate_for
 from tests.capture.test_cameras import PATIENT, live_through
 from tests.support.command_line import granny, granny_process
 from tests.support.mjpeg_camera import MjpegCamera

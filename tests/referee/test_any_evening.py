@@ -15,7 +15,7 @@ from granny_cv.referee import events
 from granny_cv.referee.effects import Later, Report, Say
 from granny_cv.referee.state import Policy, Stale
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
-from granny_cv.web.game_view import game_view, roll_view
+from granny_cv.web.views.table import game_view, roll_view
 from tests.support.table import (
     FOUR,
     ON_EDGE,

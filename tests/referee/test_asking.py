@@ -14,7 +14,7 @@ from granny_cv.referee.counting import line_now
 from granny_cv.referee.effects import Learn
 from granny_cv.referee.lasting_fix import commonest_cause
 from granny_cv.referee.state import Stale
-from granny_cv.web.game_view import roll_view
+from granny_cv.web.views.table import roll_view
 from tests.support.evidence import thing
 from tests.support.table import FOUR, ON_EDGE, RACE, SEVEN_PIECES, SIX, Table, doubting, scattered
 

@@ -18,14 +18,15 @@ from granny_cv.game.rolls import Version
 from granny_cv.reading import Doubt, Piece, Reading
 from granny_cv.referee.events import Seen
 from granny_cv.referee.table_watch import new_id
+from granny_cv.session import voice
+from granny_cv.session.options import Options
 from granny_cv.speech.speaker import Speaker
 from granny_cv.storage.folder import data_dir
 from granny_cv.storage.labels import MarkedPhoto
 from granny_cv.storage.log import logging_to_file
 from granny_cv.storage.profiles import save_profile
-from granny_cv.web import listeners, voice
-from granny_cv.web.options import Options
-from granny_cv.web.server import running
+from granny_cv.web.http import listeners
+from granny_cv.web.http.server import running
 from tests.support.command_line import PATIENCE
 from tests.support.pictures import MARKED, known_set
 

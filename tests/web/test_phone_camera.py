@@ -13,7 +13,7 @@ from granny_cv.bundled import demo_dir
 from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.capture.photos import load_photo
 from granny_cv.capture.sources import open_source
-from granny_cv.web.senders import LARGEST_FRAME
+from granny_cv.web.http.senders import LARGEST_FRAME
 from scripts.evaluation.file_webcam import FileWebcam
 from tests.support.browser import CHROMIUM, PHONE, button, expect, expect_total, tap
 from tests.support.command_line import PATIENCE, granny

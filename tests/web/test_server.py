@@ -15,8 +15,8 @@ import pytest
 
 from granny_cv.errors import GrannyError
 from granny_cv.storage.games import load_game
-from granny_cv.web import listeners, routes, uploads
-from granny_cv.web.routes import LARGEST_PHOTO
+from granny_cv.web.http import listeners, routes, uploads
+from granny_cv.web.http.routes import LARGEST_PHOTO
 from tests.support.command_line import PATIENCE, granny, terminal
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import path, photo

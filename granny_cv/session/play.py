@@ -15,6 +15,16 @@ from granny_cv.referee import effects
 from granny_cv.referee.events import Configure, Contradicted, Event, Practise, Seen
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
+from granny_cv.session.background_learner import Tutor
+from granny_cv.session.camera_loop import Assignment, CameraLoop, Task
+from granny_cv.session.first_run import FirstRun
+from granny_cv.session.main_loop import Owner, Snapshot
+from granny_cv.session.notices import Notices
+from granny_cv.session.options import Options
+from granny_cv.session.preferences import Preferences
+from granny_cv.session.public_events import happenings
+from granny_cv.session.spoken_steps import advice_words, step_words
+from granny_cv.session.voice import Voice
 from granny_cv.storage.games import load_game, save_game
 from granny_cv.storage.learner import Learner
 from granny_cv.storage.log import log_path
@@ -22,17 +32,7 @@ from granny_cv.storage.players import load_players, save_players
 from granny_cv.storage.profiles import BUILTIN
 from granny_cv.storage.unsaved import Unsaved
 from granny_cv.vision.profile import Profile
-from granny_cv.web.camera_loop import Assignment, CameraLoop, Task
-from granny_cv.web.first_run import FirstRun
-from granny_cv.web.game_view import Json
-from granny_cv.web.happenings import happenings
-from granny_cv.web.notices import Notices
-from granny_cv.web.options import Options
-from granny_cv.web.owner import Owner, Snapshot
-from granny_cv.web.preferences import Preferences
-from granny_cv.web.spoken_steps import advice_words, step_words
-from granny_cv.web.tutor import Tutor
-from granny_cv.web.voice import Voice
+from granny_cv.web.views.table import Json
 
 _TASKS: dict[str, Task] = {"camera": "advise", "faces": "advise", "domes": "advise", "test": "test"}
 _BETWEEN_RETRIES = 2.0  # seconds, for what could not be saved

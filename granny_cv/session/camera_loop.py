@@ -11,11 +11,11 @@ from granny_cv.capture.pushed import PHONE
 from granny_cv.reading import Area, Doubt
 from granny_cv.referee.events import Event, Seen, TableIs
 from granny_cv.referee.table_watch import TableWatch
+from granny_cv.session.background_learner import Tutor
+from granny_cv.session.feed import Feed
+from granny_cv.session.main_loop import Owner
 from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.quality import advise
-from granny_cv.web.feed import Feed
-from granny_cv.web.owner import Owner
-from granny_cv.web.tutor import Tutor
 
 Task = Literal["play", "test", "demo", "advise", "show"]
 _ADVICE_EVERY = 1.5  # seconds

@@ -9,7 +9,7 @@ from granny_cv.game.match import Match
 from granny_cv.language.verdict_json import as_json
 from granny_cv.referee.effects import Effect, Say
 from granny_cv.referee.state import State
-from granny_cv.web.game_view import Json
+from granny_cv.web.views.table import Json
 
 
 def happenings(before: State, after: State, effects: Sequence[Effect]) -> Iterator[Json]:

@@ -29,23 +29,23 @@ from granny_cv.errors import GrannyError, Message, in_language
 from granny_cv.language.catalogue import LANGUAGES, catalogue
 from granny_cv.language.recordable import recordable_calls
 from granny_cv.referee.state import Stale
+from granny_cv.session.main_loop import LONGEST_WAIT
+from granny_cv.session.play import App
+from granny_cv.session.refusal import Refusal, refused_as
+from granny_cv.session.set_up import take_picture
 from granny_cv.storage.log import log_path
 from granny_cv.storage.recordings import delete_recording, recordings, save_recording
-from granny_cv.web.actions import decode, perform
-from granny_cv.web.app import App
-from granny_cv.web.guard import is_from_phone
-from granny_cv.web.listeners import Listeners
-from granny_cv.web.owner import LONGEST_WAIT
-from granny_cv.web.public_routes import public_routes
-from granny_cv.web.refusal import Refusal, refused_as
-from granny_cv.web.senders import LARGEST_FRAME, MOST_FRAME_PIXELS, Senders
-from granny_cv.web.set_up import take_picture
-from granny_cv.web.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
+from granny_cv.web.http.actions import decode, perform
+from granny_cv.web.http.guard import is_from_phone
+from granny_cv.web.http.listeners import Listeners
+from granny_cv.web.http.public_routes import public_routes
+from granny_cv.web.http.senders import LARGEST_FRAME, MOST_FRAME_PIXELS, Senders
+from granny_cv.web.http.uploads import LARGEST_PHOTO, LONGEST_SIDE, Uploads
 
 _LARGEST_ACTION = 64_000
 _LARGEST_RECORDING = 1_200_000
 _STATUS = {"stale": 409, "timed-out": 408, "not-the-camera": 409, "another-sender": 409, "too-frequent": 429}
-_STATIC = Path(__file__).parent / "static"
+_STATIC = Path(__file__).parents[1] / "static"
 # Set here, since Windows may call a script plain text, which blanks the page.
 _TYPES = {
     ".html": "text/html",

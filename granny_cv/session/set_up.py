@@ -14,11 +14,11 @@ from granny_cv.reading import Reading
 from granny_cv.referee.events import LaidOut, Seen
 from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
+from granny_cv.session.first_run import FirstRun, Mendable
+from granny_cv.session.play import App
+from granny_cv.session.refusal import Refusal, refused_as
 from granny_cv.storage.learner import saving_name
 from granny_cv.vision.calibration import Marks, cautions, from_photos
-from granny_cv.web.app import App
-from granny_cv.web.first_run import FirstRun, Mendable
-from granny_cv.web.refusal import Refusal, refused_as
 
 
 def where_to_start(app: App) -> FirstRun | None:

@@ -10,10 +10,10 @@ from granny_cv.capture.held_photo import Image, Photo
 from granny_cv.game.faces import HALF, PICTURES, PIECE_COUNT
 from granny_cv.reading import Piece
 from granny_cv.referee.state import Stale
+from granny_cv.session.mending import Mending
+from granny_cv.session.refusal import Refusal, refused_as
 from granny_cv.vision.calibration import CalibrationError, Marks, find_laid_out, from_named
 from granny_cv.vision.profile import Profile
-from granny_cv.web.mending import Mending
-from granny_cv.web.refusal import Refusal, refused_as
 
 
 @dataclass(frozen=True, eq=False)

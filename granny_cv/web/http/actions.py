@@ -23,14 +23,14 @@ from granny_cv.reading import EDGE
 from granny_cv.referee import events
 from granny_cv.referee.state import Stale
 from granny_cv.referee.table_watch import new_id
+from granny_cv.session import set_up
+from granny_cv.session.first_run import FirstRun
+from granny_cv.session.play import App
+from granny_cv.session.refusal import Refusal, refused_as
+from granny_cv.session.spoken_steps import refusal_words
 from granny_cv.storage.camera_settings import with_camera
 from granny_cv.storage.house_rules import with_value
 from granny_cv.vision.calibration import Marks
-from granny_cv.web import set_up
-from granny_cv.web.app import App
-from granny_cv.web.first_run import FirstRun
-from granny_cv.web.refusal import Refusal, refused_as
-from granny_cv.web.spoken_steps import refusal_words
 
 T = TypeVar("T")
 Handler = Callable[..., None]

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 
 from starlette.requests import ClientDisconnect, Request
 
-from granny_cv.web.refusal import Refusal
+from granny_cv.session.refusal import Refusal
 
 LARGEST_PHOTO = 40_000_000  # bytes
 LONGEST_SIDE = 4096  # pixels; the reader gains nothing from more

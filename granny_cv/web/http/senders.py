@@ -6,7 +6,7 @@ import threading
 import time
 
 from granny_cv.capture.pushed import LONGEST_SILENCE
-from granny_cv.web.refusal import Refusal
+from granny_cv.session.refusal import Refusal
 
 LARGEST_FRAME, MOST_FRAME_PIXELS = 2_000_000, 1920 * 1920
 _PER_SECOND, _BURST = 20.0, 10.0

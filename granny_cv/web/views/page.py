@@ -11,12 +11,12 @@ from granny_cv.errors import Message, in_language
 from granny_cv.language.phrases import face_name, remedy
 from granny_cv.language.recordable import recordable_calls
 from granny_cv.referee.lasting_fix import commonest_cause
+from granny_cv.session.first_run import FirstRun
+from granny_cv.session.main_loop import Snapshot
+from granny_cv.session.mending import Mending
+from granny_cv.session.play import App
 from granny_cv.storage.recordings import recordings
-from granny_cv.web.app import App
-from granny_cv.web.first_run import FirstRun
-from granny_cv.web.game_view import Json, game_view, piece_view, roll_view, worth
-from granny_cv.web.mending import Mending
-from granny_cv.web.owner import Snapshot
+from granny_cv.web.views.table import Json, game_view, piece_view, roll_view, worth
 
 
 def snapshot(app: App) -> Snapshot:

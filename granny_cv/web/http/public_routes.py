@@ -14,11 +14,11 @@ from starlette.routing import Route
 
 from granny_cv.game.buzzes import Buzz
 from granny_cv.referee.events import Ask, Event
-from granny_cv.web.actions import decode
-from granny_cv.web.app import App
-from granny_cv.web.owner import LONGEST_WAIT
-from granny_cv.web.refusal import Refusal
-from granny_cv.web.uploads import Uploads
+from granny_cv.session.main_loop import LONGEST_WAIT
+from granny_cv.session.play import App
+from granny_cv.session.refusal import Refusal
+from granny_cv.web.http.actions import decode
+from granny_cv.web.http.uploads import Uploads
 
 _UNKNOWN_DELAY = 0.05  # seconds either way, for a buzzer that does not share our clock
 Player = Annotated[int, msgspec.Meta(ge=1, le=6)]

@@ -12,15 +12,15 @@ from typing import TextIO
 import segno
 
 from granny_cv.language.catalogue import phrase
+from granny_cv.session.awake import stay_awake_during_play
+from granny_cv.session.options import Options
+from granny_cv.session.play import App
+from granny_cv.session.set_up import where_to_start
 from granny_cv.storage.folder import AlreadyRunning, leave_address, owning
 from granny_cv.storage.settings import load_settings
-from granny_cv.web.app import App
-from granny_cv.web.awake import stay_awake_during_play
-from granny_cv.web.listeners import Listeners
-from granny_cv.web.options import Options
-from granny_cv.web.routes import make_site
-from granny_cv.web.set_up import where_to_start
-from granny_cv.web.view import snapshot
+from granny_cv.web.http.listeners import Listeners
+from granny_cv.web.http.routes import make_site
+from granny_cv.web.views.page import snapshot
 
 
 @contextmanager

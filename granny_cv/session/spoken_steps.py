@@ -5,7 +5,7 @@ from __future__ import annotations
 from granny_cv.language.catalogue import catalogue
 from granny_cv.language.phrases import remedy
 from granny_cv.reading import Doubt
-from granny_cv.web.first_run import FirstRun
+from granny_cv.session.first_run import FirstRun
 
 
 def step_words(run: FirstRun | None, language: str) -> str:

@@ -18,8 +18,8 @@ from starlette.types import ASGIApp
 
 from granny_cv.errors import GrannyError
 from granny_cv.storage.pairing import Pairing, load_pairing, save_pairing
-from granny_cv.web.certificate import certificate_for
-from granny_cv.web.guard import Guard
+from granny_cv.web.http.certificate import certificate_for
+from granny_cv.web.http.guard import Guard
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8412

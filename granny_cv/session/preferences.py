@@ -11,6 +11,9 @@ from typing import Any
 from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, write_atomic
 from granny_cv.game.scoring import Rules
+from granny_cv.session.notices import Notices
+from granny_cv.session.options import Options
+from granny_cv.session.refusal import refused_as
 from granny_cv.storage.camera_settings import flipping, is_same_camera, with_camera
 from granny_cv.storage.folder import data_dir
 from granny_cv.storage.house_rules import load_house_rules, parse_house_rules
@@ -23,9 +26,6 @@ from granny_cv.storage.settings import (
 )
 from granny_cv.storage.text_files import read_text
 from granny_cv.storage.unsaved import Unsaved
-from granny_cv.web.notices import Notices
-from granny_cv.web.options import Options
-from granny_cv.web.refusal import refused_as
 
 _VIEW = ("camera", "mirror", "area")
 

@@ -1,0 +1,1 @@
+"""The server: sockets, who may use them, and routes."""
