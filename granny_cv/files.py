@@ -50,12 +50,19 @@ def write_atomic(path: Path, data: bytes) -> None:
         raise file_error("save", path, error) from None
 
 
-def _replace(draft: str, path: Path) -> None:
+def _replace(draft: str | Path, path: Path) -> None:
     for pause in (0.05, 0.1, 0.2, 0.4, 0.8):  # on Windows a virus scanner holds a new file for a moment
         with contextlib.suppress(PermissionError):
             return os.replace(draft, path)
         time.sleep(pause)
     os.replace(draft, path)
+
+
+def move_file(path: Path, to: Path) -> None:
+    try:
+        _replace(path, to)
+    except OSError as error:
+        raise file_error("move", path, error) from None
 
 
 def delete_file(path: Path) -> None:

@@ -111,13 +111,17 @@ def calibrate(
         if only_ignoring:  # the page may have learned something meanwhile
             added = [sample for sample in learned.samples if sample not in known.samples]
             learned = profiles.load_profile(profile).with_samples(added)
-        profiles.save_profile(learned, profile)
+            profiles.save_profile(learned, profile)
+        else:
+            profiles.replace_profile(learned, profile)
         if profile and not profiles.is_path(profile) and not only_ignoring:
             profiles.set_default_profile(profile)
     sheet = draw_sheet(learned, path)
     counts = Counter(sample.label for sample in learned.samples)
     show(Message("learned", faces=", ".join((f"{label} ({count})" for label, count in counts.items()))))
     show(Message("saved", path=path))
+    if not only_ignoring and profiles.has_replaced(path):
+        show(Message("replaced-is-kept", name=profile or path.stem))
     if sheet:
         show(Message("check-the-sheet", sheet=sheet))
     for caution in calibration.cautions(learned):

@@ -6,7 +6,7 @@ import typer
 
 from granny_cv.cli.output import show, worded
 from granny_cv.errors import GrannyError, Message
-from granny_cv.storage.folder import changing, data_dir
+from granny_cv.storage.folder import data_dir
 
 
 def profiles(
@@ -16,10 +16,17 @@ def profiles(
         str | None,
         typer.Option(metavar="NAME", help="Delete the crops that the first release took in play."),
     ] = None,
+    restore: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Bring back the set that its last calibration replaced."),
+    ] = None,
 ) -> None:
     """List the sets that it has learned, or choose one."""
     from granny_cv.storage import profiles as store
 
+    if restore:
+        store.restore_profile(restore)
+        show(Message("restored", name=restore))
     if use:
         store.load_profile(use)  # a damaged one must not become the default
         store.set_default_profile(use)
@@ -27,8 +34,7 @@ def profiles(
         store.delete_profile(delete)
         show(Message("deleted", name=delete))
     if forget:
-        with changing():
-            store.keep_learned(store.load_profile(forget).without_learned(), forget)
+        store.forget_learned(forget)
         show(Message("forgot-play", name=forget))
     for name in store.list_profiles():
         try:

@@ -1,107 +1,101 @@
 """A ledger as bytes. It holds events, never payouts or pictures; amounts are counts of half apples.
 
 Format 1 held one game's set-up and events. Format 2 adds the last rolls, the game before, each player's
-language and handicap, and recounts.
+language and handicap, and recounts. A field that `game/` gains is stored as it is, and needs a default.
 """
 
 from __future__ import annotations
 
 import json
-from dataclasses import fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 import msgspec
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.ledger import Game, Ledger
-from granny_cv.game.match import Corrected, Event, Match, Recounted, Repeated, Shouted, Unmarked
-from granny_cv.game.rolls import Roll
-from granny_cv.game.rounds import Round, Setup, Shout
+from granny_cv.game.match import Corrected, Event, Match, Recounted, Shouted
+from granny_cv.game.rounds import Round, Shout
+from granny_cv.versions import Format, NewerFormat, Record, fitted
 
 VERSION = 2
-_KINDS: dict[str, type[Event]] = {
-    kind.__name__.lower(): kind for kind in (Round, Shouted, Corrected, Repeated, Unmarked, Recounted)
-}
+_KINDS: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_args(Event)}
+_GAMES = ("game", "ended")
 
 
-class _Game(msgspec.Struct):
-    setup: Setup
-    events: list[dict[str, Any]]
-    first_roll: int = 1
-    before: tuple[tuple[int, Roll], ...] = ()
+# msgspec cannot choose among plain dataclasses, so these three leave the events to `_game`.
+@dataclass(frozen=True)
+class _Match(Match):
+    events: tuple[Any, ...] = ()
 
 
-class _Ledger(msgspec.Struct):
-    version: int
-    game: _Game | None
-    ended: _Game | None
-    rolls: tuple[Roll, ...]
-    count: int
-    revision: int
+@dataclass(frozen=True)
+class _Game(Game):
+    match: _Match
+
+
+@dataclass(frozen=True)
+class _Ledger(Ledger):
+    game: _Game | None = None
+    ended: _Game | None = None
+
+
+def _up_to_date(record: Record, version: int) -> Record:
+    if version == 1:
+        record = {"game": record | {"events": list(map(_exact, record["events"]))}, "ended": None}
+    # On disk, a match's fields lie among its game's.
+    return record | {name: record[name] and record[name] | {"match": record[name]} for name in _GAMES}
+
+
+_FORMAT = Format(_Ledger, VERSION, _up_to_date)
 
 
 def encode_ledger(ledger: Ledger) -> bytes:
     ledger = ledger.without_pictures()
-    stored = _Ledger(
-        VERSION, _stored(ledger.game), _stored(ledger.ended), ledger.rolls, ledger.count, ledger.revision
-    )
-    return msgspec.json.encode(stored, enc_hook=float)  # the hook is for numpy's numbers
+    record = _FORMAT.record(ledger)
+    for name in _GAMES:
+        if game := getattr(ledger, name):
+            record[name] |= record[name].pop("match")
+            for event, stored in zip(game.match.events, record[name]["events"], strict=True):
+                stored["kind"] = type(event).__name__.lower()
+    return msgspec.json.encode(record)
 
 
 def decode_ledger(data: bytes) -> Ledger:
     try:
-        record = json.loads(data)
-        version = msgspec.convert(record["version"], int)
-        if version > VERSION:
-            raise GrannyError("game-newer")
-        if version < VERSION:
-            return Ledger(game=_from_format_1(_game(msgspec.convert(record, _Game))))
-        stored = msgspec.convert(record, _Ledger)
-        _ = [(roll.outcome(), roll.nudged) for roll in stored.rolls]
-        game, ended = (_game(one) if one else None for one in (stored.game, stored.ended))
-        return Ledger(stored.rolls, stored.count, game, ended, stored.revision).without_pictures()
-    except (msgspec.MsgspecError, LookupError, TypeError, ValueError, RecursionError):
+        stored = _FORMAT.read(json.loads(data), "")
+        ledger = replace(Ledger(**vars(stored)), game=_game(stored.game), ended=_game(stored.ended))
+        _ = [roll.outcome(version) for roll in ledger.rolls for version in (roll.now, roll.rival)]
+        return ledger.without_pictures()
+    except NewerFormat:
+        raise GrannyError("game-newer") from None
+    except (GrannyError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
         raise GrannyError("game-damaged") from None
 
 
-def _stored(game: Game | None) -> _Game | None:
-    if not game:
+def _game(stored: _Game | None) -> Game | None:
+    if not stored:
         return None
-    events = [
-        {"kind": type(event).__name__.lower()}
-        | {part.name: getattr(event, part.name) for part in fields(event)}
-        for event in game.match.events
-    ]
-    return _Game(game.match.setup, events, game.first_roll, game.before)
-
-
-def _game(stored: _Game) -> Game:
-    match = Match(
-        stored.setup, tuple(msgspec.convert(event, _KINDS[event["kind"]]) for event in stored.events)
-    )
-    for event in match.events:
-        shouts = (
-            event.shouts if isinstance(event, Round) else (event.shout,) if isinstance(event, Shouted) else ()
-        )
-        if any(shout.player not in range(len(stored.setup.players)) for shout in shouts):
+    events = tuple(fitted(event, _KINDS[event["kind"]]) for event in stored.match.events)
+    match = replace(Match(**vars(stored.match)), events=events)
+    players = range(len(match.setup.players))
+    for event in events:
+        if any(shout.player not in players for shout in _shouts(event)):
             raise ValueError(event)
-        if isinstance(event, Recounted) and event.player not in (None, *range(len(stored.setup.players))):
+        if isinstance(event, Recounted) and event.player not in (None, *players):
             raise ValueError(event)
         if isinstance(event, Round | Corrected) and event.outcome.basket < 0:
             raise ValueError(event)
     _ = match.standing  # an event about a round that was never played fails here
-    return Game(match, stored.first_roll, stored.before)
+    return replace(Game(**vars(stored)), match=match)
 
 
-def _from_format_1(game: Game) -> Game:
-    """There, a player who was marked right had said exactly that. The score must not change on opening."""
+def _shouts(event: Event) -> tuple[Shout, ...]:
+    return event.shouts if isinstance(event, Round) else (event.shout,) if isinstance(event, Shouted) else ()
 
-    def exactly(shout: Shout) -> Shout:
-        return replace(shout, exact=shout.said is not None)
 
-    def migrated(event: Event) -> Event:
-        if isinstance(event, Round):
-            return replace(event, shouts=tuple(map(exactly, event.shouts)))
-        return replace(event, shout=exactly(event.shout)) if isinstance(event, Shouted) else event
-
-    return Game(replace(game.match, events=tuple(map(migrated, game.match.events))))
+def _exact(event: Any) -> Any:
+    """In format 1, a player who was marked right had said exactly that. The score must not change."""
+    for shout in [event["shout"]] if "shout" in event else event.get("shouts", ()):
+        shout["exact"] = fitted(shout, Shout).said is not None
+    return event

@@ -6,10 +6,11 @@ from itertools import count
 from pathlib import Path
 
 from granny_cv.errors import GrannyError
-from granny_cv.files import file_error, read_bytes, write_atomic
+from granny_cv.files import move_file, read_bytes
 from granny_cv.game.ledger import Ledger
-from granny_cv.storage.folder import changing, data_dir
-from granny_cv.storage.game_format import decode_ledger, encode_ledger
+from granny_cv.storage.folder import data_dir
+from granny_cv.storage.game_format import VERSION, decode_ledger, encode_ledger
+from granny_cv.storage.text_files import replace_json
 
 _MOST_BYTES = 5_000_000
 
@@ -20,8 +21,7 @@ def game_path() -> Path:
 
 def save_game(ledger: Ledger) -> None:
     """All or nothing: after a kill or a full disk the file holds this step or the one before."""
-    with changing():
-        write_atomic(game_path(), encode_ledger(ledger))
+    replace_json(game_path(), encode_ledger(ledger), VERSION)
 
 
 def load_game() -> Ledger:
@@ -34,8 +34,5 @@ def load_game() -> Ledger:
     except GrannyError as error:
         cause = error
     aside = next(name for n in count(1) if not (name := path.with_name(f"game-unread-{n}.json")).exists())
-    try:
-        path.rename(aside)
-    except OSError as error:
-        raise file_error("move", path, error) from None
+    move_file(path, aside)
     raise GrannyError("game-unread", cause=cause, aside=aside)

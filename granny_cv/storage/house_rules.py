@@ -18,6 +18,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tomlkit
 
 from granny_cv.errors import GrannyError, Message
@@ -26,16 +27,32 @@ from granny_cv.game.scoring import Rules
 from granny_cv.names import is_name, plain_name, suggestion
 from granny_cv.reading import NOT_FACES
 from granny_cv.storage.text_files import read_text
-from granny_cv.versions import check_version
+from granny_cv.versions import Format, Misfit, Record, fitted
 
-VERSION = 1
-_PARTS = ("version", "advanced", "values", "cancels")
 _THE_FILE = Message("the-file")
 _MOST_APPLES = 80  # the whole orchard
 _MOST_FACES = 64
 _OTHER_NAMES = dict(zip(("entera", "mitad", "gusano", "pájaro", "tarta", "abuela"), FACES, strict=True))
 # Word processors and phones swap these in as one types.
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "\xa0": " "})
+
+
+class _File(msgspec.Struct):
+    advanced: Any = []
+    values: dict[str, Any] = {}
+    cancels: dict[str, Any] = {}
+
+
+def _known_parts(parts: Record, _version: int) -> Record:
+    names = ("version", *_File.__struct_fields__)
+    for part in parts:
+        if part not in names:
+            hint = Message("rules-put-under") if part in FACES else suggestion(part, names)
+            raise GrannyError("rules-unknown-part", part=part, hint=hint)
+    return parts
+
+
+_FORMAT = Format(_File, 1, _known_parts)
 
 
 def load_house_rules(path: Path | str) -> Rules:
@@ -48,23 +65,19 @@ def load_house_rules(path: Path | str) -> Rules:
 
 def parse_house_rules(text: str) -> Rules:
     try:
-        parts = _table(tomllib.loads(text.translate(_TYPOGRAPHY)), _THE_FILE)
+        file = _FORMAT.read(_table(tomllib.loads(text.translate(_TYPOGRAPHY)), _THE_FILE), _THE_FILE)
+    except Misfit as misfit:
+        raise GrannyError("rules-heading", title=misfit.place[0]) from None
     except (ValueError, RecursionError) as error:
         raise GrannyError("rules-syntax", error=error) from None
-    check_version(parts.get("version", VERSION), VERSION, _THE_FILE)
-    for part in parts:
-        if part not in _PARTS:
-            hint = Message("rules-put-under") if part in FACES else suggestion(part, _PARTS)
-            raise GrannyError("rules-unknown-part", part=part, hint=hint)
-
-    values = {face: _halves(face, worth) for face, worth in _table(parts.get("values", {}), "values").items()}
-    cancels = {face: _names(face, whom) for face, whom in _table(parts.get("cancels", {}), "cancels").items()}
+    values = {face: _halves(face, worth) for face, worth in _table(file.values, "values").items()}
+    cancels = {face: _names(face, whom) for face, whom in _table(file.cancels, "cancels").items()}
     known = [*FACES, *values]
     for face, victims in cancels.items():
         for name in (face, *victims):
             if name not in known:
                 raise GrannyError("rules-cancels-unknown", name=name, hint=suggestion(name, known))
-    return Rules(frozenset(_names("advanced", parts.get("advanced", []))), values, cancels)
+    return Rules(frozenset(_names("advanced", file.advanced)), values, cancels)
 
 
 def with_value(text: str, face: str, halves: int) -> str:
@@ -80,9 +93,7 @@ def _as_spelt(name: str, keys: Iterable[str]) -> str:
     return next((key for key in keys if plain_name(key) == name), name)
 
 
-def _table(table: object, title: str | Message) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise GrannyError("rules-heading", title=title)
+def _table(table: Record, title: str | Message) -> Record:
     named = {plain_name(key): value for key, value in table.items()}
     if len(named) < len(table):
         raise GrannyError("rules-name-twice", title=title)
@@ -92,10 +103,10 @@ def _table(table: object, title: str | Message) -> dict[str, Any]:
 
 
 def _names(key: str, value: object) -> tuple[str, ...]:
-    names = [value] if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise GrannyError("rules-list", key=key)
-    return tuple(plain_name(name) for name in names)
+    try:
+        return tuple(map(plain_name, fitted([value] if isinstance(value, str) else value, list[str])))
+    except Misfit:
+        raise GrannyError("rules-list", key=key) from None
 
 
 def _halves(face: str, worth: object) -> int:

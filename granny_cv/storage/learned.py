@@ -22,12 +22,16 @@ def load_learned(profile_file: Path, profile: Profile) -> tuple[Sample, ...]:
         return ()
 
 
+def add_learned(profile_file: Path, profile: Profile) -> None:
+    """What was learned with another calibration in that place stays for now."""
+    if profile.learned:
+        write_atomic(_path(profile_file, profile), encode_profile(Profile(profile.learned)))
+
+
 def save_learned(profile_file: Path, profile: Profile) -> None:
-    path = _path(profile_file, profile) if profile.learned else None
-    if path:
-        write_atomic(path, encode_profile(Profile(profile.learned)))
+    add_learned(profile_file, profile)
     for other in _folder().glob(f"{_place(profile_file)}-*"):
-        if other != path:
+        if not profile.learned or other != _path(profile_file, profile):
             delete_file(other)
 
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from granny_cv.errors import GrannyError
-from granny_cv.files import write_atomic
 from granny_cv.game.rounds import Seat, Setup
-from granny_cv.storage.folder import changing, data_dir
-from granny_cv.storage.text_files import read_json
+from granny_cv.storage.folder import data_dir
+from granny_cv.storage.text_files import encode_json, read_json, replace_json
+from granny_cv.versions import Format, Misfit, NewerFormat
 
 _MOST_KNOWN = 30
 
@@ -19,7 +18,6 @@ _MOST_KNOWN = 30
 class Players(msgspec.Struct, frozen=True):
     known: dict[str, Seat] = {}  # the latest first
     last_game: tuple[str, ...] = ()
-    version: Literal[1] = 1
 
     def after(self, setup: Setup) -> Players:
         now = {name: setup.seat(player) for player, name in enumerate(setup.players)}
@@ -28,17 +26,23 @@ class Players(msgspec.Struct, frozen=True):
         return Players(now | dict(others[: _MOST_KNOWN - len(now)]), setup.players)
 
 
+_FORMAT = Format(Players, 1)
+
+
 def load_players() -> Players:
-    """A file that cannot be read costs only the typing of some names."""
-    try:
-        return msgspec.convert(read_json(_path()), Players)
-    except (GrannyError, msgspec.MsgspecError):
+    """A GrannyError here need not stop play: it costs only the typing of some names."""
+    if not _path().exists():
         return Players()
+    try:
+        return _FORMAT.read(read_json(_path()), _path())
+    except NewerFormat:
+        raise
+    except (GrannyError, Misfit):
+        raise GrannyError("players-damaged", path=_path()) from None
 
 
 def save_players(players: Players) -> None:
-    with changing():
-        write_atomic(_path(), msgspec.json.encode(players))
+    replace_json(_path(), encode_json(_FORMAT.record(players)), _FORMAT.version)
 
 
 def _path() -> Path:

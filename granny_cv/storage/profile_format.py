@@ -1,7 +1,4 @@
-"""A profile as bytes: a zip of `profile.json` and one PNG a sample.
-
-Profiles pass between families, so nothing in one is run or unpacked to disk, and every size is bounded.
-"""
+"""A profile as bytes: a zip of `profile.json` and one PNG a sample."""
 
 from __future__ import annotations
 
@@ -9,7 +6,7 @@ import io
 import json
 import struct
 import zipfile
-import zlib
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
@@ -18,27 +15,23 @@ from PIL import Image
 
 from granny_cv.errors import GrannyError
 from granny_cv.names import is_name
-from granny_cv.versions import check_version
+from granny_cv.storage.archives import DAMAGE, member, zipped
+from granny_cv.versions import Format
 from granny_cv.vision.profile import ORIGINS, SAMPLE_SIZE, Profile, Sample
 
-VERSION = 1
 MOST_SAMPLES = 2000
 MOST_BYTES = 110_000_000
 _MOST_PIECES = 99
 _INDEX = "profile.json"
 _INDEX_BYTES = 1_000_000
 _SAMPLE_BYTES = 100_000
-# All that zipfile, json and Pillow raise on bytes that are not what they claim to be.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, struct.error, msgspec.MsgspecError, Image.DecompressionBombError),
-    *(OSError, EOFError, KeyError, TypeError, ValueError, RuntimeError, SyntaxError, OverflowError),
-)
 
 
-class _About(msgspec.Struct):
+class _About(msgspec.Struct, omit_defaults=True):
     label: str
     radius: Annotated[float, msgspec.Meta(gt=0, le=1)]
     origin: str
+    lesson: str = ""
 
 
 class _Index(msgspec.Struct):
@@ -46,35 +39,26 @@ class _Index(msgspec.Struct):
     samples: list[_About]
 
 
+_FORMAT = Format(_Index, 1)
+
+
 def encode_profile(profile: Profile) -> bytes:
     _check_size(len(profile.samples))
     for label in {sample.label for sample in profile.samples}.union(profile.inventory or ()):
         if not is_name(label):
             raise GrannyError("face-name", label=label)
-    index = {
-        "version": VERSION,
-        "inventory": None if profile.inventory is None else dict(profile.inventory),
-        "samples": [
-            {"label": s.label, "radius": float(s.radius), "origin": s.origin} for s in profile.samples
-        ],
-    }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        # A bare ZipInfo has a fixed date, so the same profile is always the same bytes.
-        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps(index, indent=1))
-        for number, sample in enumerate(profile.samples):
-            png = io.BytesIO()
-            Image.fromarray(np.ascontiguousarray(sample.image[..., ::-1])).save(png, "PNG", compress_level=1)
-            archive.writestr(zipfile.ZipInfo(_sample_name(number)), png.getvalue())
-    return buffer.getvalue()
+    index = _Index(
+        None if profile.inventory is None else dict(profile.inventory),
+        [_About(str(one.label), one.radius, one.origin, one.lesson) for one in profile.samples],
+    )
+    pictures = {_sample_name(number): _png(sample) for number, sample in enumerate(profile.samples)}
+    return zipped({_INDEX: json.dumps(_FORMAT.record(index), indent=1).encode(), **pictures})
 
 
 def decode_profile(data: bytes, name: str) -> Profile:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            stored = json.loads(_member(archive, _INDEX, _INDEX_BYTES))
-            check_version(stored["version"], VERSION, name)
-            index = msgspec.convert(stored, _Index)
+            index = _FORMAT.read(json.loads(member(archive, _INDEX, _INDEX_BYTES)), name)
             _check_size(len(index.samples))
             if index.inventory is not None:
                 _require(
@@ -82,31 +66,41 @@ def decode_profile(data: bytes, name: str) -> Profile:
                 )
             samples = tuple(_sample(archive, *numbered) for numbered in enumerate(index.samples))
             return Profile(samples, index.inventory)
-    except _DAMAGE:
+    except (*DAMAGE, SyntaxError, Image.DecompressionBombError):
         raise GrannyError("profile-damaged", name=name) from None
+
+
+def holds_profile(data: bytes, name: str) -> bool:
+    """Whether it was a profile, even if it is damaged now. One from a newer release is refused."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if _INDEX not in archive.namelist():
+                return False
+            with suppress(*DAMAGE):
+                _FORMAT.read(json.loads(member(archive, _INDEX, _INDEX_BYTES)), name)
+            return True
+    except DAMAGE:
+        return False
 
 
 def _sample_name(number: int) -> str:
     return f"samples/{number:04}.png"
 
 
-def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
-    # Other methods unpack a whole block at once, whatever its size.
-    _require(archive.getinfo(name).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
-    with archive.open(name) as member:
-        data = member.read(limit + 1)
-    _require(len(data) <= limit)
-    return data
+def _png(sample: Sample) -> bytes:
+    png = io.BytesIO()
+    Image.fromarray(np.ascontiguousarray(sample.image[..., ::-1])).save(png, "PNG", compress_level=1)
+    return png.getvalue()
 
 
 def _sample(archive: zipfile.ZipFile, number: int, about: _About) -> Sample:
     _require(is_name(about.label) and about.origin in ORIGINS)
-    png = _member(archive, _sample_name(number), _SAMPLE_BYTES)
+    png = member(archive, _sample_name(number), _SAMPLE_BYTES)
     _require(png[16:24] == struct.pack(">II", SAMPLE_SIZE, SAMPLE_SIZE))  # the header's width and height
     with Image.open(io.BytesIO(png), formats=["PNG"]) as picture:
         _require(picture.size == (SAMPLE_SIZE, SAMPLE_SIZE))
         image = np.asarray(picture.convert("RGB"))[..., ::-1].copy()
-    return Sample(about.label, image, about.radius, about.origin)
+    return Sample(about.label, image, about.radius, about.origin, about.lesson)
 
 
 def _check_size(samples: int) -> None:

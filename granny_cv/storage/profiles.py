@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-import zipfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, read_bytes, write_atomic
 from granny_cv.storage.folder import changing, data_dir
 from granny_cv.storage.head_cache import clear_head_cache
-from granny_cv.storage.learned import load_learned, save_learned
-from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile
+from granny_cv.storage.learned import add_learned, load_learned, save_learned
+from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile, holds_profile
+from granny_cv.storage.replaced import replaced_path, settle, write_keeping
 from granny_cv.storage.settings import load_settings, update_settings
 from granny_cv.vision.drawing import profile_sheet
 from granny_cv.vision.profile import Profile
@@ -35,24 +36,64 @@ def load_profile(name_or_path: str | Path | None = None) -> Profile:
             return Profile()
     else:
         path = _existing_path(wanted)
-    profile = decode_profile(read_bytes(path, MOST_BYTES), str(wanted))
-    return replace(profile, learned=load_learned(path, profile))
+    return _load(path, str(wanted))
 
 
 def save_profile(profile: Profile, name_or_path: str | Path | None = None) -> Path:
     """With None, over the default profile. Which profile is the default does not change."""
     path = saving_path(name_or_path)
     with changing():
+        settle(path)
         write_atomic(path, encode_profile(profile))
         save_learned(path, profile)
     return path
 
 
-def keep_learned(profile: Profile, name_or_path: str | Path | None = None) -> None:
-    """Store `profile.learned`, and leave the profile's own file as it is. The built-in one keeps nothing."""
-    if (wanted := name_or_path or default_profile() or BUILTIN) != BUILTIN:
+def replace_profile(profile: Profile, name_or_path: str | Path | None = None) -> Path:
+    """Save a new calibration. The one that it replaces is kept whole, for `restore_profile`."""
+    path, data = saving_path(name_or_path), encode_profile(profile)
+    with changing():
+        settle(path)
+        old = _worth_keeping(path, data)
+        if not old:
+            return save_profile(profile, path)
+        places = ((replaced_path(path), old), (path, profile))
+        for place, one in places:
+            add_learned(place, one)
+        write_keeping(path, data)
+        for place, one in places:
+            save_learned(place, one)
+    return path
+
+
+def has_replaced(name_or_path: str | Path | None = None) -> bool:
+    if name_or_path == BUILTIN:
+        return False
+    settle(path := _own_path(name_or_path))
+    return replaced_path(path).exists()
+
+
+def restore_profile(name_or_path: str | Path | None = None) -> Profile:
+    """Swap a profile with the one that it replaced, and give that one. A second call swaps them back."""
+    path = _own_path(name_or_path)
+    with changing():
+        if not has_replaced(path):
+            _existing_path(name_or_path or path)
+            raise GrannyError("nothing-replaced", name=name_or_path or path.stem)
+        profile = _load(replaced_path(path), str(replaced_path(path)))
+        replace_profile(profile, path)
+        with suppress(GrannyError):  # the next change draws it again
+            save_sheet(profile, path)
+    return profile
+
+
+def forget_learned(name_or_path: str | Path) -> None:
+    """Delete the crops taken in play, and leave the profile's own file as it is."""
+    if name_or_path != BUILTIN:
+        path = _existing_path(name_or_path)
         with changing():
-            save_learned(profile_path(wanted), profile)
+            for place in (path, replaced_path(path)):
+                save_learned(place, Profile())
 
 
 def save_sheet(profile: Profile, profile_file: Path) -> Path:
@@ -63,11 +104,12 @@ def save_sheet(profile: Profile, profile_file: Path) -> Path:
 
 
 def saving_path(name_or_path: str | Path | None) -> Path:
-    """Where `save_profile` would write. It refuses a place that holds some other file."""
-    path = profile_path(name_or_path or default_profile() or FIRST_NAME)
+    """Where `save_profile` would write. It refuses a place that holds another file, or a newer profile."""
+    path = _own_path(name_or_path)
     if os.path.isdir(path):
         raise GrannyError("profile-is-folder", path=path, example=path / ("set" + SUFFIX))
-    if path.suffix != SUFFIX and os.path.isfile(path) and path.stat().st_size and not _is_profile(path):
+    data = read_bytes(path, MOST_BYTES) if os.path.isfile(path) else b""
+    if data and not holds_profile(data, str(path)) and path.suffix != SUFFIX:
         raise GrannyError("not-a-profile", path=path)
     return path
 
@@ -111,16 +153,17 @@ def set_default_profile(name: str) -> None:
 
 
 def delete_profile(name: str) -> None:
-    """Remove a named profile, and the sheet with its pictures."""
+    """Remove a named profile, the one that it replaced, and the sheet with its pictures."""
     if is_path(name):
         raise GrannyError("path-not-deleted")
     path = _existing_path(name)
     with changing():
         if load_settings().profile == name:
             update_settings({"profile": None})
-        delete_file(path)
-        save_learned(path, Profile())
-        delete_file(sheet_path(path))
+        settle(path)
+        forget_learned(name)
+        for file in (replaced_path(path), sheet_path(path), path):
+            delete_file(file)
         clear_head_cache()
 
 
@@ -137,9 +180,21 @@ def _existing_path(name_or_path: str | Path) -> Path:
     return path
 
 
-def _is_profile(path: Path) -> bool:
+def _own_path(name_or_path: str | Path | None) -> Path:
+    return profile_path(name_or_path or default_profile() or FIRST_NAME)
+
+
+def _load(path: Path, name: str) -> Profile:
+    profile = decode_profile(read_bytes(path, MOST_BYTES), name)
+    return replace(profile, learned=load_learned(path, profile))
+
+
+def _worth_keeping(path: Path, new: bytes) -> Profile | None:
+    """The profile there. A damaged one, or the same again, must not push out a good one that is kept."""
+    if not path.exists() or (data := read_bytes(path, MOST_BYTES)) == new:
+        return None
     try:
-        with zipfile.ZipFile(path) as archive:
-            return "profile.json" in archive.namelist()
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return False
+        profile = decode_profile(data, str(path))
+    except GrannyError:
+        return None
+    return replace(profile, learned=load_learned(path, profile))

@@ -6,23 +6,34 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from granny_cv.errors import GrannyError, Message
-from granny_cv.files import write_atomic
 from granny_cv.game.scoring import ADVANCED_RULES, Rules
 from granny_cv.language.catalogue import LANGUAGES
 from granny_cv.language.system import system_language
-from granny_cv.names import suggestion
+from granny_cv.names import plain_name, suggestion
 from granny_cv.reading import Area
 from granny_cv.storage.folder import changing, data_dir
 from granny_cv.storage.house_rules import load_house_rules
-from granny_cv.storage.text_files import read_json
-from granny_cv.versions import check_version
+from granny_cv.storage.text_files import encode_json, read_json, replace_json
+from granny_cv.versions import Format, Misfit, NewerFormat, Record
 
 VERSION = 2  # it adds the three switches
 MODES = ("referee", "announce")
 LONGEST_DELAY = 60
+
+
+def _one_of(words: Iterable[str]) -> Meta:
+    return Meta(pattern=rf"^({'|'.join(words)})\Z")
+
+
+_Language = Annotated[str, _one_of(LANGUAGES)]
+_Rule = Annotated[str, _one_of(ADVANCED_RULES)]
+_Mode = Annotated[str, _one_of(MODES)]
+_Delay = Annotated[float, Meta(ge=0, le=LONGEST_DELAY)]
 
 
 @dataclass(frozen=True)
@@ -31,10 +42,10 @@ class Settings:
     camera: str | None = None  # anything that `open_source` takes, such as `Camera.source`
     mirror: bool = False  # the camera mirrors its picture, so turn it back
     area: Area | None = None
-    language: str | None = None  # None follows the system
-    rules: tuple[str, ...] = ()  # the advanced rules that are on
-    mode: str = "referee"
-    delay: float = 3.0  # seconds before announce mode speaks
+    language: _Language | None = None  # None follows the system
+    rules: tuple[_Rule, ...] = ()  # the advanced rules that are on
+    mode: _Mode = "referee"
+    delay: _Delay = 3.0  # seconds before announce mode speaks
     chime: bool = False  # when a roll is ready
     show: bool = False  # sounds for the faces, and full-screen celebrations
     buzzers: bool = False
@@ -60,19 +71,18 @@ def load_settings() -> Settings:
         stored = read_json(path)
     except GrannyError as error:
         raise GrannyError("settings-unread", error=error) from None
-    if not isinstance(stored, dict):
-        raise GrannyError("not-settings", path=path)
-    check_version(stored.pop("version", VERSION), VERSION, str(path))
     try:
-        return with_changes(Settings(), stored)
+        return _read(stored, path)
+    except Misfit:
+        raise GrannyError("not-settings", path=path) from None
+    except NewerFormat:
+        raise
     except GrannyError as error:
         raise GrannyError("in-file", path=path, error=error) from None
 
 
 def save_settings(settings: Settings) -> None:
-    text = json.dumps({"version": VERSION, **asdict(settings)}, indent=2)
-    with changing():
-        write_atomic(settings_path(), f"{text}\n".encode())
+    replace_json(settings_path(), encode_json(_FORMAT.record(settings)), VERSION)
 
 
 def update_settings(changes: Mapping[str, Any]) -> Settings:
@@ -85,7 +95,7 @@ def update_settings(changes: Mapping[str, Any]) -> Settings:
 
 def with_changes(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """`settings` with some JSON values checked and put in."""
-    return replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
+    return _read(asdict(settings) | _as_meant(changes), settings_path())
 
 
 def rules_in_force(
@@ -98,41 +108,44 @@ def rules_in_force(
     return house.with_advanced(settings.rules if advanced is None else advanced)
 
 
-def _checked(name: str, value: Any) -> Any:
-    match name, value:
-        case ("profile" | "camera" | "area" | "language", None) | (
-            "mirror" | "chime" | "show" | "buzzers",
-            bool(),
-        ):
-            return value
-        case "profile" | "camera", str():
-            return value.replace("\xa0", " ").strip() or None
-        case "camera", int() if _is_number(value) and value >= 0:
-            return str(value)
-        case "language", str() if value.strip().lower() in LANGUAGES:
-            return value.strip().lower()
-        case "mode", str() if value.strip().lower() in MODES:
-            return value.strip().lower()
-        case "delay", _ if _is_number(value) and 0 <= value <= LONGEST_DELAY:
-            return float(value)
-        case "rules", list() | tuple() if all(rule in ADVANCED_RULES for rule in value):
-            return tuple(rule for rule in ADVANCED_RULES if rule in value)
-        case "area", dict() if set(value) == {side.name for side in fields(Area)}:
-            area = Area(**value)
-            if all(map(_is_number, value.values())) and (
-                0 <= area.left < area.right <= 1 and 0 <= area.top < area.bottom <= 1
-            ):
-                return area
-    if name not in _WANTED:
-        raise GrannyError("no-such-setting", name=name, hint=suggestion(name, _WANTED))
+def _read(record: object, path: Path) -> Settings:
+    try:
+        settings = _FORMAT.read(record, path)
+    except Misfit as misfit:
+        if not misfit.place:
+            raise
+        raise _must_be(str(misfit.place[0])) from None
+    if (area := settings.area) and not (
+        0 <= area.left < area.right <= 1 and 0 <= area.top < area.bottom <= 1
+    ):
+        raise _must_be("area")
+    return replace(settings, rules=tuple(rule for rule in ADVANCED_RULES if rule in settings.rules))
+
+
+def _as_meant(typed: Mapping[str, Any]) -> Record:
+    """Values as people type them. A misspelt name is refused, since it would silently change nothing."""
+    names, record = [field.name for field in fields(Settings)], dict(typed)
+    for name, value in typed.items():
+        match name, value:
+            case _ if name not in names:
+                raise GrannyError("no-such-setting", name=name, hint=suggestion(name, names))
+            case "profile" | "camera", str():
+                record[name] = value.replace("\xa0", " ").strip() or None
+            case "camera", int() if str(value).isdigit():
+                record[name] = str(value)
+            case "language" | "mode", str():
+                record[name] = plain_name(value)
+            case "area", dict() if set(value) != set(asdict(Area())):
+                raise _must_be(name)
+    return record
+
+
+def _must_be(name: str) -> GrannyError:
     # The value is not shown, since a camera's address may hold a password.
-    raise GrannyError("setting-must-be", name=name, wanted=_WANTED[name])
+    return GrannyError("setting-must-be", name=name, wanted=_WANTED[name])
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
+_FORMAT = Format(Settings, VERSION, lambda record, _: _as_meant(record))
 _WANTED = {
     "profile": Message("wanted-profile"),
     "camera": Message("wanted-camera"),

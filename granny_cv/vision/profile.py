@@ -28,13 +28,15 @@ MOST_IGNORED = 96
 class Sample:
     """One known piece: a 128 x 128 x 3 BGR crop with the piece, of radius 32 px, in the middle.
 
-    `radius` is the piece's radius over the longer side of the photo that it came from.
+    `radius` is the piece's radius over the longer side of the photo that it came from. `lesson` is the id
+    of the correction that made it, by which Undo finds it after a restart.
     """
 
     label: str
     image: NDArray[np.uint8] = field(repr=False)
     radius: float
     origin: str = CALIBRATION
+    lesson: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,6 @@ class Profile:
             for sample in self.samples
         )
         return replace(self, samples=samples)
-
-    def without_learned(self) -> Profile:
-        return replace(self, learned=())
 
     def without_last_correction(self) -> Profile:
         """The profile as it is, if it holds no correction."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from granny_cv.storage.profiles import delete_profile, keep_learned, load_profile, save_profile
+from granny_cv.storage.profiles import delete_profile, load_profile, save_profile
 from granny_cv.vision.profile import PLAY
 from granny_cv.vision.reader import Reader
 from tests.support.command_line import granny
@@ -25,7 +25,7 @@ def test_they_cannot_change_a_reading(played):
 
 def test_it_is_kept_apart_from_the_profile_and_can_be_forgotten(played, data_home):
     taught = save_profile(known_set(), "ours").read_bytes()
-    keep_learned(played, "ours")
+    save_profile(played, "ours")
     assert (data_home / "profiles" / "ours.granny").read_bytes() == taught
     reloaded = load_profile("ours").learned
     assert len(reloaded) == len(played.learned) > 0

@@ -56,6 +56,7 @@ def test_settings_as_notepad_saves_them(encoding):
         ('{"delay": NaN}', "number of seconds"),
         ('{"rules": ["fast"]}', "worm-half"),
         ('{"area": {"left": 0.9, "top": 0, "right": 0.1, "bottom": 1}}', "left before right"),
+        ('{"area": {"lefft": 0.5, "top": 0, "right": 1, "bottom": 1}}', "left, top"),
         ('{"version": 3}', "newer release"),
     ],
 )
@@ -64,6 +65,22 @@ def test_a_bad_file_is_explained_and_not_overwritten(text, cause):
     with pytest.raises(GrannyError, match=cause):
         update_settings({"delay": 1})
     assert settings_path().read_text() == text
+
+
+def test_settings_from_a_newer_release_are_kept():
+    settings_path().write_text(newer := '{"version": 3}')
+    with pytest.raises(GrannyError, match="newer release"):
+        save_settings(CHOSEN)
+    assert settings_path().read_text() == newer
+
+
+@pytest.mark.parametrize("name", ["camera", "mode", "language", "rules", "area", "version"])
+def test_a_fault_never_shows_a_password(name):
+    address = "rtsp://me:hunter2@127.0.0.1/live"
+    settings_path().write_text(json.dumps({name: [address] if name in ("camera", "rules") else address}))
+    with pytest.raises(GrannyError, match=f'"{name}"') as fault:
+        load_settings()
+    assert "hunter2" not in str(fault.value)
 
 
 def test_the_saved_switches_join_the_house_rules_unless_others_are_given():
