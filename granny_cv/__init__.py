@@ -1,12 +1,22 @@
 """A camera referee for the Granny Apples table game.
 
+The public names, which docs/python-api.md describes:
+
+    load_photo                       a photo as an upright BGR array
+    from_photos, CalibrationError    learn a set from two photos
+    load_profile, save_profile       a learned set on disk
+    Reader, Reading, Piece           what lies in one picture
+    judge, Verdict, as_json          a reading's total, or why it has none
+    score, Rules                     the rules alone, with no picture
+    Watcher, Settled, Throw          frames in, each roll out once
+    GrannyError                      any fault that a user can mend
+
 Importing this package loads neither OpenCV nor onnxruntime: each public name is loaded when first used.
 """
 
 import os
 import sys
 from importlib import import_module
-from typing import Any
 
 __version__ = "0.1.0"
 
@@ -28,17 +38,22 @@ _PUBLIC = {
     "errors": ("GrannyError",),
     "reading": ("Piece", "Reading"),
     "game.scoring": ("Rules", "score"),
-    "verdict": ("as_json", "judge"),
+    "verdict": ("Verdict", "as_json", "judge"),
     "capture.photos": ("load_photo",),
     "vision.calibration": ("CalibrationError", "from_photos"),
     "vision.reader": ("Reader",),
     "profiles": ("load_profile", "save_profile"),
     "watcher": ("Settled", "Throw", "Watcher"),
 }
+__all__ = [name for names in _PUBLIC.values() for name in names]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     for module, names in _PUBLIC.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

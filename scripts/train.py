@@ -18,7 +18,9 @@ import cv2
 import torch
 import typer
 
+from granny_cv.errors import GrannyError
 from granny_cv.files import write_atomic
+from granny_cv.storage.reports import load_marked
 from granny_cv.vision.models import MANIFEST, Models, load_models
 from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
@@ -67,15 +69,21 @@ def main(
 ) -> None:
     """--recipe is full, fine-tune, refit (all that follows the pixel networks) or smoke.
 
-    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with labels.json.
+    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with labels.json,
+    or a report's zip.
     The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
     """
     if recipe not in RECIPES or (recipe in ("fine-tune", "refit") and not start):
         raise typer.BadParameter(
             "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
         )
-    if unlabelled := [folder for folder in real or () if not (folder / stages.LABELS).exists()]:
-        raise typer.BadParameter(f"{unlabelled[0]} has no {stages.LABELS}.", param_hint="--real")
+    if len({path.name for path in real or ()}) < len(real or ()):
+        raise typer.BadParameter("two have the same name. Rename one.", param_hint="--real")
+    try:
+        for path in real or ():
+            load_marked(path)  # now, and not after hours of training
+    except GrannyError as error:
+        raise typer.BadParameter(str(error), param_hint="--real") from None
     for stage, jobs in _stages(work, recipe, start, real or []).items():
         if not (done := work / "done" / stage).exists():
             print("Stage:", stage, flush=True)

@@ -31,8 +31,6 @@ _FEWEST_PIXELS_A_SIDE = 16
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF")
 # Their decoders hold several whole copies. A phone's 48 or 50 megapixels still fit.
 _HUNGRY, _MOST_IF_HUNGRY = ("WEBP", "AVIF", "HEIF"), 52_000_000
-_HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
-_SIGNATURES = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError, struct.error)
 _WRITERS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 
@@ -49,13 +47,13 @@ def decode_photo(
     if not data:
         raise GrannyError("photo-empty", name=name)
     too_large = GrannyError("photo-too-large", name=name, most=MOST_PIXELS // 1000000)
-    damaged = GrannyError("photo-damaged", name=name)
-    if _SIGNATURES.match(data) and _lacks_its_end(data):
-        raise damaged
+    damaged, formats = GrannyError("photo-damaged", name=name), _formats()
     try:
         # Pillow warns of odd EXIF, and of sizes below our own limit.
         with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(io.BytesIO(data), formats=_formats_for(data, name))
+            picture = Image.open(io.BytesIO(data), formats=formats)
+            if picture.format == "HEIF" and _lacks_its_end(data):
+                raise damaged
             if picture.width * picture.height > MOST_PIXELS:
                 raise too_large
             if longest and picture.format in _HUNGRY and picture.width * picture.height > _MOST_IF_HUNGRY:
@@ -70,9 +68,8 @@ def decode_photo(
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        if _SIGNATURES.match(data):
-            raise damaged from None
-        raise GrannyError("not-a-photo", name=name) from None
+        needs_the_extra = "HEIF" not in formats and data[4:11] in (b"ftyphei", b"ftypmif")
+        raise GrannyError("photo-heic" if needs_the_extra else "not-a-photo", name=name) from None
     except _DAMAGE:
         raise damaged from None
     pixels = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
@@ -109,21 +106,19 @@ def photos_in(path: Path) -> list[Path]:
     return sorted(found, key=lambda p: re.sub(r"\d+", lambda number: number[0].zfill(12), p.name.lower()))
 
 
-def _formats_for(data: bytes, name: str | Message) -> tuple[str, ...]:
-    if data[4:8] != b"ftyp" or data[8:12] not in _HEIF_BRANDS or b"avif" in data[12:40]:
-        return _FORMATS
+def _formats() -> tuple[str, ...]:
     try:
         import pillow_heif
-    except ImportError:
-        raise GrannyError("photo-heic", name=name) from None
+    except ImportError:  # it is an extra
+        return _FORMATS
     pillow_heif.register_heif_opener()
-    return ("HEIF",)
+    return (*_FORMATS, "HEIF")
 
 
 def _lacks_its_end(data: bytes) -> bool:
     """Whether a HEIC's picture data stops short of its stated size. libheif leaves missing tiles blank."""
     at = 0
-    while data[4:8] == b"ftyp" and at + 16 <= len(data):
+    while at + 16 <= len(data):
         size, kind, large_size = struct.unpack_from(">I4sQ", data, at)
         size = large_size if size == 1 else size
         if size < 8 or kind == b"mdat":

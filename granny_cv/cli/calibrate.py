@@ -12,10 +12,11 @@ from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
 from granny_cv.names import is_name, plain_name
-from granny_cv.reading import EDGE, NOT_FACES
+from granny_cv.reading import EDGE, NOT_FACES, UNCLEAR
 
 if TYPE_CHECKING:
     from granny_cv.capture.held_photo import Image
+    from granny_cv.storage.labels import MarkedPhoto
     from granny_cv.vision.calibration.refusal import Side
     from granny_cv.vision.profile import Profile
 
@@ -37,7 +38,9 @@ def calibrate(
         int | None,
         typer.Option(min=0, max=8, metavar="N", help="How many plain halves you have. [default: 4]"),
     ] = None,
-    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="Learn from marked photos.")] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Learn from marked photos, or from a report.")
+    ] = None,
     ignore: Annotated[
         list[Path] | None,
         typer.Option(
@@ -147,12 +150,42 @@ def _pictures(order: str | None) -> tuple[str, ...]:
 
 
 def _from_labels(path: Path) -> Profile:
-    from granny_cv.storage.labels import TEST, load_labels, near_misses
+    from granny_cv.storage.labels import TEST, near_misses
+    from granny_cv.storage.reports import load_marked
     from granny_cv.vision.calibration import from_marked
 
-    photos = [photo for photo in load_labels(path) if photo.role != TEST and photo.pieces]
-    if not photos:
+    marked = load_marked(path)
+    photos = [photo.only_checked() for photo in marked.photos if marked.profile or photo.role != TEST]
+    if any(photo.unchecked for photo in marked.photos):
+        note(Message("unchecked-not-learned"))
+    photos = [photo for photo in photos if photo.pieces]
+    if not (photos or marked.profile):
         raise GrannyError("labels-teach-nothing", path=path)
-    for warning in near_misses(photos):
+    for warning in near_misses(photos, marked.profile.labels if marked.profile else ()):
         note(warning)
+    if marked.profile:
+        return _corrected(marked.profile, photos)
     return from_marked((photo.load(), photo.pieces) for photo in photos)
+
+
+def _corrected(profile: Profile, photos: list[MarkedPhoto]) -> Profile:
+    """A report's set, taught each mark as the players' corrections would teach it."""
+    from granny_cv.storage.head_cache import cached_reader
+    from granny_cv.storage.labels import spelt_as
+    from granny_cv.vision import teaching
+
+    reader, samples = cached_reader(profile), {}
+    for photo in spelt_as(photos, profile.labels):
+        image = photo.load()
+        for piece in (piece for piece in photo.pieces if piece.label not in (EDGE, UNCLEAR)):
+            try:
+                samples[teaching.sample_to_learn(reader.models, image, piece, piece.label)] = photo.path
+            except GrannyError as excuse:
+                note(Message("about-mark", photo=photo.path, label=piece.label, words=excuse))
+    reader = reader.with_profile(profile.with_samples(samples))
+    for sample in (sample for sample in reader.profile.samples if sample in samples):
+        if other := teaching.contradicted(reader, sample):
+            note(Message("may-be-swapped", other=other, label=sample.label, command="granny-cv correct"))
+        elif unheeded := teaching.unheeded(reader, sample):
+            note(Message("about-mark", photo=samples[sample], label=sample.label, words=unheeded))
+    return reader.profile

@@ -54,12 +54,14 @@ def correct(
 
     old, image = _stored(profile), load_photo(photo)
     reader = cached_reader(old)
-    reading = decode(reader.read(image), rules)
+    picture = reader.inspect(image)
+    reading = decode(reader.examine(picture).reading, rules)
     if face is None:
         _list(reading)
         return
-    faces = [WHOLE, *old.labels] if old.inventory else [*rules.faces(old.labels), *old.labels]
-    label = options.one_of(face, [*dict.fromkeys(faces), IGNORE], "FACE")
+    in_the_set = (WHOLE, *old.labels)
+    faces = [one for one in old.faces_on_offer(rules) if one in in_the_set or not old.inventory]
+    label = options.one_of(face, [*faces, IGNORE], "FACE")
     piece = pointing.thing_pointed_at(reading, point) if point else _only_unclear(reading)
     try:
         sample = teaching.sample_to_learn(reader.models, image, piece, label)
@@ -78,7 +80,7 @@ def correct(
     show(Message(learned, label=label, x=round(piece.x), y=round(piece.y), command=command))
     if unheeded:
         show(unheeded)
-    show_verdict(judge(decode(reader.read(image), rules), rules), language, before=f"{photo}: ")
+    show_verdict(judge(decode(reader.examine(picture).reading, rules), rules), language, before=f"{photo}: ")
     if other := teaching.contradicted(reader, sample):
         show(Message("may-be-swapped", other=other, label=label, command=command))
 

@@ -21,7 +21,10 @@ _TITLES = {
 
 
 def evaluate(
-    labels: Annotated[Path, typer.Argument(metavar="LABELS", help="The labels.json of your marked photos.")],
+    labels: Annotated[
+        Path,
+        typer.Argument(metavar="LABELS", help="The labels.json of your marked photos, or a report's zip."),
+    ],
     profile: options.ProfileOption = None,
     rule: options.RuleOption = None,
     house_rules: options.HouseRulesOption = None,
@@ -30,18 +33,23 @@ def evaluate(
     ] = None,
     json: options.JsonOption = False,
 ) -> None:
-    """Measure it on your own marked photos."""
-    rules = options.chosen_rules(rule, house_rules)
-
+    """Measure it on your own marked photos, or on a report."""
     from granny_cv.capture.photos import save_photo, unused_path
     from granny_cv.storage.head_cache import cached_reader
-    from granny_cv.storage.labels import ENROL, TEST, load_labels, near_misses, spelt_as
+    from granny_cv.storage.labels import ENROL, TEST, near_misses, spelt_as
     from granny_cv.storage.profiles import load_profile
+    from granny_cv.storage.reports import load_marked
     from granny_cv.vision.drawing import annotate
 
-    photos, reader = load_labels(labels), cached_reader(load_profile(profile))
-    known = [*rules.faces(reader.profile.labels), *reader.profile.labels]
-    photos = spelt_as(photos, known)
+    marked = load_marked(labels)
+    rules = (
+        marked.rules
+        if marked.rules and not (rule or house_rules)
+        else options.chosen_rules(rule, house_rules)
+    )
+    reader = cached_reader(marked.profile if marked.profile and not profile else load_profile(profile))
+    known = reader.profile.faces_on_offer(rules)
+    photos = spelt_as(marked.photos, known)
     tests = [photo for photo in photos if photo.role == TEST]
     if not tests:
         note(Message("no-test-photos"))
@@ -50,6 +58,9 @@ def evaluate(
     for photo in photos if tests else ():
         if photo.role not in (TEST, ENROL):
             note(Message("role-left-out", photo=photo.path, role=photo.role))
+    if unchecked := [photo for photo in tests or photos if photo.unchecked]:
+        count = sum(len(photo.unchecked) for photo in unchecked)
+        note(Message("labels-unchecked", count=count, of=sum(len(one.pieces) for one in tests or photos)))
     trials, failed, unscored, unusable = [], [], [], 0
     for photo in tests or photos:
         try:
@@ -75,7 +86,8 @@ def evaluate(
     if json:
         rolls = {outcome: _share_as_json(share) for outcome, share in roll_shares(trials).items()}
         figures = {"photos": len(trials), "rolls": rolls, "confusion": confusion(trials)}
-        show_json({**figures, "failures": failed, "unscored": unscored})
+        files = {"unscored": unscored, "unchecked": [str(photo.path) for photo in unchecked]}
+        show_json({**figures, "failures": failed, **files})
     else:
         _show_rolls(trials)
         _show_confusion(confusion(trials))

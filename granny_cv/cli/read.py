@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from granny_cv.capture.addresses import hide_passwords, is_address
 from granny_cv.cli import options, pointing
 from granny_cv.cli.output import note, show_json, show_verdict, worded
 from granny_cv.errors import GrannyError, Message
+from granny_cv.files import write_atomic
 from granny_cv.game.decoding import decode
 from granny_cv.game.questions import answered
 from granny_cv.game.verdict import judge
@@ -33,6 +35,10 @@ def read(
     witnesses: Annotated[
         bool, typer.Option("--witnesses", help="With --json, add what each witness said of each piece.")
     ] = False,
+    save_labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write what it read there, to check and give to evaluate."),
+    ] = None,
     language: options.LanguageOption = None,
     json: options.JsonOption = False,
 ) -> None:
@@ -41,16 +47,20 @@ def read(
 
     from granny_cv.capture.photos import load_photo, save_photo, unused_path
     from granny_cv.storage.head_cache import cached_reader
+    from granny_cv.storage.labels import TEST, MarkedPhoto, encode_labels
     from granny_cv.storage.profiles import load_profile
     from granny_cv.vision import drawing
 
+    if save_labels and os.path.lexists(save_labels):  # it may hold an evening's checking
+        raise GrannyError("labels-exist", path=save_labels)
     files, reader = list(_files(photos)), cached_reader(load_profile(profile))
     if answer and len(files) > 1:
         raise typer.BadParameter("it goes with one photo.", param_hint="--answer")
     if witnesses and not json:
         raise typer.BadParameter("it goes with --json.", param_hint="--witnesses")
-    labels = [*dict.fromkeys([*rules.faces(reader.profile.labels), *reader.profile.labels]), EDGE, IGNORE]
+    labels = [*reader.profile.faces_on_offer(rules), EDGE, IGNORE]
     answers, failed = [_answer(text, labels) for text in answer or ()], False
+    marked = []
     for file, fault in files:
         try:
             if fault:
@@ -58,8 +68,11 @@ def read(
             image = load_photo(file)
             found = reader.examine(reader.inspect(image))
             reading = decode(found.reading, rules)
+            named = []
             for point, label in answers:
-                reading = answered(reading, pointing.thing_pointed_at(reading, point), label, rules)
+                thing = pointing.thing_pointed_at(reading, point)
+                reading = answered(reading, thing, label, rules)
+                named.append(thing.named(label))
             verdict = judge(reading, rules)
         except GrannyError as error:
             failed = True
@@ -67,6 +80,8 @@ def read(
             if json:
                 show_json({"file": file, **error_as_json(worded(error))})
             continue
+        unchecked = frozenset(at for at, piece in enumerate(reading.pieces) if piece not in named)
+        marked.append(MarkedPhoto(Path(file), TEST, True, reading.pieces, unchecked))
         if json:
             said = as_json(verdict, language)
             for piece, entry in zip(reading.pieces, said["pieces"], strict=True) if witnesses else ():
@@ -82,6 +97,9 @@ def read(
             except GrannyError as error:
                 failed = True
                 note(error)
+    if save_labels and marked:
+        write_atomic(save_labels, encode_labels(marked, save_labels.parent))
+        note(Message("labels-saved", path=save_labels))
     raise typer.Exit(int(failed))
 
 

@@ -15,10 +15,6 @@ DAMAGE = (
 )
 
 
-class OutsizeMember(ValueError):
-    pass
-
-
 def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -34,5 +30,5 @@ def member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     with archive.open(name) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise OutsizeMember(name)
+        raise ValueError(name)
     return data

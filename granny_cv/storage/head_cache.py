@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import shutil
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +17,13 @@ from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 
 _MOST_KEPT = 600  # samples, at 30 kB each
+_SAVES_A_SWEEP = 200
 
 
 class HeadCache:
+    def __init__(self) -> None:
+        self._saves = count()
+
     def load(self, key: str) -> np.ndarray | None:
         try:
             return np.asarray(np.load(_folder() / f"{key}.npy"))
@@ -29,8 +34,9 @@ class HeadCache:
         np.save(file := io.BytesIO(), features)
         with suppress(GrannyError, OSError):  # without it, the next start is only slower
             write_atomic(_folder() / f"{key}.npy", file.getvalue())
-            for old in sorted(_folder().iterdir(), key=lambda path: path.stat().st_mtime)[:-_MOST_KEPT]:
-                old.unlink()
+            if next(self._saves) % _SAVES_A_SWEEP == 0:
+                for old in sorted(_folder().iterdir(), key=lambda path: path.stat().st_mtime)[:-_MOST_KEPT]:
+                    old.unlink()
 
 
 def cached_reader(profile: Profile) -> Reader:

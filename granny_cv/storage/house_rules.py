@@ -22,11 +22,12 @@ import msgspec
 import tomlkit
 
 from granny_cv.errors import GrannyError, Message
+from granny_cv.files import read_bytes
 from granny_cv.game.faces import FACES
 from granny_cv.game.scoring import Rules
 from granny_cv.names import is_name, plain_name, suggestion
 from granny_cv.reading import NOT_FACES
-from granny_cv.storage.text_files import read_text
+from granny_cv.storage.text_files import MOST_TEXT_BYTES, decode_text
 from granny_cv.versions import Format, Misfit, Record, fitted
 
 _THE_FILE = Message("the-file")
@@ -56,7 +57,16 @@ _FORMAT = Format(_File, 1, _known_parts)
 
 
 def load_house_rules(path: Path | str) -> Rules:
-    text = read_text(Path(path))
+    return decode_house_rules(read_bytes(Path(path), MOST_TEXT_BYTES), Path(path))
+
+
+def encode_house_rules(rules: Rules) -> bytes:
+    values = {face: _apples(halves) for face, halves in rules.values.items()}
+    return tomlkit.dumps(_FORMAT.record(_File(sorted(rules.advanced), values, dict(rules.cancels)))).encode()
+
+
+def decode_house_rules(data: bytes, path: Path) -> Rules:
+    text = decode_text(data, path)
     try:
         return parse_house_rules(text)
     except GrannyError as error:
@@ -85,8 +95,12 @@ def with_value(text: str, face: str, halves: int) -> str:
     parse_house_rules(text)
     document = tomlkit.parse(text.translate(_TYPOGRAPHY))
     values = document.setdefault(_as_spelt("values", document), {})
-    values[_as_spelt(plain_name(face), values)] = halves / 2 if halves % 2 else halves // 2
+    values[_as_spelt(plain_name(face), values)] = _apples(halves)
     return tomlkit.dumps(document)
+
+
+def _apples(halves: int) -> float:
+    return halves / 2 if halves % 2 else halves // 2
 
 
 def _as_spelt(name: str, keys: Iterable[str]) -> str:

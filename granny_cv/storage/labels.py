@@ -11,26 +11,70 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from granny_cv.capture.photos import load_photo
+from granny_cv.capture.photos import decode_photo, load_photo
 from granny_cv.errors import GrannyError, Message
+from granny_cv.files import read_bytes
 from granny_cv.game.faces import FACES
 from granny_cv.names import is_name, plain_name
 from granny_cv.reading import NOT_FACES, Piece
-from granny_cv.storage.text_files import read_json
-from granny_cv.versions import check_version
+from granny_cv.storage.text_files import MOST_TEXT_BYTES, decode_json
+from granny_cv.versions import Format, Misfit
 
-VERSION = 1
+LABELS = "labels.json"
 ENROL, TEST = "enrol", "test"
-_FARTHEST_PIXEL = 100_000
 _NEAR_MISS = 0.75  # the share of letters in common: one wrong letter in four
+_Pixels = Annotated[float, Meta(gt=-100_000, lt=100_000)]
+_Side = Annotated[int, Meta(ge=0, le=8192)]
+_FAULTS = {
+    "file": Message("labels-file"),
+    "role": Message("labels-role"),
+    "complete": Message("labels-switch", key="complete"),
+    "checked": Message("labels-switch", key="checked"),
+    "pieces": Message("labels-pieces"),
+    "frame": Message("labels-frame"),
+}
+
+
+class Frame(Struct, frozen=True):
+    """Where a cropped photo lay in the whole picture, and that picture's size."""
+
+    left: _Side
+    top: _Side
+    width: _Side
+    height: _Side
+
+
+class _Mark(Struct, omit_defaults=True):
+    x: _Pixels
+    y: _Pixels
+    radius: _Pixels
+    label: Annotated[str, Meta(pattern=r"\S")]
+    checked: bool = False  # even if its photo is not
+
+
+class _Image(Struct, omit_defaults=True, kw_only=True):
+    file: Annotated[str, Meta(pattern=r"^\s*[^\s\0][^\0]*$")]
+    role: str | None = None
+    complete: bool | None = None
+    checked: bool = True
+    frame: Frame | None = None
+    pieces: list[_Mark]
+
+
+class _File(Struct):
+    images: Annotated[list[_Image], Meta(min_length=1)]
+
+
+_FORMAT = Format(_File, 1, strict=False)
 
 
 @dataclass(frozen=True)
@@ -38,11 +82,16 @@ class MarkedPhoto:
     path: Path
     role: str  # `test` photos are for measuring; any other role is for teaching
     complete: bool  # every piece in the photo is listed
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Piece, ...]  # in pixels of the picture that `load` gives
+    unchecked: frozenset[int] = frozenset()  # which pieces have only the reader's own label
+    frame: Frame | None = None
+    data: bytes | None = field(default=None, repr=False)  # of a photo inside a report
 
     def load(self) -> NDArray[np.uint8]:
         """The photo, provided that its marks lie in it."""
-        image = load_photo(self.path)
+        image = load_photo(self.path) if self.data is None else decode_photo(self.data, str(self.path))
+        if self.frame:
+            image = self._in_frame(image, self.frame)
         height, width = image.shape[:2]
         for piece in self.pieces:
             reach = piece.radius
@@ -54,21 +103,44 @@ class MarkedPhoto:
                 )
         return image
 
+    def only_checked(self) -> MarkedPhoto:
+        """For learning, since the reader's own labels would only teach it its own mistakes."""
+        pieces = tuple(piece for at, piece in enumerate(self.pieces) if at not in self.unchecked)
+        return replace(
+            self, complete=self.complete and not self.unchecked, pieces=pieces, unchecked=frozenset()
+        )
+
+    def _in_frame(self, crop: NDArray[np.uint8], frame: Frame) -> NDArray[np.uint8]:
+        """Back on a plain table, since the reader judges a piece's size against the whole picture's."""
+        bottom, right = frame.top + crop.shape[0], frame.left + crop.shape[1]
+        if bottom > frame.height or right > frame.width:
+            raise GrannyError("in-file", path=self.path, error=_FAULTS["frame"])
+        image = np.full((frame.height, frame.width, 3), np.median(crop[::8, ::8], axis=(0, 1)), np.uint8)
+        image[frame.top : bottom, frame.left : right] = crop
+        return image
+
 
 def load_labels(path: Path | str) -> list[MarkedPhoto]:
     """`path` is the file, or the folder that holds it as `labels.json`."""
-    path = Path(path, "labels.json") if os.path.isdir(path) else Path(path)
-    stored = read_json(path)
-    if not isinstance(stored, dict) or not isinstance(stored.get("images"), list) or not stored["images"]:
-        raise GrannyError("labels-no-photos", path=path)
-    check_version(stored.get("version", VERSION), VERSION, str(path))
-    photos = []
-    for number, entry in enumerate(stored["images"], 1):
-        try:
-            photos.append(_photo(entry, path.parent))
-        except GrannyError as error:
-            raise GrannyError("in-labels", path=path, number=number, error=error) from None
+    path = Path(path, LABELS) if os.path.isdir(path) else Path(path)
+    return decode_labels(read_bytes(path, MOST_TEXT_BYTES), path)
+
+
+def decode_labels(data: bytes, path: Path) -> list[MarkedPhoto]:
+    record = decode_json(data, path)
+    try:
+        photos = [_photo(image, at, path) for at, image in enumerate(_FORMAT.read(record, path).images)]
+    except Misfit as misfit:
+        raise _fault(record, misfit.place, path) from None
     return spelt_as(photos, (*FACES, *NOT_FACES))
+
+
+def encode_labels(photos: Iterable[MarkedPhoto], folder: Path) -> bytes:
+    """For a file in `folder`. Each piece has a line, for whoever checks it."""
+    record = _FORMAT.record(_File([_image(photo, folder) for photo in photos]))
+    text = json.dumps(record, indent=2, ensure_ascii=False)
+    text = re.sub(r'\{\n +("(?:x|left)".*?)\n +\}', _on_one_line, text, flags=re.S)
+    return f"{text}\n".encode(errors="backslashreplace")
 
 
 def spelt_as(photos: Iterable[MarkedPhoto], known: Iterable[str]) -> list[MarkedPhoto]:
@@ -107,41 +179,71 @@ def _letters(label: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", plain_name(label)))) or label
 
 
-def _photo(entry: Any, folder: Path) -> MarkedPhoto:
-    file = entry.get("file") if isinstance(entry, dict) else None
-    if not isinstance(file, str) or not file.strip() or "\0" in file:
-        raise GrannyError("labels-file")
-    role, complete, marks = entry.get("role"), entry.get("complete"), entry.get("pieces")
-    if not isinstance(role, str | None):
-        raise GrannyError("labels-role")
-    if not isinstance(complete, bool | None):
-        raise GrannyError("labels-complete")
-    if not isinstance(marks, list):
-        raise GrannyError("labels-pieces")
-    pieces = tuple(_piece(mark, number) for number, mark in enumerate(marks, 1))
-    path = folder / file.strip().replace("\\", "/")
-    return MarkedPhoto(path, plain_name(role or ENROL), complete is not False, pieces)
+def _photo(image: _Image, number: int, path: Path) -> MarkedPhoto:
+    left, top = _corner(image.frame)
+    pieces = []
+    for at, mark in enumerate(image.pieces):
+        if not is_name(label := unicodedata.normalize("NFC", mark.label.strip())):
+            raise _in_image(path, number, Message("mark-label", number=at + 1, label=mark.label[:60]))
+        if mark.radius < 2:
+            raise _in_image(path, number, Message("mark-radius", number=at + 1, radius=mark.radius))
+        pieces.append(Piece(mark.x + left, mark.y + top, mark.radius, label))
+    return MarkedPhoto(
+        path.parent / image.file.strip().replace("\\", "/"),
+        plain_name(image.role or ENROL),
+        image.complete is not False,
+        tuple(pieces),
+        frozenset(at for at, mark in enumerate(image.pieces) if not (image.checked or mark.checked)),
+        image.frame,
+    )
 
 
-def _piece(mark: Any, number: int) -> Piece:
-    label = mark.get("label") if isinstance(mark, dict) else None
-    if not isinstance(label, str) or not label.strip():
-        raise GrannyError("mark-needs-label", number=number)
-    if not is_name(label.strip()):
-        raise GrannyError("mark-label", number=number, label=label[:60])
-    x, y, radius = (_pixels(mark, key, number) for key in ("x", "y", "radius"))
-    if radius < 2:
-        raise GrannyError("mark-radius", number=number, radius=radius)
-    return Piece(x, y, radius, unicodedata.normalize("NFC", label.strip()))
+def _image(photo: MarkedPhoto, folder: Path) -> _Image:
+    left, top = _corner(photo.frame)
+    marks = [
+        _Mark(
+            round(p.x - left, 1), round(p.y - top, 1), round(p.radius, 1), p.label, at not in photo.unchecked
+        )
+        for at, p in enumerate(photo.pieces)
+    ]
+    try:
+        file = Path(os.path.relpath(photo.path.parent.resolve(), folder.resolve()), photo.path.name)
+    except ValueError:  # another of Windows' drives
+        file = photo.path.absolute()
+    return _Image(
+        file=file.as_posix(),
+        role=photo.role,
+        complete=photo.complete,
+        checked=False,  # only a person can say that no piece was missed
+        frame=photo.frame,
+        pieces=marks,
+    )
 
 
-def _pixels(mark: dict[str, Any], key: str, number: int) -> float:
-    value = mark.get(key)
-    if isinstance(value, str) and re.fullmatch(r"\s*-?\d+(\.\d+)?\s*", value):
-        value = float(value)
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < _FARTHEST_PIXEL:
-        if key not in mark:
-            raise GrannyError("mark-lacks", number=number, key=key)
-        found = json.dumps(value, ensure_ascii=False)[:60]
-        raise GrannyError("mark-not-pixels", number=number, found=found, key=key)
-    return float(value)
+def _corner(frame: Frame | None) -> tuple[int, int]:
+    return (frame.left, frame.top) if frame else (0, 0)
+
+
+def _on_one_line(fields: re.Match[str]) -> str:
+    return "{" + re.sub(r"\n +", " ", fields[1]) + "}"
+
+
+def _fault(record: Any, place: tuple[str | int, ...], path: Path) -> GrannyError:
+    match place:
+        case "images", int(image), "pieces", int(at), ("x" | "y" | "radius") as key:
+            mark = record["images"][image]["pieces"][at]
+            if key not in mark:
+                return _in_image(path, image, Message("mark-lacks", number=at + 1, key=key))
+            found = json.dumps(mark[key], ensure_ascii=False)[:60]
+            return _in_image(path, image, Message("mark-not-pixels", number=at + 1, found=found, key=key))
+        case "images", int(image), "pieces", int(), "checked":
+            return _in_image(path, image, _FAULTS["checked"])
+        case "images", int(image), "pieces", int(at), *_:
+            return _in_image(path, image, Message("mark-needs-label", number=at + 1))
+        case "images", int(image), *keys:
+            return _in_image(path, image, _FAULTS[str(keys[0]) if keys else "file"])
+    return GrannyError("labels-no-photos", path=path)
+
+
+def _in_image(path: Path, image: int, error: Message) -> GrannyError:
+    return GrannyError("in-labels", path=path, number=image + 1, error=error)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from granny_cv.game.faces import INVENTORY, piece_count
+from granny_cv.game.scoring import Rules
 from granny_cv.reading import IGNORE
 
 SAMPLE_SIZE = 128
@@ -64,6 +65,10 @@ class Profile:
     @property
     def corrections(self) -> tuple[Sample, ...]:
         return tuple(sample for sample in self.samples if sample.origin == CORRECTION)
+
+    def faces_on_offer(self, rules: Rules) -> list[str]:
+        """Every face that has a value or was taught, spelt as it was taught."""
+        return list(dict.fromkeys([*rules.faces(self.labels), *self.labels]))
 
     def with_samples(self, samples: Iterable[Sample]) -> Profile:
         """Add samples. The oldest corrections and ignored things make way, so a profile stays small."""

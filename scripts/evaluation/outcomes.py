@@ -12,26 +12,18 @@ import cv2
 from granny_cv.evaluation.trials import Result, result_of
 from granny_cv.game.decoding import decode
 from granny_cv.game.scoring import Rules
-from granny_cv.game.verdict import Status, Verdict, judge, typed_reading
+from granny_cv.game.verdict import judge, typed_reading
 from granny_cv.reading import Reading
 from scripts.synth.games import Mark
 
-
-def is_wrong(verdict: Verdict, marks: Sequence[Mark]) -> bool:
-    truth = judge(typed_reading((mark["label"] for mark in marks), verdict.reading.expected), verdict.rules)
-    return result_of(verdict, truth) is Result.WRONG
+_WORDS = {Result.RIGHT: "read", Result.WRONG: "wrong"}
 
 
 def outcome(reading: Reading, marks: Sequence[Mark]) -> str:
     """ "wrong", "read", or the status that gave no total. It is decoded as the referee decodes it."""
-    verdict = judge(decode(reading, Rules()))
-    return (
-        "wrong"
-        if is_wrong(verdict, marks)
-        else "read"
-        if verdict.status == Status.TOTAL
-        else verdict.status.value
-    )
+    said = judge(decode(reading, Rules()))
+    truth = judge(typed_reading((mark["label"] for mark in marks), reading.expected))
+    return _WORDS.get(result_of(said, truth), said.status.value)
 
 
 def count(tally: Counter[str], expected: str = "", came: str = "") -> int:

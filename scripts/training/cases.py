@@ -13,6 +13,7 @@ from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece
 from granny_cv.storage.labels import TEST, MarkedPhoto
 from granny_cv.storage.profiles import BUILTIN, load_profile
+from granny_cv.storage.reports import MarkedSet
 from granny_cv.tracking.memory import TableMemory
 from granny_cv.tracking.thrown import read_throw
 from granny_cv.vision.calibration import from_marked
@@ -92,21 +93,28 @@ def of_an_evening(rng: Rng, models: Models, evening: Evening) -> Iterator[Case]:
             yield from _case(look(later), _truths(roll.pieces))
 
 
-def of_a_real_set(rng: Rng, models: Models, photos: Sequence[MarkedPhoto]) -> Iterator[Case]:
-    """Taught as its labels say, and then from other choices of photos."""
-    usual = [photo for photo in photos if photo.role != TEST]
+def of_a_real_set(rng: Rng, models: Models, marked: MarkedSet) -> Iterator[Case]:
+    """The reader's own labels count as unknown."""
+    photos = [photo.only_checked() for photo in marked.photos]
     pictures: dict[Path, Inspection] = {}
-    for lessons in (usual, *(_other_lessons(rng, photos, len(usual)) for _ in range(_RESHUFFLES))):
-        if not _faces(lessons):
-            continue
-        reader = Reader(from_marked(((p.load(), p.pieces) for p in lessons), models.folder), models.folder)
-        for photo in (photo for photo in photos if photo not in lessons):
+    for profile, lessons in [(marked.profile, [])] if marked.profile else _teachings(rng, models, photos):
+        reader = Reader(profile, models.folder)
+        for photo in (photo for photo in photos if photo not in lessons and (photo.complete or photo.pieces)):
             if photo.path not in pictures:
                 pictures[photo.path] = reader.inspect(photo.load())
-            truths = [
-                _marked(piece, reader.gallery.labels) for piece in photo.pieces if piece.label != IGNORE
-            ]
+            pieces = [piece for piece in photo.pieces if piece.label != IGNORE or not photo.complete]
+            truths = [_marked(piece, reader.gallery.labels) for piece in pieces]
             yield from _passes(reader, pictures[photo.path], truths, photo.complete)
+
+
+def _teachings(
+    rng: Rng, models: Models, photos: Sequence[MarkedPhoto]
+) -> Iterator[tuple[Profile, list[MarkedPhoto]]]:
+    """A set taught as its labels say, and then from other choices of photos."""
+    usual = [photo for photo in photos if photo.role != TEST]
+    for lessons in (usual, *(_other_lessons(rng, photos, len(usual)) for _ in range(_RESHUFFLES))):
+        if _faces(lessons):
+            yield from_marked(((p.load(), p.pieces) for p in lessons), models.folder), lessons
 
 
 def _other_lessons(rng: Rng, photos: Sequence[MarkedPhoto], least: int) -> list[MarkedPhoto]:
@@ -147,7 +155,7 @@ def _case(found: Findings, truths: Sequence[Truth], complete: bool = True) -> It
 
 
 def _marked(piece: Piece, labels: Sequence[str]) -> Truth:
-    outcomes = [piece.label] if piece.label in (*labels, EDGE) else [UNCLEAR, IGNORE]
+    outcomes = [piece.label] if piece.label in (*labels, EDGE, IGNORE) else [UNCLEAR, IGNORE]
     outcomes += [*labels, EDGE] * (piece.label == UNCLEAR)
     return Truth(piece.x, piece.y, piece.radius, frozenset(outcomes))
 

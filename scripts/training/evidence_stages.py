@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from granny_cv.files import write_atomic
-from granny_cv.storage.labels import load_labels
+from granny_cv.storage.reports import load_marked
 from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT, NETWORKS, Models, Weights, load_models
 from scripts.evaluation.evenings import evening
 from scripts.synth.assets import Assets
@@ -25,7 +25,6 @@ from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tab
 from scripts.training.fitting import Schedule
 from scripts.training.onnx_files import restore
 
-LABELS = "labels.json"
 MEMBERS = 4  # of the context network. Each leaves out other homes, on which its word is then weighed
 _ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 8
 _LESSONS_A_CASE = 2
@@ -60,8 +59,8 @@ def read_homes(work: Path, shard: int) -> None:
 
 
 def read_real_set(work: Path, folder: Path) -> None:
-    models, photos = load_models(work / "first"), load_labels(folder / LABELS)
-    _keep(work / "real" / folder.name, lambda: list(of_a_real_set(seeded(folder.name, 0), models, photos)))
+    models, marked = load_models(work / "first"), load_marked(folder)
+    _keep(work / "real" / folder.name, lambda: list(of_a_real_set(seeded(folder.name, 0), models, marked)))
 
 
 def fit_member(work: Path, schedule: Schedule, start: Path | None, number: int) -> None:

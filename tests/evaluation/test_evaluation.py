@@ -5,7 +5,7 @@ import pytest
 from granny_cv.evaluation.trials import MISSED, NOTHING, Result, Share, compare, confusion, roll_shares
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Piece, Reading
-from scripts.evaluation.outcomes import is_wrong
+from scripts.evaluation import outcomes
 
 
 def pieces(flat):
@@ -33,7 +33,8 @@ def trial(marked, read, complete=True):
 def test_outcomes(marked, read, outcome, failed):
     result = trial(pieces(marked), pieces(read))
     assert (result.outcome, result.failed) == (outcome, failed)
-    assert is_wrong(result.said, [{"label": mark.label} for mark in pieces(marked)]) == (outcome == "wrong")
+    word = outcomes.outcome(result.said.reading, [{"label": mark.label} for mark in pieces(marked)])
+    assert (word == "wrong", word == "read") == (outcome == "wrong", outcome == "right")
 
 
 def test_the_confusion_table_counts_missed_and_invented_pieces():
