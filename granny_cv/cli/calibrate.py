@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from granny_cv.cli import marks, options
+from granny_cv.cli.correct import correct_command
 from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
@@ -99,7 +100,7 @@ def calibrate(
         tell_sides(faces, pictures, mirror)
         confirm_names(learned, pictures)
     elif labels:
-        learned = _from_labels(labels)
+        learned = _from_labels(labels, profile)
     elif only_ignoring:
         learned = profiles.load_profile(profile)
     else:
@@ -149,7 +150,7 @@ def _pictures(order: str | None) -> tuple[str, ...]:
     return names
 
 
-def _from_labels(path: Path) -> Profile:
+def _from_labels(path: Path, name: str | None) -> Profile:
     from granny_cv.storage.labels import TEST, near_misses
     from granny_cv.storage.reports import load_marked
     from granny_cv.vision.calibration import from_marked
@@ -164,11 +165,11 @@ def _from_labels(path: Path) -> Profile:
     for warning in near_misses(photos, marked.profile.labels if marked.profile else ()):
         note(warning)
     if marked.profile:
-        return _corrected(marked.profile, photos)
+        return _corrected(marked.profile, photos, name)
     return from_marked((photo.load(), photo.pieces) for photo in photos)
 
 
-def _corrected(profile: Profile, photos: list[MarkedPhoto]) -> Profile:
+def _corrected(profile: Profile, photos: list[MarkedPhoto], name: str | None) -> Profile:
     """A report's set, taught each mark as the players' corrections would teach it."""
     from granny_cv.storage.head_cache import cached_reader
     from granny_cv.storage.labels import spelt_as
@@ -185,7 +186,7 @@ def _corrected(profile: Profile, photos: list[MarkedPhoto]) -> Profile:
     reader = reader.with_profile(profile.with_samples(samples))
     for sample in (sample for sample in reader.profile.samples if sample in samples):
         if other := teaching.contradicted(reader, sample):
-            note(Message("may-be-swapped", other=other, label=sample.label, command="granny-cv correct"))
+            note(Message("may-be-swapped", other=other, label=sample.label, command=correct_command(name)))
         elif unheeded := teaching.unheeded(reader, sample):
             note(Message("about-mark", photo=samples[sample], label=sample.label, words=unheeded))
     return reader.profile

@@ -74,7 +74,7 @@ def correct(
     _change(profile, lambda stored: stored.with_samples([sample]))
     # The reader has already studied all but the new sample.
     reader = reader.with_profile(old.with_samples([sample]))
-    command = "granny-cv correct" + (f' --profile "{profile}"' if profile else "")
+    command = correct_command(profile)
     unheeded = teaching.unheeded(reader, sample)
     learned = "kept-piece" if unheeded else "learned-to-ignore" if label == IGNORE else "learned-piece"
     show(Message(learned, label=label, x=round(piece.x), y=round(piece.y), command=command))
@@ -83,6 +83,10 @@ def correct(
     show_verdict(judge(decode(reader.examine(picture).reading, rules), rules), language, before=f"{photo}: ")
     if other := teaching.contradicted(reader, sample):
         show(Message("may-be-swapped", other=other, label=label, command=command))
+
+
+def correct_command(profile: str | None) -> str:
+    return "granny-cv correct" + (f' --profile "{profile}"' if profile else "")
 
 
 def _stored(name: str | None) -> Profile:

@@ -79,6 +79,8 @@ def parse_house_rules(text: str) -> Rules:
     except Misfit as misfit:
         raise GrannyError("rules-heading", title=misfit.place[0]) from None
     except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith("```"):
+            raise GrannyError("copied-fence") from None
         raise GrannyError("rules-syntax", error=error) from None
     values = {face: _halves(face, worth) for face, worth in _table(file.values, "values").items()}
     cancels = {face: _names(face, whom) for face, whom in _table(file.cancels, "cancels").items()}

@@ -78,7 +78,7 @@ def _json_remedy(error: json.JSONDecodeError) -> Message:
     """The parser's own words do not name the slips that people make most."""
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if after.startswith("```"):
-        return Message("json-fence")
+        return Message("copied-fence")
     if after.startswith(("//", "/*", "#")):
         return Message("json-comment")
     if re.match(r".?,\s*[]}]", before[-1:] + after):  # Python points at the comma or past it, by version

@@ -122,6 +122,15 @@ def test_a_broken_profile_gets_one_line_and_calibrating_mends_it(calibrated):
     assert read(path("roll-01"))["total"] == 4
 
 
+def test_the_set_that_a_calibration_replaces_can_be_brought_back(calibrated):
+    granny("correct", path("roll-01"), "worm", "--at", "{0.x},{0.y}".format(mark("roll-01", "worm")))
+    before = calibrated.read_bytes()
+    assert 'profiles --restore "default"' in granny("calibrate", *TWO_PHOTOS).out
+    assert calibrated.read_bytes() != before
+    assert granny("profiles", "--restore", "default").status == 0
+    assert calibrated.read_bytes() == before
+
+
 def test_annotating_overwrites_nothing(calibrated, tmp_path):
     granny("read", path("roll-01"), path("roll-01"), "--annotate", tmp_path / "out")
     assert sorted(file.name for file in (tmp_path / "out").iterdir()) == [

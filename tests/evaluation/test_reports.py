@@ -25,7 +25,7 @@ from granny_cv.vision.teaching import sample_to_learn
 from scripts.training.cases import of_a_real_set
 from tests.support.command_line import granny
 from tests.support.examples import full, full_reader, reader
-from tests.support.pictures import mark, path, photo, set_never_shown
+from tests.support.pictures import known_set, mark, path, photo, set_never_shown
 
 RULES = Rules(frozenset({"worm-half"}), {"pie": -5, "piña": 2}, {"piña": ("pie",)})
 
@@ -73,6 +73,18 @@ def test_evaluate_shows_the_misread_and_calibrate_mends_it(saved, misread):
     [figures] = granny("evaluate", saved, "--profile", "theirs", "--json").records
     assert (figures["rolls"]["right"]["count"], figures["failures"]) == (1, [])
     assert granny("read", path("roll-02"), "--json").records[0]["status"] == "total"
+
+
+def test_a_wrong_total_from_swapped_names_shows_again_and_calibrate_names_the_cure(tmp_path):
+    swapped, worm = (
+        reader().with_profile(known_set().with_names_swapped("worm", "pie")),
+        mark("roll-01", "worm"),
+    )
+    roll = rolled(swapped, photo("roll-01"))
+    roll = roll.changed_to(roll.now.answering(thing_at(roll.now.reading, worm.x, worm.y), "worm", RULES))
+    (saved := tmp_path / "report.zip").write_bytes(make_report([roll], swapped, RULES).as_zip())
+    assert granny("evaluate", saved, "--json").records[0]["rolls"]["wrong"]["count"] == 1
+    assert "granny-cv correct --swap pie,worm" in granny("calibrate", "--labels", saved).err
 
 
 def test_the_preview_is_exactly_what_is_inside_and_nothing_is_personal(report, saved):

@@ -82,6 +82,7 @@ def test_house_rules_change_the_total():
         ('[cancels]\nworm = ["bird"]', "circle"),
         ('[cancels]\npie = ["pie"]', "circle"),
         ('advanced = ["fast"]', "no rule 'fast'"),
+        ("```toml\n[values]\npie = 1\n```", "Remove the ``` lines"),
         ("version = 2", "Update"),
     ],
 )
