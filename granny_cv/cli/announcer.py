@@ -19,13 +19,17 @@ class Announcer:
         self._json = json
         self._reported: list[Reading] = []
 
+    @property
+    def is_speaking(self) -> bool:
+        return bool(self._speaker and self._speaker.busy)
+
     def say(self, words: Say, holding: bool) -> None:
         if words.aloud and self._speaker:
             self._speaker.say(words.text, self._language)
         if holding and not words.aloud:
             self.prompt("held")
         elif not words.roll:
-            self._aside(words.text)
+            self.aside(words.text)
         elif not self._json:
             show(words.text)
             show_sum(words.roll.verdict, self._language)
@@ -38,7 +42,7 @@ class Announcer:
             show_json({"time": round(self.time, 3), "kind": report.version.cause, **record})
 
     def prompt(self, key: str, **blanks: object) -> None:
-        self._aside(phrase(key, self._language, **blanks))
+        self.aside(phrase(key, self._language, **blanks))
 
-    def _aside(self, text: str) -> None:
+    def aside(self, text: str) -> None:
         (note if self._json else show)(text)

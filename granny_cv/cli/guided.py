@@ -6,7 +6,6 @@ Each picture is asked for by name, never by place: someone who faces the camera 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +16,11 @@ from granny_cv.cli.camera_choice import open_view, view_settings
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import language_in_use, show
 from granny_cv.errors import GrannyError, Message
-from granny_cv.game.faces import HALF, PICTURES
+from granny_cv.game.faces import PICTURES
 from granny_cv.language.numbers import number_words
 from granny_cv.language.phrases import remedy
-from granny_cv.reading import Piece
-from granny_cv.vision.calibration import CalibrationError, find_laid_out, from_named
+from granny_cv.session.calibration import Calibration
+from granny_cv.vision.calibration import CalibrationError
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 
@@ -47,61 +46,39 @@ def guided_profile(source: str | None, pictures: Sequence[str], halves: int) -> 
 
 
 def guide(ask: Ask, pictures: Sequence[str], halves: int) -> Profile:
-    count = len(pictures) + halves
+    calibration = Calibration(len(pictures) + halves, tuple(pictures))
     while True:
-        faces, pieces = _flat_sides(ask, count)
-        for doubt in advise(faces) or ():
-            show(Message("advice", remedy=remedy(doubt, language_in_use())))
-        if not (named := _name_pictures(ask, faces, pieces, pictures)):
-            show(Message("start-again"))
-        elif profile := _with_domes(ask, faces, named):
-            return profile
+        try:
+            if calibration.step == "domes":
+                return calibration.profile(_lay_out(ask, "domes", calibration.count))
+            faces = _lay_out(ask, "faces", calibration.count)
+            calibration = calibration.with_faces(faces)
+            for doubt in advise(faces) or ():
+                show(Message("advice", remedy=remedy(doubt, language_in_use())))
+            calibration = _with_names(ask, calibration, faces)
+        except CalibrationError as error:
+            show(error)
+            if error.marks_may_mend:
+                show(Message("mend-on-the-page"))
+            if error.side == "faces":
+                calibration = calibration.afresh()
 
 
 def _lay_out(ask: Ask, side: str, count: int) -> Image:
     return ask(Message(f"lay-out-{side}", count=number_words(count, language_in_use())))
 
 
-def _flat_sides(ask: Ask, count: int) -> tuple[Image, Sequence[Piece]]:
-    while True:
-        image = _lay_out(ask, "faces", count)
-        try:
-            return image, find_laid_out(image, "faces", count)
-        except CalibrationError as error:
-            _refuse(error)
-
-
-def _with_domes(ask: Ask, faces: Image, named: Sequence[Piece]) -> Profile | None:
-    """None if the fault turns out to lie in the first picture."""
-    while True:
-        try:
-            return from_named(faces, named, _lay_out(ask, "domes", len(named)))
-        except CalibrationError as error:
-            _refuse(error)
-            if error.side == "faces":
-                return None
-
-
-def _refuse(error: CalibrationError) -> None:
-    show(error)
-    if error.marks_may_mend:
-        show(Message("mend-on-the-page"))
-
-
-def _name_pictures(
-    ask: Ask, before: Image, pieces: Sequence[Piece], pictures: Sequence[str]
-) -> list[Piece] | None:
-    """The pieces with their names, or None if they must be laid out again."""
-    names: dict[Piece, str] = {}
-    for picture in pictures:
-        left = [piece for piece in pieces if piece not in names]
+def _with_names(ask: Ask, calibration: Calibration, before: Image) -> Calibration:
+    """It starts afresh if the pieces must be laid out again."""
+    while picture := calibration.asking:
+        left = [calibration.pieces[at] for at in calibration.unnamed]
         name = Message(f"the-{picture}") if picture in PICTURES else Message("the-picture", name=picture)
-        after = ask(Message("take-away", name=name))
-        taken = taken_piece(before, after, left)
-        if taken is None:
-            after = ask(Message("take-away-again", name=name))
-            taken = taken_piece(before, after, left)
-        if taken is None:
-            return None
-        names[taken], before = picture, after
-    return [replace(piece, label=names.get(piece, HALF), doubt=None) for piece in pieces]
+        for instruction in (Message("take-away", name=name), Message("take-away-again", name=name)):
+            after = ask(instruction)
+            if taken := taken_piece(before, after, left):
+                break
+        else:
+            show(Message("start-again"))
+            return calibration.afresh()
+        calibration, before = calibration.answering(calibration.pieces.index(taken)), after
+    return calibration

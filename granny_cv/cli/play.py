@@ -36,12 +36,12 @@ def play(
     ask_permission()  # the page opens cameras from other threads
     wanted = Options(source, profile, rules, language, port, home_network, mute, house_rules)
     if json:
-        wanted = replace(wanted, on_happening=_print_happening)
+        wanted = replace(wanted, on_event=_print_event)
     serve(wanted, open_browser=not no_browser, out=sys.stderr if json else sys.stdout)
 
 
-def _print_happening(happening: dict[str, Any]) -> None:
+def _print_event(event: dict[str, Any]) -> None:
     try:
-        show_json(happening)
+        show_json(event)
     except OSError:  # the program that was reading has gone, and the game goes on
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -31,19 +31,20 @@ def watch(
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 
     from granny_cv.cli.camera_choice import open_view, view_settings
-    from granny_cv.cli.session import Session
+    from granny_cv.cli.terminal import Terminal
     from granny_cv.referee.state import Policy, State
     from granny_cv.storage.learner import Learner
     from granny_cv.storage.profiles import default_profile
 
     view, learner = view_settings(source), Learner.open(profile)
-    state = State(rules=rules, language=language, policy=Policy(None if hold else 0, speaks_doubts=True))
-    session: Session | None = None
+    policy = Policy(None if hold else 0, speaks_doubts=True, has_play_area=bool(view.area))
+    state = State(rules=rules, language=language, policy=policy)
+    terminal: Terminal | None = None
 
     def on_trouble(trouble: Message | None) -> None:
         note_camera_trouble(trouble)
-        if trouble and session:
-            session.watch.lose_sight()
+        if trouble and terminal:
+            terminal.watch.lose_sight()
 
     # A file is read faster than it can be spoken, so there every total waits its turn.
     with open_view(view, on_trouble) as frames, Speaker(note, keep_all=not frames.live) as speaker:
@@ -51,11 +52,11 @@ def watch(
             note(Message("watching-uncalibrated"))
         if frames.live:
             note(Message("watching", name=frames.name))
-        session = Session(
+        terminal = Terminal(
             state, learner, Announcer(language, None if mute else speaker, json=json), view.area
         )
-        session.run(frames, Keyboard() if hold or (frames.live and os.isatty(0)) else None)
-        if not session.state.ledger.rolls:
+        terminal.run(frames, Keyboard() if hold or (frames.live and os.isatty(0)) else None)
+        if not terminal.state.ledger.rolls:
             note(Message("no-roll-seen", name=frames.name))
         speaker.wait()
 
@@ -70,7 +71,7 @@ def demo(
 
     from granny_cv.capture.photos import load_photo
     from granny_cv.capture.sources import open_source
-    from granny_cv.cli.session import Session
+    from granny_cv.cli.terminal import Terminal
     from granny_cv.referee.state import Policy, State
     from granny_cv.storage.learner import Learner
     from granny_cv.vision.calibration import from_photos
@@ -79,7 +80,7 @@ def demo(
     profile = from_photos(load_photo(demo_dir() / "faces.jpg"), load_photo(demo_dir() / "domes.jpg"))
     with open_source(demo_dir() / "clip.mp4") as frames, Speaker(note, keep_all=True) as speaker:
         state = State(language=language, policy=Policy(0, speaks_doubts=True))
-        Session(state, Learner(profile), Announcer(language, None if mute else speaker, json=json)).run(
+        Terminal(state, Learner(profile), Announcer(language, None if mute else speaker, json=json)).run(
             frames
         )
         speaker.wait()

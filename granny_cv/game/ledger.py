@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from granny_cv.game.match import Match
 from granny_cv.game.rolls import Roll
-from granny_cv.game.rounds import Setup
+from granny_cv.game.rounds import Setup, is_over
 
 KEPT_ROLLS = 10
 
@@ -16,6 +17,7 @@ class Game:
     match: Match
     first_roll: int = 1  # earlier rolls belong to no game, or to the one before
     before: tuple[tuple[int, Roll], ...] = ()  # a step of the match, and the roll as it was before that step
+    began_after: int = 0  # the number of the last roll that was thrown before it
 
     @property
     def before_last_step(self) -> Roll | None:
@@ -31,7 +33,7 @@ class Ledger:
     rolls: tuple[Roll, ...] = ()  # newest first
     count: int = 0
     game: Game | None = None
-    ended: Game | None = None  # the game before, which Undo brings back
+    ended: Game | None = None  # the game before, which can be brought back
     revision: int = 0  # of the game: a tap on an older score must not undo or end this one
 
     def find(self, roll_id: str) -> Roll | None:
@@ -43,20 +45,31 @@ class Ledger:
     def can_score(self, roll: Roll) -> bool:
         return roll.revealed and self._in_game(roll)
 
+    def may_shout(self, roll: Roll | None) -> list[int]:
+        """Who can be marked for this roll or, with None, for the next."""
+        if not self.game or (roll and not self._belongs(roll)):
+            return []
+        if not roll:
+            return self.game.match.may_shout("", keeper_unknown=bool(self._unscored_before(self.count + 1)))
+        return self.game.match.may_shout(roll.id, roll.number, bool(self.passed_over(roll)))
+
+    def turn(self, roll: Roll | None) -> int:
+        """Who threw this roll or, with None, throws the next."""
+        assert self.game
+        number, match = roll.number if roll else self.count + 1, self.game.match
+        passed = sum(earlier.revealed for earlier in self._unscored_before(number))
+        return (match.standing_before(number).keeper + passed) % len(match.setup.players)
+
     def passed_over(self, roll: Roll) -> list[Roll]:
         """The unscored rolls just before this one. Until they are scored, its keeper is not known."""
-        passed = []
-        for earlier in (one for one in self.rolls if one.number < roll.number):
-            if self.is_paid(earlier):
-                break
-            if self._in_game(earlier):
-                passed.append(earlier)
-        return passed
+        return self._unscored_before(roll.number)
 
     def adding(self, roll: Roll) -> Ledger:
         rolls = (roll, *self.rolls[: KEPT_ROLLS - 1])
         kept = {one.id for one in rolls}
         game = self.game and replace(self.game, before=tuple(e for e in self.game.before if e[1].id in kept))
+        if game and game.first_roll <= game.began_after and not game.match.rounds:
+            game = replace(game, first_roll=roll.number)  # the roll that lay there was only a warm-up
         return replace(self, rolls=rolls, count=roll.number, game=game)
 
     def updating(self, roll: Roll) -> Ledger:
@@ -93,7 +106,7 @@ class Ledger:
         assert self.game
         ledger, then = self._playing(self.game.step_undone()), self.game.before_last_step
         if then and (now := self.find(then.id)):
-            return ledger._with(replace(then, seen=now.seen, throw=now.throw, revision=now.revision + 1))
+            return ledger._with(replace(then, seen=now.seen, revision=now.revision + 1))
         return ledger
 
     def starting(self, setup: Setup, with_newest: bool) -> Ledger:
@@ -101,14 +114,14 @@ class Ledger:
         last = self.game or self.ended
         is_free = with_newest and bool(self.rolls) and not self.is_paid(self.rolls[0])
         first_roll = max(self.count + (not is_free), last.first_roll if last else 1)
-        return replace(self, ended=last)._playing(Game(Match(setup), first_roll))
+        return replace(self, ended=last)._playing(Game(Match(setup), first_roll, began_after=self.count))
 
     def ending(self) -> Ledger:
         return replace(self, ended=self.game)._playing(None) if self.game else self
 
     def resuming(self) -> Ledger:
-        """Bring back the game before. Its rolls may have been corrected since."""
-        ledger = replace(self, ended=None)._playing(self.ended)
+        """Change places with the game before. Its rolls may have been corrected since."""
+        ledger = replace(self, ended=self.game)._playing(self.ended)
         for roll in self.rolls[::-1]:
             ledger = ledger.updating(roll)
         return ledger
@@ -123,7 +136,19 @@ class Ledger:
         )
 
     def _in_game(self, roll: Roll) -> bool:
-        return bool(self.game and roll.number >= self.game.first_roll and roll.outcome())
+        return self._belongs(roll) and roll.outcome() is not None
+
+    def _belongs(self, roll: Roll) -> bool:
+        if not self.game or roll.number < self.game.first_roll:
+            return False
+        match = self.game.match
+        if roll.id in match.rounds:
+            return True
+        return not self.is_paid(roll) and not is_over(match.setup, match.standing_before(roll.number))
+
+    def _unscored_before(self, number: int) -> list[Roll]:
+        earlier = (roll for roll in self.rolls if roll.number < number)
+        return list(filter(self._in_game, takewhile(lambda roll: not self.is_paid(roll), earlier)))
 
     def _playing(self, game: Game | None) -> Ledger:
         return replace(self, game=game, revision=self.revision + 1)

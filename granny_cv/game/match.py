@@ -63,6 +63,9 @@ class Payout:
     before: Standing
     after: Standing
 
+    def change(self, player: int) -> int:
+        return self.after.apples[player] - self.before.apples[player]
+
 
 @dataclass(frozen=True)
 class Match:
@@ -194,12 +197,13 @@ class Match:
         return self._then(Corrected(roll, outcome)) if is_aside else self
 
     def recount(self, player: int | None, halves: int) -> Match:
-        """Set a pile, or the basket. The orchard gives or takes the difference."""
+        """Add to a pile, or to the basket. The orchard gives or takes the difference."""
         if player is not None and player not in range(len(self.setup.players)):
             raise GrannyError("player-cannot-call")
         standing = self.standing
-        change = halves - (standing.basket if player is None else standing.apples[player])
-        if halves < 0 or change > standing.orchard:
+        held = standing.basket if player is None else standing.apples[player]
+        change = max(halves, -held)
+        if change > standing.orchard:
             raise GrannyError("pile-too-large")
         after = self.payouts[-1].round.number if self.payouts else 0
         return self._then(Recounted(player, change, after)) if change else self

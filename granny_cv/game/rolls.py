@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any, Literal
 
@@ -22,9 +22,14 @@ Cause = Literal["roll", "reroll", "nudge", "correction"]
 class Lesson:
     """What a correction teaches the profile. `piece` is as it was read."""
 
-    photo: Any
+    photo: Any = field(compare=False)
     piece: Piece
     label: str
+
+    @property
+    def id(self) -> str:
+        """By this the profile's sample is found again, after a restart too."""
+        return f"{self.piece.x:.3f},{self.piece.y:.3f}={self.label}"
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Version:
     repeated: bool = False
 
     def without_pictures(self) -> Version:
-        return replace(self, photo=None, lessons=())
+        return replace(self, photo=None, lessons=tuple(replace(one, photo=None) for one in self.lessons))
 
     def answering(self, piece: Piece, label: str, rules: Rules) -> Version:
         """`piece` is one of the reading's pieces or spares, and `ignore` says that it is no piece."""
@@ -71,10 +76,9 @@ class Version:
 
     def _teaching(self, piece: Piece, label: str) -> Version:
         """A second thought about a piece replaces the first, so a slip of the finger is not learned."""
-        if not self.photo or (piece.x, piece.y) in self.unseen:
-            return self
         others = [old for old in self.lessons if (old.piece.x, old.piece.y) != (piece.x, piece.y)]
-        if label == IGNORE and len(others) < len(self.lessons):  # taking back a piece just added or named
+        is_taken_back = label == IGNORE and len(others) < len(self.lessons)  # it was just added or named
+        if is_taken_back or not self.photo or (piece.x, piece.y) in self.unseen:
             return replace(self, lessons=tuple(others))
         return replace(self, lessons=(*others, Lesson(self.photo, piece, label)))
 
@@ -86,7 +90,6 @@ class Roll:
     rules: Rules
     versions: tuple[Version, ...]  # the first is as it was seen
     seen: Reading | None = None  # the latest that a camera or a photo showed, by which it is known again
-    throw: str | None = None  # the watcher's name for it
     revision: int = 0  # a tap on an older picture of this roll must not land on another piece
     revealed: bool = False
     rival: Version | None = None  # taken for the same throw, until the players say which counts

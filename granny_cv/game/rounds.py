@@ -14,6 +14,8 @@ ORCHARD = 80 * APPLE
 GRANNY_APPLES_TOLL = 2 * APPLE
 MAX_NAME = 24
 MOST_HEAD_START = 10 * APPLE
+MOST_LEAD = 10
+MASCOTS = ("cat", "fish", "sun", "flower", "rabbit", "boat")  # a child who cannot read knows their own
 GRANNY_APPLES: Final = "granny-apples"
 
 Call = int | Literal["granny-apples"]
@@ -27,10 +29,14 @@ class Seat:
     language: Literal["en", "es"] | None = None  # None is the table's
     spared: bool = False  # the penalty
     head_start: int = 0
+    lead: int = 0  # seconds, on the buzzers
+    mascot: str | None = None  # None takes one that is free
 
     def __post_init__(self) -> None:
         if not 0 <= self.head_start <= MOST_HEAD_START:
             raise GrannyError("head-start", most=MOST_HEAD_START // APPLE)
+        if not 0 <= self.lead <= MOST_LEAD:
+            raise GrannyError("buzzer-lead", most=MOST_LEAD)
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,16 @@ class Setup:
 
     def seat(self, player: int) -> Seat:
         return self.seats[player] if player < len(self.seats) else Seat()
+
+    @property
+    def mascots(self) -> list[str]:
+        """A different one for each player, and their own where that is not taken."""
+        wishes = [self.seat(player).mascot for player in range(len(self.players))]
+        free = (mascot for mascot in MASCOTS if mascot not in wishes)
+        return [
+            wish if wish and wish in MASCOTS and wish not in wishes[:at] else next(free)
+            for at, wish in enumerate(wishes)
+        ]
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.players) <= 6:
@@ -117,8 +133,7 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
     apples, orchard, seats = list(before.apples), before.orchard, len(before.apples)
 
     for player in played.players(right=False) if setup.penalty else ():
-        # A half for each whole apple: the fraction is dropped first.
-        penalty = 0 if setup.seat(player).spared else apples[player] // APPLE
+        penalty = 0 if setup.seat(player).spared else penalty_on(apples[player])
         apples[player] -= penalty
         orchard += penalty
 
@@ -142,6 +157,11 @@ def settle(setup: Setup, before: Standing, played: Round) -> Standing:
     roller = played.shouts[0].player if setup.take_turns and played.shouts else before.keeper
     keeper = winners[0] if len(winners) == 1 and not setup.take_turns else (roller + 1) % seats
     return Standing(tuple(apples), before.basket + for_granny, orchard, keeper)
+
+
+def penalty_on(held: int) -> int:
+    """A half for each whole apple: the fraction is dropped first."""
+    return held // APPLE
 
 
 def adjusted(standing: Standing, player: int | None, halves: int) -> Standing:

@@ -1,7 +1,7 @@
 """The words of each language: a folder beside this file, with a file for each topic.
 
-A file has up to three parts: `say` (spoken and shown), `page` (only shown) and `message` (faults, and what the
-commands print). Each language has the same keys and {blanks}.
+A file has up to three parts: `say` (spoken and shown), `page` (only shown) and `message` (faults, and what
+the commands print). Each language has the same keys and {blanks}.
 """
 
 from __future__ import annotations

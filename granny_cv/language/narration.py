@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from granny_cv.game.apple_row import Row, alike_at_first, row_of
 from granny_cv.game.faces import BIRD, HALF, WHOLE, WORM
 from granny_cv.game.rounds import APPLE
 from granny_cv.game.scoring import WORM_HALF, Rules, Step
@@ -17,11 +18,21 @@ from granny_cv.names import plain_name
 
 @dataclass(frozen=True)
 class Line:
-    """`pieces` are the places, in the reading, of those that it speaks of. `running` is in halves."""
+    """`pieces` are the places, in the reading, of those that it speaks of. `running` is in halves.
+
+    The rest is what to draw. Of `row`, the first `kept` were there before. Each piece brings `gained`, or
+    takes `lost` away. `joins` if two halves become one. `prey` is a face that the last piece carries off.
+    """
 
     text: str
     pieces: tuple[int, ...]
     running: int
+    row: Row
+    kept: int
+    gained: Row = ()
+    lost: Row = ()
+    joins: bool = False
+    prey: str | None = None
 
 
 def narrate(verdict: Verdict, language: str) -> list[Line]:
@@ -39,12 +50,12 @@ def narrate(verdict: Verdict, language: str) -> list[Line]:
     lines: list[Line] = []
     for step in dict.fromkeys((*counted, *stopped, *score.telling_steps)):
         lines += _lines(step, up, lines[-1].running if lines else 0, language)
-    total = apples_in_words(score.halves, language)
+    total, row = apples_in_words(score.halves, language), row_of(score.halves)
     if score.basket and not score.granny_apples:
         words = phrase("count.basket", language, count=number_words(score.basket, language))
-        lines.append(Line(words, up["granny"], score.halves))
+        lines.append(Line(words, up["granny"], score.halves, row, len(row)))
     ending = phrase("count.all-up" if score.granny_apples else "count.total", language, apples=total)
-    return [*lines, Line(ending, (), score.halves)]
+    return [*lines, Line(ending, (), score.halves, row, len(row))]
 
 
 def _acts_on(step: Step, up: dict[str, tuple[int, ...]], rules: Rules) -> bool:
@@ -59,12 +70,23 @@ def _lines(step: Step, up: dict[str, tuple[int, ...]], running: int, language: s
 
     def line(key: str, some: tuple[int, ...], halves: int) -> Line:
         nonlocal running
-        running += halves
+        before, running = row_of(running), running + halves
         amounts = {
             "apples": apples_in_words(abs(halves), language),
             "sum": amount_in_words(running, language),
         }
-        return Line(capital(phrase(key, language, **names, **amounts)), some, running)
+        row, moved = row_of(running), row_of(abs(each)) if halves else ()
+        return Line(
+            capital(phrase(key, language, **names, **amounts)),
+            some,
+            running,
+            row,
+            alike_at_first(before, row),
+            gained=moved if halves > 0 else (),
+            lost=moved if halves < 0 else (),
+            joins=each % APPLE == 1 and halves > 0 and row.count("whole") > before.count("whole"),
+            prey=step.label if step.effect == "cancelled" else None,
+        )
 
     def own_or(key: str, general: str) -> str:
         return key if key in catalogue(language)["say"] else general

@@ -9,9 +9,9 @@ from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.referee import events
 from granny_cv.referee.calls import tell
-from granny_cv.referee.effects import Effect, Later, Say, Step
-from granny_cv.referee.moves import claim
-from granny_cv.referee.state import Press, State
+from granny_cv.referee.effects import Effect, Later, Reply, Say, Step
+from granny_cv.referee.moves import claim, objection
+from granny_cv.referee.state import Press, Shouter, State
 
 _BETWEEN_CHECKS = 1.0  # seconds
 # A press that was kept for longer would give the next roll away.
@@ -27,8 +27,10 @@ def handle(state: State, event: events.Asking) -> Step:
             if countdown != state.countdown or not rolls or rolls[0].revealed:
                 return state, []
             return _answer(replace(state, countdown=countdown + 1), rolls[0])
-        case events.Ask(player):
-            return _ask(state, player)
+        case events.Ask():
+            return _ask(state, ())
+        case events.Score(player, right):
+            return _score(state, Shouter(player, right))
         case events.StillAsking(ticket, times):
             press = state.press
             is_waiting = press and press.ticket == ticket and not press.roll
@@ -46,24 +48,51 @@ def after_an_answer(state: State, roll: Roll, effects: list[Effect]) -> Step:
     return _answer_once(state, roll, effects) if state.was_asked(roll) else (state, effects)
 
 
-def _ask(state: State, player: int | None) -> Step:
-    if state.press and state.press.player is not None and not state.press.roll:
-        return state, []  # the first shout stands
-    press = Press(state.tickets + 1, player)
-    if player is None and state.press and state.current and state.press.roll == state.current.id:
-        press = state.press
-    return _go_on_waiting(replace(state, tickets=state.tickets + 1, press=press), press, 0)
+def _score(state: State, shouter: Shouter) -> Step:
+    """It is for the roll on show, unless the next has come, or the camera cannot say that it has not."""
+    roll = state.on_show
+    if roll and not state.picked and roll.revealed:
+        is_done = state.ledger.is_paid(roll) and state.newest_place in ("unseen", "earlier")
+        is_next = is_done or state.is_stirred or not state.ledger.can_score(roll)
+        roll = None if is_next and (state.is_stirred or not state.current) else roll
+    roll = (
+        roll if roll and not roll.now.repeated and (roll.revealed or state.picked or state.current) else None
+    )
+    if words := objection(state, roll, shouter.player):
+        return state, [Reply(words)]
+    if roll and roll.revealed and roll.outcome():
+        return claim(state, roll, shouter)
+    if roll and state.picked:
+        return _answer(replace(state, press=_pressed(state, roll, (shouter,), roll.id)), roll)
+    return _ask(state, (shouter,))
+
+
+def _ask(state: State, shouters: tuple[Shouter, ...]) -> Step:
+    press = _pressed(state, state.current, shouters)
+    return _go_on_waiting(replace(state, tickets=press.ticket, press=press), press, 0)
+
+
+def _pressed(
+    state: State, roll: Roll | None, shouters: tuple[Shouter, ...], about: str | None = None
+) -> Press:
+    """Those who have already shouted for that roll stand, and more make a tie."""
+    before = state.press.shouters if state.press and state.press.roll in (None, roll and roll.id) else ()
+    named = {one.player for one in shouters}
+    kept = (one for one in before if one.player not in named and not (named and None in (one.player, *named)))
+    return Press(state.tickets + 1, (*kept, *shouters), about)
 
 
 def _go_on_waiting(state: State, press: Press, times: int) -> Step:
-    is_blind, is_calm = state.table == "out-of-sight", state.stir == "none"
+    is_blind, is_calm = state.table == "out-of-sight", state.stir == "none" and not state.is_stirred
     gives_up = is_blind or times >= (_CHECKS_OF_A_CALM_TABLE if is_calm else _MOST_CHECKS)
     if roll := _roll_meant(state, gives_up):
         return _answer(state, roll)
     if gives_up:
-        if state.blurred and not is_blind:
-            return replace(state, press=None), [Say(phrase("all-blurred", state.language))]
-        return replace(state, press=None), [Say(phrase("no-new-roll", state.language))]
+        key = "cannot-see" if is_blind else "all-blurred" if state.blurred else "no-new-roll"
+        words = phrase(key, state.language)
+        if key == "no-new-roll" and state.policy.has_play_area:
+            words = phrase("none-in-area", state.language)
+        return replace(state, press=None), [Say(words), Reply(words)]
     effects: list[Effect] = [Later(_BETWEEN_CHECKS, events.StillAsking(press.ticket, times + 1))]
     if not times:
         effects.append(Say(phrase("one-moment", state.language), aloud=False))
@@ -76,10 +105,16 @@ def _go_on_waiting(state: State, press: Press, times: int) -> Step:
 
 def _roll_meant(state: State, gives_up: bool) -> Roll | None:
     if roll := state.current:
+        if roll.revealed and state.is_stirred:
+            return None
         is_settled = roll.outcome() and (state.newest_place == "table" or not roll.revealed)
         return roll if is_settled or gives_up or state.stir == "none" else None
-    kept = [roll for roll in state.ledger.rolls[:1] if not roll.revealed and not roll.now.repeated]
-    return kept[0] if kept and (gives_up or (state.table == "bare" and state.stir == "none")) else None
+    kept = [
+        roll for roll in state.ledger.rolls[:1] if roll == state.on_show or state.newest_place != "earlier"
+    ]
+    if not kept or kept[0].revealed or kept[0].now.repeated:
+        return None
+    return kept[0] if gives_up or (state.table == "bare" and state.stir == "none") else None
 
 
 def _answer_once(state: State, roll: Roll, effects: list[Effect]) -> Step:
@@ -96,7 +131,7 @@ def _answer(state: State, roll: Roll) -> Step:
         is_over = roll.verdict.status is Status.REROLL or roll.now.repeated
         return tell(replace(state, press=None if is_over else replace(press or Press(0), roll=roll.id)), roll)
     state, effects = tell(replace(state, press=None), roll)
-    if press and press.player is not None:
-        state, more = claim(state, roll.id, press.player)
+    for shouter in press.shouters if press else ():
+        state, more = claim(state, state.roll(roll.id), shouter)
         effects += more
     return state, effects

@@ -28,12 +28,12 @@ from granny_cv.referee.state import OLD_PLACES, State
 
 
 def message(state: State, roll: Roll) -> str:
-    """For voice and screen alike. A call for a reroll gives way to what has happened since."""
-    if roll.verdict.status is Status.REROLL:
-        if state.place(roll) == "gone":
-            return phrase("scooped-up", state.language)
-        if state.place(roll) == "table" and state.in_view is not None:
-            return announce_count(state.in_view, roll.now.reading.expected, state.language)
+    """For voice and screen alike. A call to mend a roll gives way to what has happened since."""
+    status, where = roll.verdict.status, state.place(roll)
+    if where == "gone" and status in (Status.REROLL, Status.INCOMPLETE) and not state.open_question(roll):
+        return phrase("scooped-up", state.language)
+    if where == "table" and status is Status.REROLL and state.in_view is not None:
+        return announce_count(state.in_view, roll.now.reading.expected, state.language)
     if question := state.open_question(roll):
         return " ".join(_asking(question, roll.now.reading, state.language))
     return announce(roll.verdict, state.language)
@@ -80,7 +80,7 @@ def tell(state: State, roll: Roll) -> Step:
     ]
     if roll.nudged:
         effects.append(Report(roll, roll.nudged))
-    return state.updating(roll), effects
+    return state.updating(roll).showing(roll), effects
 
 
 def tell_of_nudge(state: State, roll: Roll) -> list[Effect]:

@@ -43,8 +43,7 @@ def change(state: State, event: Change) -> Step:
             return _changed(state, roll.changed_to(now.answering(reading.pieces[index], label, roll.rules)))
         case Remove(piece=index):
             return _changed(state, roll.changed_to(now.answering(reading.pieces[index], IGNORE, roll.rules)))
-        case Add(label=label, x=x, y=y):
-            at = None if x is None or y is None else (x, y)
+        case Add(label=label, at=at):
             is_outside = at and not (-1 <= at[0] <= reading.width + 1 and -1 <= at[1] <= reading.height + 1)
             if is_outside or len(reading.pieces) >= _MOST_PIECES:
                 raise Stale
@@ -97,20 +96,17 @@ def _labels(version: Version) -> list[str]:
 
 
 def _changed(state: State, roll: Roll) -> Step:
-    state = state.updating(roll)
+    state = state.updating(roll).showing(roll)
     return call(state, state.roll(roll.id))
 
 
 def _split(state: State, roll: Roll, rival: Version) -> Step:
-    """The rival becomes the newest roll. If it is what the camera sees, it takes the camera's trace along."""
-    place, throw = state.newest_place, roll.throw if rival.origin == "camera" else None
+    """The rival becomes the newest roll, and lies wherever the roll was taken to."""
+    place = state.newest_place if roll.id == state.ledger.rolls[0].id else "gone"
     first = roll.versions[0]
-    roll = replace(
-        roll, throw=None if throw else roll.throw, seen=None if first.origin == "hand" else first.reading
-    )
+    roll = replace(roll, seen=None if first.origin == "hand" else first.reading)
     roll_id = f"{roll.id[:12]}-{state.ledger.count + 1}"
-    was_newest = roll.id == state.ledger.rolls[0].id
-    state, effects = new_roll(state.updating(roll), roll_id, replace(rival, cause="roll"), throw)
-    if throw:
-        state = replace(state, newest_place=place if was_newest else "gone")
-    return state, effects
+    after, effects = new_roll(state.updating(roll), roll_id, replace(rival, cause="roll"))
+    if rival.origin == "camera":
+        after = replace(after, newest_place=place, looked_away=state.looked_away)
+    return after, effects

@@ -5,26 +5,45 @@ from __future__ import annotations
 from dataclasses import replace
 
 from granny_cv.game.faces import PICTURES
+from granny_cv.language.catalogue import phrase
 from granny_cv.language.narration import Line, narrate
 from granny_cv.referee.effects import Effect, Later, Say, Step
-from granny_cv.referee.events import CountAloud, CountOn
-from granny_cv.referee.state import Counting, Stale, State
+from granny_cv.referee.events import CountAloud, CountOn, CountStep
+from granny_cv.referee.state import OLD_PLACES, Counting, Stale, State
 
 _PAUSE, _A_LETTER = 0.7, 0.05  # seconds: long enough to read a line when there is no voice
 
 
 def start(state: State, event: CountAloud) -> Step:
-    roll = state.roll(event.roll, event.revision)
     if not event.on:
         return replace(state, counting=None), []
+    roll = state.roll(event.roll, event.revision)
     if not roll.revealed or not roll.outcome():
         raise Stale
+    place = state.place(roll)
+    warning = [phrase(place, state.language)] if place in OLD_PLACES else []
     if state.policy.speaks_doubts:  # with no screen to light the pieces on, it is one speech
-        return state, [Say(" ".join(line.text for line in narrate(roll.verdict, state.language)))]
+        lines = (line.text for line in narrate(roll.verdict, state.language))
+        return state, [Say(" ".join((*warning, *lines)))]
     if state.counting and state.counting.roll == roll.id:
         return state, []
     ticket = state.tickets + 1
-    return _say(replace(state, tickets=ticket, counting=Counting(ticket, roll.id, roll.revision)))
+    state = replace(state.showing(roll), tickets=ticket, counting=Counting(ticket, roll.id, roll.revision))
+    state, effects = _say(state)
+    return state, [*map(Say, warning), *effects]
+
+
+def step(state: State, event: CountStep) -> Step:
+    roll = state.roll(event.roll)
+    if not roll.revealed or not roll.outcome():
+        raise Stale
+    if state.counting and state.counting.roll == roll.id:
+        line = max(0, state.counting.line + event.by)
+    else:
+        line = 0 if event.by > 0 else len(narrate(roll.verdict, state.language)) - 1
+    ticket = state.tickets + 1  # so the timer of a count that was running does nothing
+    counting = Counting(ticket, roll.id, roll.revision, line, waits=True)
+    return _say(replace(state.showing(roll), tickets=ticket, counting=counting))
 
 
 def go_on(state: State, event: CountOn) -> Step:
@@ -47,5 +66,5 @@ def _say(state: State) -> Step:
     pieces = state.roll(state.counting.roll).now.reading.pieces
     cues = tuple(pieces[at].label for at in line.pieces[-1:] if pieces[at].label in PICTURES)
     pause = Later(_PAUSE + _A_LETTER * len(line.text), CountOn(state.counting.ticket), after_speech=True)
-    effects: list[Effect] = [Say(line.text, cues=cues), pause]
-    return state, effects
+    effects: list[Effect] = [Say(line.text, cues=cues)]
+    return state, effects if state.counting.waits else [*effects, pause]

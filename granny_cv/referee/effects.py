@@ -1,4 +1,4 @@
-"""What the referee wants done. The terminal and the page each carry these out in their own way."""
+"""What the referee wants done. `session.runner` carries these out."""
 
 from __future__ import annotations
 
@@ -20,6 +20,14 @@ class Say:
     sentences: tuple[str, ...] = ()  # `text` in parts, of which a family may have recorded some
     language: str | None = None  # a player's own
     cues: tuple[str, ...] = ()  # for sounds and celebrations: a face, ready, granny-apples, wrong or win
+    must_be_heard: bool = False  # it moves tokens, so the next call may not take its turn
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A word on the screen for whoever pressed. It interrupts nothing."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -55,5 +63,5 @@ class SwapNames:
     names: tuple[str, str]
 
 
-Effect = Say | Report | Later | Save | Learn | SwapNames
+Effect = Say | Reply | Report | Later | Save | Learn | SwapNames
 Step = tuple[State, list[Effect]]

@@ -1,17 +1,19 @@
-"""What can happen. A `revision` or a `call` is what the sender was looking at; None skips that check."""
+"""What can happen. A `revision` or a `call` is what the sender was looking at."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from granny_cv.game.buzzes import Buzz
-from granny_cv.game.questions import Inventory
 from granny_cv.game.rolls import Lesson, Version
 from granny_cv.game.rounds import Call, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Reading
-from granny_cv.referee.state import Claim, Policy, Stir
+from granny_cv.referee.state import Claim, Policy, Stir, Table
+from granny_cv.tracking.handling import Between
+
+SPACE = " "
 
 
 @dataclass(frozen=True)
@@ -20,21 +22,18 @@ class Seen:
 
     id: str
     version: Version
-    throw: str | None = None
-    is_news: bool = True  # False if the watcher finds nothing to add to what it has told
+    between: Between = field(default_factory=Between)
     rested_for: float = 0.0  # seconds
 
 
 @dataclass(frozen=True)
 class TableIs:
-    """`cleared` is said as soon as the roll is disturbed, and `bare` once nothing has come in its place."""
-
-    now: Literal["as-told", "cleared", "bare", "out-of-sight", "shaky"]
+    now: Table | Literal["shaky"]
 
 
 @dataclass(frozen=True)
 class Stirring:
-    """Whether the watcher is waiting for the pieces to rest, or for a hand to leave them."""
+    """Whether the tracker is waiting for the pieces to rest, or for a hand to leave them."""
 
     now: Stir
     blurred: bool = False  # the whole picture is, so a roll may lie there unseen
@@ -50,12 +49,11 @@ class Configure:
     rules: Rules
     language: str
     policy: Policy
-    inventory: Inventory = None
 
 
 @dataclass(frozen=True)
-class Practise:
-    """Put the real rolls and game away, or take them out again."""
+class Rehearse:
+    """Put the real rolls and game away for the demo or the test roll, or take them out again."""
 
     on: bool
 
@@ -68,16 +66,42 @@ class LaidOut:
 
 
 @dataclass(frozen=True)
+class Key:
+    """As it was pressed, or a line as it was typed. `SPACE` is also the terminal's Enter.
+
+    `at` is in seconds on the referee's clock, give or take `slack`, and None for a typed line.
+    """
+
+    key: str
+    at: float | None = None
+    slack: float = 0.0
+    device: str = ""
+
+
+@dataclass(frozen=True)
+class Show:
+    """An earlier roll or, with None, the newest."""
+
+    roll: str | None
+
+
+@dataclass(frozen=True)
 class Reveal:
     roll: str
-    revision: int | None = None
+    revision: int
 
 
 @dataclass(frozen=True)
 class Ask:
-    """For the total of what is on the table, or about to be. A `player` shouted, and counts as right."""
+    """For the total of what is on the table, or about to be."""
 
-    player: int | None = None
+
+@dataclass(frozen=True)
+class Score:
+    """Ask, and mark that roll: this player shouted or, with None, nobody did."""
+
+    player: int | None
+    right: bool = True
 
 
 @dataclass(frozen=True)
@@ -91,8 +115,8 @@ class Answer:
     """To the question about a roll."""
 
     roll: str
+    revision: int
     label: str
-    revision: int | None = None
 
 
 @dataclass(frozen=True)
@@ -103,8 +127,16 @@ class Unopposed:
 @dataclass(frozen=True)
 class CountAloud:
     roll: str
-    revision: int | None = None
-    on: bool = True
+    revision: int
+    on: bool
+
+
+@dataclass(frozen=True)
+class CountStep:
+    """One line on or back, and then wait."""
+
+    roll: str
+    by: Literal[-1, 1]
 
 
 @dataclass(frozen=True)
@@ -120,37 +152,36 @@ class BuzzLapses:
 @dataclass(frozen=True)
 class Rename:
     roll: str
+    revision: int
     piece: int
     label: str
-    revision: int | None = None
 
 
 @dataclass(frozen=True)
 class Remove:
     roll: str
+    revision: int
     piece: int
-    revision: int | None = None
 
 
 @dataclass(frozen=True)
 class Add:
     roll: str
+    revision: int
     label: str
-    x: float | None = None
-    y: float | None = None
-    revision: int | None = None
+    at: tuple[float, float] | None  # None if the photo does not show it
 
 
 @dataclass(frozen=True)
 class Repeat:
     roll: str
-    revision: int | None = None
+    revision: int
 
 
 @dataclass(frozen=True)
 class UndoChange:
     roll: str
-    revision: int | None = None
+    revision: int
 
 
 @dataclass(frozen=True)
@@ -177,12 +208,17 @@ class AnswerSwap:
 @dataclass(frozen=True)
 class NewGame:
     setup: Setup
-    revision: int | None = None
+    revision: int
 
 
 @dataclass(frozen=True)
 class EndGame:
-    revision: int | None = None
+    revision: int
+
+
+@dataclass(frozen=True)
+class BringBack:
+    revision: int
 
 
 @dataclass(frozen=True)
@@ -190,8 +226,7 @@ class Mark:
     roll: str
     player: int
     right: bool
-    call: Call | None = None
-    is_claim: bool = False  # who shouted, with nobody having checked it yet
+    call: Call
 
 
 @dataclass(frozen=True)
@@ -207,34 +242,33 @@ class Nobody:
 
 @dataclass(frozen=True)
 class Recount:
-    """Set a player's pile, or with None the basket."""
+    """Add to a player's pile, or with None to the basket, so that it matches the real tokens."""
 
     player: int | None
     halves: int
-    revision: int | None = None
 
 
 @dataclass(frozen=True)
 class Undo:
-    """`steps` is the length of the game, so that two people who tap at once take back one step."""
-
-    steps: int
-    revision: int | None = None
+    revision: int
 
 
-Asking = Reveal | Ask | StillAsking | TimeUp
+Asking = Reveal | Ask | Score | StillAsking | TimeUp
 Change = Answer | Rename | Remove | Add | Repeat | UndoChange
-Move = NewGame | EndGame | Mark | Unmark | Nobody | Recount | Undo
+Move = NewGame | EndGame | BringBack | Mark | Unmark | Nobody | Recount | Undo
 Event = (
     Seen
     | TableIs
     | Stirring
     | Configure
-    | Practise
+    | Rehearse
+    | Key
+    | Show
     | LaidOut
     | Asking
     | Unopposed
     | CountAloud
+    | CountStep
     | CountOn
     | Buzz
     | BuzzLapses

@@ -6,38 +6,47 @@ from dataclasses import replace
 
 from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
-from granny_cv.game.match import Match
-from granny_cv.language.game_lines import change_line
-from granny_cv.referee import asking, buzzers, corrections, counting, events, sightings
+from granny_cv.game.rolls import Roll, Version
+from granny_cv.language.catalogue import phrase
+from granny_cv.reading import Reading
+from granny_cv.referee import asking, buzzers, corrections, counting, events, keys, payouts, sightings
 from granny_cv.referee.calls import restart_countdown
-from granny_cv.referee.effects import Effect, Learn, Save, Say, Step
+from granny_cv.referee.effects import Effect, Learn, Reply, Save, Say, Step
 from granny_cv.referee.moves import let_stand, move
-from granny_cv.referee.state import Claim, State
+from granny_cv.referee.state import State
+
+_KEPT_LAYOUTS = 4
 
 
 def apply(state: State, event: events.Event) -> Step:
     """Raises Stale for an event that no longer fits. One that has already been applied changes nothing."""
-    after, effects = _handle(state, event)
-    if isinstance(event, events.Practise):
-        return after, effects
+    if isinstance(event, events.Key):
+        return _press(state, event)
+    if isinstance(event, events.Rehearse):
+        closed, paid = payouts.announce(state, event, replace(state, claim=None))
+        return _rehearse(closed, event.on), paid
+    after, effects = _follow_up(state, event, *_handle(state, event))
+    after, paid = payouts.announce(state, event, after)
     old, new = state.ledger, after.ledger
-    # A mark tells its own payout, and after a recount the tokens are already right.
-    is_said = isinstance(event, events.NewGame | events.Mark | events.Nobody | events.Recount)
-    if old.game and new.game and old.ended == new.ended and not is_said:
-        then, now = (_as_paid(game.match, state.claim, after.claim) for game in (old.game, new.game))
-        effects.append(Say(change_line(then, now, after.language)))
-    after, effects = _follow_up(state, event, after, effects)
-    new = after.ledger
-    effects = _in_one_breath(effects) + _lessons(old, new)
+    effects = _in_one_breath(effects + paid) + _lessons(old, new)
     if any(isinstance(one, Say) for one in effects) and not isinstance(
-        event, events.CountAloud | events.CountOn
+        event, events.CountAloud | events.CountStep | events.CountOn
     ):
         after = replace(after, counting=None)
     if after.swap and not _still_contradicts(after):
         after = replace(after, swap=None)
-    if new != old and after.parked is None and (new.game or new.ended):
+    if new != old and after.parked is None:
         effects.append(Save(new))
     return after, effects
+
+
+def _press(state: State, key: events.Key) -> Step:
+    """No press goes unanswered."""
+    state, meant = keys.meaning(state, key)
+    if isinstance(meant, Reply):
+        return state, [meant]
+    after, effects = apply(state, meant)
+    return after, effects if effects or after != state else [Reply(phrase("already-so", state.language))]
 
 
 def _handle(state: State, event: events.Event) -> Step:
@@ -48,38 +57,37 @@ def _handle(state: State, event: events.Event) -> Step:
             return sightings.follow_table(state, event)
         case events.Stirring(now, blurred):
             return replace(state, stir=now, blurred=blurred), []
-        case events.Reveal() | events.Ask() | events.StillAsking() | events.TimeUp():
+        case events.Reveal() | events.Ask() | events.Score() | events.StillAsking() | events.TimeUp():
             return asking.handle(state, event)
         case events.Unopposed():
             return let_stand(state, event)
         case events.CountAloud():
             return counting.start(state, event)
+        case events.CountStep():
+            return counting.step(state, event)
         case events.CountOn():
             return counting.go_on(state, event)
         case Buzz():
             return buzzers.buzz(state, event)
         case events.BuzzLapses():
-            return buzzers.lapse(state, event), []
+            return buzzers.lapse(state, event)
         case events.Configure():
             return _configure(state, event)
-        case events.Practise(on):
-            return _practise(state, on), []
+        case events.Show(roll):
+            after = state.showing(state.roll(roll)) if roll else replace(state, picked=None)
+            return replace(after, counting=state.counting if after == state else None), []
         case events.LaidOut(reading):
-            return replace(state, laid_out=(*state.laid_out[-3:], reading)), []
+            return _with_layout(state, reading), []
         case events.Choose():
             return corrections.choose(state, event)
         case events.Contradicted():
             return corrections.offer_swap(state, event)
         case events.AnswerSwap():
             return corrections.answer_swap(state, event)
-    return corrections.change(state, event) if isinstance(event, events.Change) else move(state, event)
-
-
-def _as_paid(match: Match, *claims: Claim | None) -> Match:
-    """No tokens have moved yet for a claim that is open."""
-    for claim in filter(None, claims):
-        match = match.unmark(claim.roll, claim.player)
-    return match
+    if isinstance(event, events.Change):
+        return corrections.change(state, event)
+    assert isinstance(event, events.Move)
+    return move(state, event)
 
 
 def _follow_up(before: State, event: events.Event, state: State, effects: list[Effect]) -> Step:
@@ -94,7 +102,6 @@ def _follow_up(before: State, event: events.Event, state: State, effects: list[E
 def _configure(state: State, event: events.Configure) -> Step:
     """New rules reach the roll on show, unless it has been paid. A new policy takes effect at once."""
     before, state = state, replace(state, rules=event.rules, language=event.language, policy=event.policy)
-    before, state = (replace(one, inventory=event.inventory) for one in (before, state))
     if state == before or not state.ledger.rolls:
         return state, []
     roll = state.ledger.rolls[0]
@@ -104,10 +111,12 @@ def _configure(state: State, event: events.Configure) -> Step:
     return state, [timer] if timer else []
 
 
-def _practise(state: State, on: bool) -> State:
+def _rehearse(state: State, on: bool) -> State:
     if not on and state.parked is None:
         return state
     real = state.ledger if state.parked is None else state.parked
+    if not on and state.ledger.rolls and (test_roll := state.ledger.rolls[0].seen):
+        state = _with_layout(state, test_roll)
     return State(
         Ledger() if on else real,
         state.rules,
@@ -115,11 +124,14 @@ def _practise(state: State, on: bool) -> State:
         state.policy,
         parked=real if on else None,
         laid_out=state.laid_out,
-        test_roll=state.ledger.rolls[0].seen if state.ledger.rolls and not on else None,
         countdown=state.countdown + 1,
-        inventory=state.inventory,
         tickets=state.tickets,
     )
+
+
+def _with_layout(state: State, reading: Reading) -> State:
+    layout = Roll(f"layout-{state.tickets}", 0, state.rules, (Version(reading),), reading)
+    return replace(state, laid_out=(layout, *state.laid_out)[:_KEPT_LAYOUTS], tickets=state.tickets + 1)
 
 
 def _in_one_breath(effects: list[Effect]) -> list[Effect]:
@@ -132,7 +144,8 @@ def _in_one_breath(effects: list[Effect]) -> list[Effect]:
     roll = next((one.roll for one in said if one.roll), None)
     sentences = tuple(sentence for one in said for sentence in one.sentences or [one.text])
     cues = tuple(cue for one in said for cue in one.cues)
-    return [Say(" ".join(sentences), said[0].aloud, roll, sentences, said[0].language, cues), *rest]
+    words = Say(" ".join(sentences), said[0].aloud, roll, sentences, said[0].language, cues)
+    return [replace(words, must_be_heard=any(one.must_be_heard for one in said)), *rest]
 
 
 def _lessons(old: Ledger, new: Ledger) -> list[Effect]:

@@ -9,55 +9,46 @@ from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
-from granny_cv.referee.effects import Report, Say, Step
+from granny_cv.referee.effects import Effect, Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
-from granny_cv.referee.recognition import lies_as, recognise, same_pattern
 from granny_cv.referee.state import State
-from granny_cv.tracking.layouts import faces
+from granny_cv.referee.which_throw import Identity, Known, which_throw
+from granny_cv.tracking.layouts import carried, displaced, faces
 
 
 def see(state: State, event: Seen) -> Step:
-    reading = decode(event.version.reading, state.rules)
-    event = replace(event, version=replace(event.version, reading=reading))
-    seen, rolls = event.version, state.ledger.rolls
     if state.ledger.find(event.id):
         return state, []
-    known = next((roll for roll in rolls if event.throw and roll.throw == event.throw), None)
-    if known and known is rolls[0] and rolls[1:] and _was_a_bad_view_of(rolls[1], known, seen):
-        state, known = replace(state, ledger=replace(state.ledger, rolls=rolls[1:])), rolls[1]
-    if known:
-        return _see_again(state, known, event, certain=True)
-    if event.throw and (
-        event.throw == state.practice_throw or any(same_pattern(one, seen.reading) for one in state.practice)
-    ):
-        return replace(state, practice_throw=event.throw, looked_away=False), []
-    if not event.is_news:
-        return state, []
-    if recognised := recognise(state, seen):
-        return _see_again(state, recognised[0], event, certain=recognised[1])
-    return new_roll(state, event.id, seen, event.throw)
+    seen = replace(event.version, reading=decode(event.version.reading, state.rules))
+    is_camera = seen.origin == "camera"
+    passage = event.between.passage if is_camera and not state.looked_away else "unwatched"
+    if is_camera:
+        state = _with_the_camera_moved(state, event)
+        layouts = [Known(one, "table", one.id == state.watched) for one in state.laid_out]
+        layout = which_throw(layouts, seen, passage)
+        if layout.roll and layout.answer != "unsure":
+            return replace(state, watched=layout.roll.id, looked_away=False), []
+    identity = which_throw(_known(state), seen, passage)
+    if not identity.roll:
+        return new_roll(state, event.id, seen)
+    if is_camera and (earlier := _misjudged(state, identity.roll, seen)):
+        state, identity = replace(state, ledger=replace(state.ledger, rolls=state.ledger.rolls[1:])), earlier
+    return _see_again(state, identity, seen)
 
 
-def new_roll(state: State, roll_id: str, seen: Version, throw: str | None) -> Step:
+def new_roll(state: State, roll_id: str, seen: Version) -> Step:
     by_hand = seen.origin == "hand"  # whoever entered it knows it already
-    roll = Roll(
-        roll_id,
-        state.ledger.count + 1,
-        state.rules,
-        (seen,),
-        None if by_hand else seen.reading,
-        throw,
-        revealed=by_hand,
-    )
+    reading = None if by_hand else seen.reading
+    roll = Roll(roll_id, state.ledger.count + 1, state.rules, (seen,), reading, revealed=by_hand)
     place = "table" if seen.origin == "camera" else seen.origin
-    state = replace(state, ledger=state.ledger.adding(roll), newest_place=place, in_view=None)
-    if throw:
-        state = replace(state, looked_away=False, laid_out=(), test_roll=None)
+    state = replace(state, ledger=state.ledger.adding(roll), newest_place=place, in_view=None, picked=None)
+    if seen.origin == "camera":
+        state = replace(state, watched=roll.id, looked_away=False, laid_out=())
     return call(state, roll)
 
 
 def follow_table(state: State, event: TableIs) -> Step:
-    place, rolls = state.newest_place, state.ledger.rolls
+    place = state.newest_place
     if event.now == "shaky":
         return state, [Say(phrase("hold-still", state.language))]
     state = replace(state, table=event.now)
@@ -65,75 +56,101 @@ def follow_table(state: State, event: TableIs) -> Step:
         return replace(
             state, stir="none", looked_away=True, newest_place="unseen" if place == "table" else place
         ), []
-    if event.now == "as-told":
-        is_back = (
-            place == "gone" and not state.looked_away and not state.practice_throw and bool(rolls[0].throw)
-        )
+    if event.now in ("in-place", "covered"):
+        is_back = place == "gone" and not state.looked_away and state.watched == state.ledger.rolls[0].id
         return replace(state, newest_place="table" if is_back else place), []
     if place == "table" or (event.now == "bare" and place == "unseen"):
         place = "gone"
     return replace(state, newest_place=place, looked_away=state.looked_away and event.now != "bare"), []
 
 
-def _was_a_bad_view_of(earlier: Roll, roll: Roll, seen: Version) -> bool:
+def _known(state: State) -> list[Known]:
+    ledger = state.ledger
+    return [
+        Known(roll, state.place(roll), roll.id == state.watched, ledger.is_paid(roll))
+        for roll in ledger.rolls
+    ]
+
+
+def _with_the_camera_moved(state: State, event: Seen) -> State:
+    roll, now = state.ledger.find(state.watched or ""), event.version.reading
+    if event.between.camera is None or not roll or not roll.seen:
+        return state
+    return state.updating(replace(roll, seen=carried(roll.seen, event.between.camera, now.width, now.height)))
+
+
+def _misjudged(state: State, roll: Roll, seen: Version) -> Identity | None:
     """A camera that has just come back may need a moment to make out the roll that still lies there."""
-    return (
-        not roll.outcome()
-        and not roll.revealed
-        and len(roll.versions) == 1
-        and lies_as(earlier, seen.reading)
-    )
+    newest, *earlier = _known(state)
+    if roll is not newest.roll or roll.outcome() or roll.revealed or roll.revision:
+        return None
+    identity = which_throw(earlier[:1], seen, "unwatched")
+    return identity if identity.answer in ("same", "changed") else None
 
 
-def _see_again(state: State, roll: Roll, event: Seen, certain: bool) -> Step:
-    seen, last = event.version, roll.seen
+def _see_again(state: State, identity: Identity, seen: Version) -> Step:
+    roll = identity.roll
+    assert roll
     is_newest = roll.id == state.ledger.rolls[0].id
     if seen.origin == "camera":
-        roll = replace(roll, throw=event.throw)
-        state = replace(state, looked_away=False, practice_throw=None)
+        state = replace(state, watched=roll.id, looked_away=False)
         if is_newest:
             state = replace(state, newest_place="table", in_view=None)
     elif is_newest and state.newest_place != "table":
         state = replace(state, newest_place=seen.origin)
     if seen.origin == "hand":
-        return _entered_again(state, roll, seen, certain)
-
-    same_faces = last is not None and faces(last.pieces) == faces(seen.reading.pieces)
+        return _entered_again(state, roll, seen, identity.answer == "unsure")
     if roll.outcome() or roll.now.repeated:
-        if roll.outcome(seen):
-            roll = replace(roll, seen=seen.reading)
-            if not same_faces:  # else the players have already dealt with this reading
-                differs = roll.outcome(seen) != roll.outcome()
-                roll = replace(roll, rival=replace(seen, cause="nudge") if differs else None)
-        if not certain and not roll.nudged:
-            roll = replace(roll, rival=seen)
-        state = state.updating(roll)
-        if seen.origin == "photo":
-            return call(state, roll)
-        is_nudge = event.is_news and seen.cause == "nudge" and roll.revealed
-        report = [Report(roll, roll.nudged or seen)] if is_nudge else []
-        return state, [*(() if same_faces else tell_of_nudge(state, roll)), *report]
+        return _stands(state, roll, seen, identity)
+    return _may_be_mended(state, roll, seen, identity)
 
-    is_unmoved = same_faces and last is not None and same_pattern(last, seen.reading)
-    is_rerolled = not is_unmoved and (roll.outcome(seen) or (event.is_news and seen.cause == "reroll"))
-    if is_rerolled or seen.origin == "photo":
+
+def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:
+    """A roll that has had its total keeps it. What lies there now is a rival, for the players to choose."""
+    is_unsure, is_dealt_with = identity.answer == "unsure", _same_faces(roll, seen)
+    was_asked = roll.rival is not None and not roll.nudged
+    is_news = roll.outcome(seen) is not None and not is_dealt_with
+    if roll.outcome(seen) or is_unsure:
+        roll = replace(roll, seen=seen.reading)
+    if is_news:
+        differs = roll.outcome(seen) != roll.outcome()
+        roll = replace(roll, rival=replace(seen, cause="nudge") if differs else None)
+    if (is_unsure or was_asked) and not roll.nudged:
+        roll = replace(roll, rival=seen)
+    state = state.updating(roll)
+    if seen.origin == "photo":
+        return call(state, roll)
+    effects: list[Effect] = tell_of_nudge(state, roll) if is_news else []
+    if is_unsure and not roll.nudged:
+        effects.append(Say(phrase("seen-again", state.language, number=roll.number), aloud=False))
+    elif is_news and identity.answer != "same" and roll.revealed:
+        effects.append(Report(roll, roll.nudged or replace(seen, cause="nudge")))
+    return state, effects
+
+
+def _may_be_mended(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:
+    """A roll with no total gives way to a change, doubtful or not, and to a view that is clear at last."""
+    in_view, before = seen.reading.pieces, roll.seen.pieces if roll.seen else ()
+    is_in_hand = len(in_view) < min(len(before), seen.reading.expected) and not displaced(in_view, before)
+    is_clearer = roll.outcome(seen) is not None and not _same_faces(roll, seen)
+    if seen.origin == "photo" or is_clearer or (identity.answer != "same" and not is_in_hand):
         roll = replace(roll.rerolled(seen), seen=seen.reading)
         return call(state.updating(roll), roll)
-    state = state.updating(roll)
-    if (
-        is_newest
-        and roll.verdict.status is Status.REROLL
-        and len(seen.reading.pieces) < seen.reading.expected
-    ):
-        state = replace(state, in_view=len(seen.reading.pieces))
+    if is_in_hand and roll.id == state.ledger.rolls[0].id and roll.verdict.status is Status.REROLL:
+        state = replace(state, in_view=len(in_view))
         return state, [Say(message(state, roll), aloud=False)]
     return state, []
 
 
-def _entered_again(state: State, roll: Roll, seen: Version, certain: bool) -> Step:
+def _same_faces(roll: Roll, seen: Version) -> bool:
+    """As when it was last seen, so whatever the players made of that holds."""
+    return roll.seen is not None and faces(roll.seen.pieces) == faces(seen.reading.pieces)
+
+
+def _entered_again(state: State, roll: Roll, seen: Version, is_unsure: bool) -> Step:
     if faces(seen.reading.pieces) == faces(roll.now.reading.pieces):
-        roll = replace(roll, rival=roll.rival if certain else seen)
-    elif state.ledger.is_paid(roll):
+        roll = replace(roll, rival=seen if is_unsure else roll.rival)
+    elif state.ledger.is_paid(roll) or (is_unsure and roll.outcome()):
         roll = replace(roll, rival=seen)
     elif roll.verdict.status is Status.REROLL:
         roll = roll.rerolled(seen)

@@ -8,14 +8,15 @@ from typing import Literal
 from granny_cv.errors import GrannyError
 from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
-from granny_cv.game.questions import Inventory, Question, question_about
+from granny_cv.game.match import Match
+from granny_cv.game.questions import Question, question_about
 from granny_cv.game.rolls import Roll
 from granny_cv.game.scoring import Rules
-from granny_cv.reading import Reading
+from granny_cv.tracking.tracker import TableState
 
 # "unseen": it lay on the table when the camera last saw it.
 Place = Literal["table", "gone", "unseen", "photo", "hand", "earlier"]
-Table = Literal["as-told", "cleared", "bare", "out-of-sight"]
+Table = TableState | Literal["out-of-sight"]
 Stir = Literal["none", "settling", "hand"]
 OLD_PLACES = ("gone", "unseen", "earlier")
 
@@ -26,10 +27,12 @@ class Stale(GrannyError):
 
 @dataclass(frozen=True)
 class Policy:
-    """All that the terminal and the page do differently."""
+    """How the referee suits its players."""
 
     reveal_after: float | None = None  # seconds; with None a total waits until somebody asks
     speaks_doubts: bool = False  # where nobody is looking at a screen
+    buzzers: bool = False
+    has_play_area: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,28 @@ class SwapOffer:
 
 
 @dataclass(frozen=True)
+class Shouter:
+    """Who shouted, and whether rightly. With no `player`, nobody did."""
+
+    player: int | None
+    right: bool = True
+
+
+@dataclass(frozen=True)
+class LastNumber:
+    """The number key that was pressed last, in seconds on the referee's clock."""
+
+    key: str
+    at: float
+    answered: bool  # a question, and so named no player
+
+
+@dataclass(frozen=True)
 class Press:
     """Somebody has asked, and still has no total: the pieces are not at rest, or `roll` is in doubt."""
 
     ticket: int
-    player: int | None = None  # who shouted
+    shouters: tuple[Shouter, ...] = ()
     roll: str | None = None
     hand_named: bool = False
 
@@ -62,6 +82,7 @@ class Counting:
     roll: str
     revision: int
     line: int = 0
+    waits: bool = False  # for the next step
 
 
 @dataclass(frozen=True)
@@ -74,25 +95,38 @@ class State:
     looked_away: bool = True  # so what the camera sees next may be a roll that is already known
     in_view: int | None = None  # the pieces seen now, while the one on its edge is out of sight
     parked: Ledger | None = None  # the real one, during the demo or the test roll
-    laid_out: tuple[Reading, ...] = ()  # for teaching. Like the test roll, they may still lie on the table
-    test_roll: Reading | None = None
-    practice_throw: str | None = None
+    laid_out: tuple[Roll, ...] = ()  # for teaching, or as the test roll. They may still lie on the table
+    watched: str | None = None  # the roll, or the layout, that the camera saw last
+    picked: str | None = None  # an earlier roll that is on show
     countdown: int = 0  # only the latest may reveal
     swap: SwapOffer | None = None
-    inventory: Inventory = None
     table: Table = "out-of-sight"
     stir: Stir = "none"
     blurred: bool = False
     tickets: int = 0  # each press and each count aloud has its own, so that an old timer does nothing
     press: Press | None = None
+    last_number: LastNumber | None = None
     claim: Claim | None = None
+    announced: Match | None = None  # the game as the players have heard it, while a claim is open
     counting: Counting | None = None
     buzzes: tuple[Buzz, ...] = ()
     buzzed_roll: str | None = None  # None while that is still to come to rest
 
     @property
-    def practice(self) -> list[Reading]:
-        return [*self.laid_out, *filter(None, [self.test_roll])]
+    def on_show(self) -> Roll | None:
+        """An old roll is not put up unasked, unless the game may still need it."""
+        if picked := self.ledger.find(self.picked or ""):
+            return picked
+        is_of_note = self.newest_place != "earlier" or self.ledger.game
+        return self.ledger.rolls[0] if self.ledger.rolls and is_of_note else None
+
+    @property
+    def is_stirred(self) -> bool:
+        """Whether another roll may have taken the newest one's place, and have yet to rest."""
+        return self.table in ("covered", "landing")
+
+    def showing(self, roll: Roll) -> State:
+        return replace(self, picked=roll.id if self.place(roll) == "earlier" else None)
 
     def place(self, roll: Roll) -> Place:
         return self.newest_place if roll.id == self.ledger.rolls[0].id else "earlier"

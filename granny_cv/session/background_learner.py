@@ -1,4 +1,4 @@
-"""Runs a Learner in a thread of its own, so that the page never waits for a profile to be saved."""
+"""Runs a Learner in a thread of its own, so that no reading waits for a profile to be saved."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from granny_cv.storage.learner import Learner
 T = TypeVar("T")
 
 
-class Tutor:
+class BackgroundLearner:
     """Anybody may read `learner.reader`. `on_done` is told whether a job that nobody waited for worked."""
 
     def __init__(self, learner: Learner, on_done: Callable[[bool], object]) -> None:
@@ -21,17 +21,20 @@ class Tutor:
         self._on_done = on_done
         self._jobs = ThreadPoolExecutor(1, "learner")
 
-    def ask(self, job: Callable[[Learner], T]) -> T:
+    def call(self, job: Callable[[Learner], T]) -> T:
         return self._jobs.submit(job, self.learner).result()
 
-    def tell(self, job: Callable[[Learner], object]) -> None:
+    def call_soon(self, job: Callable[[Learner], object]) -> None:
         with suppress(RuntimeError):  # it has been closed
             self._jobs.submit(self._do, job)
 
     def close(self) -> None:
         """Finish learning, and try once more to save."""
-        self.tell(Learner.save)
+        self.call_soon(Learner.save)
         self._jobs.shutdown()
+
+    def wait(self) -> None:
+        self.call(lambda _: None)
 
     def _do(self, job: Callable[[Learner], object]) -> None:
         try:

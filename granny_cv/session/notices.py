@@ -19,9 +19,17 @@ class Notices:
 
     def replace(self, code: str, detail: Message | None) -> None:
         """With None, the last one of that code goes."""
-        self._once.pop(code, None)
+        self.forget(code)
         if detail:
             self.add(code, detail)
+
+    def toggle(self, code: str) -> None:
+        """Of something that a second time puts right."""
+        if self._once.pop(code, None) is None:
+            self.add(code)
+
+    def forget(self, code: str) -> None:
+        self._once.pop(code, None)
 
     def dismiss(self, code: str) -> None:
         self._dismissed.add(code)

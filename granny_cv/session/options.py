@@ -22,4 +22,4 @@ class Options:
     home_network: bool = False
     mute: bool = False
     house_file: Path | None = None  # where `rules` came from, for the editor to show
-    on_happening: Callable[[dict[str, Any]], object] = lambda _: None
+    on_event: Callable[[dict[str, Any]], object] = lambda _: None

@@ -1,12 +1,14 @@
-"""The settings and rules in force: the saved ones, under those given for this run."""
+"""The settings and house rules: those in force, and those being tried out."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, write_atomic
@@ -30,99 +32,98 @@ from granny_cv.storage.unsaved import Unsaved
 _VIEW = ("camera", "mirror", "area")
 
 
+@dataclass(frozen=True)
+class Choices:
+    settings: Settings
+    house: Rules
+    house_text: str
+
+    @property
+    def rules(self) -> Rules:
+        return self.house.with_advanced(self.settings.rules)
+
+
 class Preferences:
+    """`kept` is what was saved, under what was given for this run. `now` has the draft's changes too."""
+
     def __init__(self, options: Options, notices: Notices, unsaved: Unsaved) -> None:
         self._notices, self._unsaved = notices, unsaved
-        self._before_draft: Settings | None = None
-        self._draft: dict[str, Any] = {}
+        self._saves_house_rules = not options.house_file  # rules from another file hold for this run only
+        self._changed: set[str] = set()
         self._to_save: dict[str, Any] = {}
         saved = load_settings()
         self._camera_is_remembered = not options.source or is_same_camera(options.source, saved.camera)
-        self.settings = with_camera(saved, options.source) if options.source else saved
-        if options.language:
-            self.settings = replace(self.settings, language=options.language)
-        self.house_text = ""
-        self.house = Rules()
+        settings = with_camera(saved, options.source) if options.source else saved
+        settings = replace(settings, language=options.language or settings.language)
+        house, text = Rules(), ""
         try:
             if house_rules_path().exists():
-                self.house_text = read_text(house_rules_path())
-                self.house = load_house_rules(house_rules_path())
+                text = read_text(house_rules_path())
+                house = load_house_rules(house_rules_path())
         except GrannyError as error:  # the page's editor is the place to mend it
             notices.add("house-rules-unread", error.message)
         if options.house_file:
-            self.house_text = read_text(options.house_file)
+            text = read_text(options.house_file)
         if options.rules:
-            self.house = replace(options.rules, advanced=options.rules.advanced & self.house.advanced)
-            self.settings = with_changes(self.settings, {"rules": list(options.rules.advanced)})
-        self.rules = self.house.with_advanced(self.settings.rules)
+            house = replace(options.rules, advanced=options.rules.advanced & house.advanced)
+            settings = with_changes(settings, {"rules": list(options.rules.advanced)})
+        self.kept = self.now = Choices(settings, house, text)
 
     @property
     def language(self) -> str:
-        return self.settings.spoken_language
-
-    @property
-    def is_draft(self) -> bool:
-        return self._before_draft is not None
-
-    @property
-    def kept_settings(self) -> Settings:
-        return self._before_draft or self.settings
+        return self.now.settings.spoken_language
 
     def change(self, changes: Mapping[str, Any]) -> None:
-        """A full disk must not stop the game, so a change holds for this run whether it is saved or not."""
         if isinstance(mirror := changes.get("mirror"), bool):
-            changes = {**flipping(self.settings, mirror), **changes}
+            changes = {**flipping(self.now.settings, mirror), **changes}
         with refused_as("setting"):
-            settings = with_changes(self.settings, changes)
-            self.rules = self.house.with_advanced(settings.rules)
-        self.settings = settings
-        if self._before_draft:
-            self._draft |= {name: value for name, value in changes.items() if name in _VIEW}
-        self._save({name: value for name, value in changes.items() if name not in self._draft})
+            self._try_out(replace(self.now, settings=with_changes(self.now.settings, changes)))
+        self._changed |= changes.keys()
 
-    def begin_draft(self) -> None:
-        """From now on the camera, its mirror and its area are only tried out."""
-        self._before_draft = self.settings
-
-    def keep_draft(self) -> Settings | None:
-        """Gives the settings from before it."""
-        before, draft, self._before_draft, self._draft = self._before_draft, self._draft, None, {}
-        self._save(draft)
-        return before
-
-    def drop_draft(self) -> None:
-        self.settings = replace(self.settings, **{name: getattr(self.kept_settings, name) for name in _VIEW})
-        self._before_draft, self._draft = None, {}
+    def choose_camera(self, source: str) -> None:
+        """Going back to the one that was kept brings back its mirror and play area."""
+        if source != self.now.settings.camera:
+            chosen = msgspec.to_builtins(with_camera(self.kept.settings, source))
+            self.change({name: chosen[name] for name in _VIEW})
 
     def set_house_rules(self, text: str) -> None:
         with refused_as("house-rules"):
-            house = parse_house_rules(text)
-            self.rules = house.with_advanced(self.settings.rules)
-        self.house, self.house_text = house, text
-        self._notices.dismiss("house-rules-unread")
-        if text.strip():
-            self._unsaved.save("house-rules", partial(write_atomic, house_rules_path(), text.encode()))
-        else:  # an empty file would be refused as one that was not saved
-            self._unsaved.save("house-rules", partial(delete_file, house_rules_path()))
+            self._try_out(replace(self.now, house=parse_house_rules(text), house_text=text))
+
+    def keep_draft(self) -> None:
+        """A full disk must not stop the game, so a change holds for this run whether it is saved or not."""
+        before, self.kept = self.kept, self.now
+        self._save_settings()
+        if (text := self.now.house_text) != before.house_text and self._saves_house_rules:
+            self._notices.dismiss("house-rules-unread")
+            path = house_rules_path()  # an empty file would be refused as one that was not saved
+            write = partial(write_atomic, path, text.encode()) if text.strip() else partial(delete_file, path)
+            self._unsaved.save("house-rules", write)
+        if not self.is_set_up:
+            self._unsaved.save("set-up", partial(write_atomic, _set_up_mark(), b'{"version": 1}'))
+
+    def drop_draft(self) -> None:
+        self.now, self._changed = self.kept, set()
 
     @property
     def is_set_up(self) -> bool:
         """Someone who plays with photos and the built-in profile has no other trace of a first run."""
         return _set_up_mark().exists()
 
-    def mark_set_up(self) -> None:
-        if not self.is_set_up:
-            self._unsaved.save("set-up", partial(write_atomic, _set_up_mark(), b'{"version": 1}'))
+    def _try_out(self, choices: Choices) -> None:
+        _ = choices.rules  # a switch and a house rule may cancel in a ring
+        self.now = choices
 
-    def _save(self, changes: Mapping[str, Any]) -> None:
+    def _save_settings(self) -> None:
         def write() -> None:
             update_settings(self._to_save)
             self._to_save = {}
 
-        self._camera_is_remembered |= "camera" in changes
-        for name, value in changes.items():
+        changed, self._changed, values = self._changed, set(), msgspec.to_builtins(self.now.settings)
+        self._camera_is_remembered |= "camera" in changed
+        for name in changed:
             if self._camera_is_remembered or name not in _VIEW:  # else the saved view is another camera's
-                self._to_save[name] = value
+                self._to_save[name] = values[name]
         if self._to_save:
             self._unsaved.save("settings", write)
 

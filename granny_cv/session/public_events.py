@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from granny_cv.game.buzzes import placings
 from granny_cv.game.match import Match
 from granny_cv.language.verdict_json import as_json
 from granny_cv.referee.effects import Effect, Say
 from granny_cv.referee.state import State
-from granny_cv.web.views.table import Json
+
+Json = dict[str, Any]
 
 
-def happenings(before: State, after: State, effects: Sequence[Effect]) -> Iterator[Json]:
+def public_events(before: State, after: State, effects: Sequence[Effect]) -> Iterator[Json]:
     """Nothing here tells a total, or a face, before its roll is revealed."""
     if (before.parked is None) != (after.parked is None):
         return

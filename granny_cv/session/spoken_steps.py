@@ -5,17 +5,17 @@ from __future__ import annotations
 from granny_cv.language.catalogue import catalogue
 from granny_cv.language.phrases import remedy
 from granny_cv.reading import Doubt
-from granny_cv.session.first_run import FirstRun
+from granny_cv.session.set_up import SetUp
 
 
-def step_words(run: FirstRun | None, language: str) -> str:
+def step_words(set_up: SetUp | None, language: str) -> str:
     words = catalogue(language)["page"]
-    if not run or run.step == "camera":
+    if not set_up or set_up.step == "camera":
         return ""
-    if run.asking:
-        return words[f"tap.{run.asking}"]
-    title = words[f"{run.step}-title"]
-    return f"{title}. {words[f'{run.step}-hint']}" if title[-1].isalpha() else title
+    if set_up.step == "names":
+        return words[f"tap.{set_up.calibration.asking}"]
+    title = words[f"{set_up.step}-title"]
+    return f"{title}. {words[f'{set_up.step}-hint']}" if title[-1].isalpha() else title
 
 
 def advice_words(advice: list[Doubt], language: str) -> str:

@@ -17,7 +17,7 @@ from granny_cv.speech.engines import NO_VOICE_STATUS, missing_voice, player_comm
 
 
 class Speaker:
-    """One voice. A new phrase replaces any that still waits its turn, unless `keep_all` is set.
+    """One voice. A new phrase replaces any that still waits its turn, unless that was to be kept.
 
     `problem` says why the last phrase was not spoken. `on_trouble` hears of each problem once.
     """
@@ -37,7 +37,8 @@ class Speaker:
         self._patience = patience
         self._command, self._player = command, player
         self._commands: dict[str, list[str]] = {}
-        self._waiting: deque[tuple[Sequence[str | Path], str]] = deque(maxlen=None if keep_all else 1)
+        self._keep_all = keep_all
+        self._waiting: deque[tuple[Sequence[str | Path], str, bool]] = deque()
         self._changed = threading.Condition()
         self._process: subprocess.Popen[bytes] | None = None
         self._keeps_spare = keeps_spare  # PowerShell takes a second to start, so the next one waits ready
@@ -49,12 +50,14 @@ class Speaker:
         """Returns at once."""
         self.say_parts([text], language)
 
-    def say_parts(self, parts: Sequence[str | Path], language: str) -> None:
+    def say_parts(self, parts: Sequence[str | Path], language: str, keep: bool = False) -> None:
         """A path is a WAV file to play."""
         with self._changed:
             if self._closed:
                 return
-            self._waiting.append((parts, language))
+            if self._waiting and not self._waiting[-1][2]:
+                self._waiting.pop()
+            self._waiting.append((parts, language, keep or self._keep_all))
             if not self._busy:
                 self._busy = True
                 threading.Thread(target=self._work, name="speaker", daemon=True).start()
@@ -92,7 +95,7 @@ class Speaker:
                     self._busy = False
                     self._changed.notify_all()
                     return
-                parts, language = self._waiting.popleft()
+                parts, language, _ = self._waiting.popleft()
             try:
                 for part in parts:
                     self._play(part) if isinstance(part, Path) else self._speak(part, language)

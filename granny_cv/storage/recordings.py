@@ -19,7 +19,7 @@ def recordings(language: str) -> dict[str, Path]:
     return {path.stem: path for path in there if path.stem in recordable_calls(language)}
 
 
-def save_recording(call: str, language: str, data: bytes) -> None:
+def check_recording(data: bytes) -> None:
     try:
         with wave.open(io.BytesIO(data)) as sound:
             is_a_call = 0 < sound.getnframes() <= LONGEST * sound.getframerate()
@@ -27,6 +27,9 @@ def save_recording(call: str, language: str, data: bytes) -> None:
         is_a_call = False
     if not is_a_call:
         raise GrannyError("not-a-recording", most=LONGEST)
+
+
+def save_recording(call: str, language: str, data: bytes) -> None:
     write_atomic(_path(call, language), data)
 
 

@@ -27,8 +27,8 @@ def most_there(reading: Reading) -> bool:
     return 2 * len(reading.pieces) > reading.expected
 
 
-def carried(reading: Reading, homography: np.ndarray, image: np.ndarray) -> Reading:
-    """The reading as it lies in `image`, now that the camera has moved."""
+def carried(reading: Reading, homography: np.ndarray, width: int, height: int) -> Reading:
+    """The reading as it lies in a picture of that size, now that the camera has moved."""
     middles, rims = (
         mapped(homography, [(p.x + out * p.radius, p.y) for p in reading.pieces]) for out in (0, 1)
     )
@@ -36,7 +36,7 @@ def carried(reading: Reading, homography: np.ndarray, image: np.ndarray) -> Read
         replace(piece, x=x, y=y, radius=math.dist((x, y), rim) or piece.radius)
         for piece, (x, y), rim in zip(reading.pieces, middles.tolist(), rims, strict=True)
     )
-    return replace(reading, pieces=pieces, spares=(), width=image.shape[1], height=image.shape[0])
+    return replace(reading, pieces=pieces, spares=(), width=width, height=height)
 
 
 def strays(pieces: Sequence[Piece], others: Sequence[Piece], reach: float) -> list[Piece]:

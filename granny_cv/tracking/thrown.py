@@ -17,9 +17,11 @@ def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried:
     """The throw is the latest arrival on the table that brings the pieces to more than half a set."""
     count = reader.profile.piece_count
 
-    def arrivals(detections: Sequence[Detection], thrown: int, later: Arrival) -> list[Arrival]:
+    def arrivals(
+        detections: Sequence[Detection], thrown: int, later: Arrival, is_whole_throw: bool = False
+    ) -> list[Arrival]:
         def arrival(one: Detection, age: int) -> Arrival:
-            if age == thrown or one in seen.earlier_pieces:
+            if age == thrown or (one in seen.earlier_pieces and not is_whole_throw):
                 return Arrival.WITH_THROW
             return later if age < thrown else Arrival.FIXTURE if age == FIXTURE else Arrival.EARLIER
 
@@ -37,6 +39,10 @@ def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried:
     else:
         return found
     later = Arrival.LATER if 2 * ages.count(thrown) > count and thrown > NEW else Arrival.WITH_THROW
-    if later is Arrival.LATER or not (hurried or found.beyond_doubt):
-        found = reader.examine(picture, partial(arrivals, thrown=thrown, later=later), hurried)
+    # The last roll's pieces count beside a rerolled one. Beside a whole throw they are another set.
+    unmoved = [one for one in promising if one in seen.earlier_pieces and seen.ages([one]) > [thrown]]
+    is_other_set = 2 * len(unmoved) > count and len(found.reading.pieces) > count
+    if later is Arrival.LATER or is_other_set or not (hurried or found.beyond_doubt):
+        came = partial(arrivals, thrown=thrown, later=later, is_whole_throw=is_other_set)
+        found = reader.examine(picture, came, hurried)
     return found

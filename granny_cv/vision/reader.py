@@ -104,6 +104,12 @@ class Reader:
             reader.gallery = study(self.models, self._combine, profile, self._cache)
         return reader
 
+    def uncached(self) -> Reader:
+        """One that leaves no trace of what it is taught."""
+        reader = copy(self)
+        reader._cache = None
+        return reader
+
     def chances_of(self, sample: Sample) -> dict[str, float]:
         """Of each face, `edge`, `unclear` and `ignore`, if that sample lay alone on the table."""
         seen = reference(self.models, sample)

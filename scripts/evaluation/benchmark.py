@@ -18,10 +18,10 @@ import numpy as np
 import typer
 
 from granny_cv.capture.photos import load_photo
-from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import sample_to_learn
+from granny_cv.watcher import Watcher
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 FPS, BARE_SECONDS, ROLL_SECONDS = 15, 1, 3

@@ -21,12 +21,11 @@ import numpy as np
 from playwright.sync_api import Request, sync_playwright
 
 from granny_cv.capture.photos import load_photo
-from granny_cv.session import set_up
 from granny_cv.session.options import Options
 from granny_cv.storage.profiles import load_profile, save_profile
-from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.reader import Reader
+from granny_cv.watcher import Watcher
 from granny_cv.web.http.server import running
 from scripts.evaluation.benchmark import FIXTURES, noisy
 from scripts.evaluation.file_webcam import FileWebcam
@@ -63,10 +62,11 @@ def main(folder: Path) -> None:
     direct = waits(lambda image: bool(watcher.feed(image, time.monotonic())))
     webcam, sent = FileWebcam(folder / "webcam.y4m", frames("roll-empty")[0]), list[Request]()
     with (
-        running(Options(port=0, mute=True, home_network=True)) as (app, listeners),
+        running(Options(port=0, mute=True, home_network=True)) as site,
         sync_playwright() as tool,
     ):
-        app.owner.ask(lambda: set_up.finish(app))
+        session, listeners = site.session, site.listeners
+        session.loop.call(lambda: session.close_draft(keep=True))
         chromium = tool.chromium.launch(executable_path=shutil.which("chromium"), args=webcam.chromium_flags)
         phone, counts = chromium.new_page(ignore_https_errors=True), [0]
         phone.goto(str(listeners.home_link("/camera", encrypted=True)))
@@ -74,7 +74,7 @@ def main(folder: Path) -> None:
 
         def show(image: np.ndarray) -> bool:
             webcam.show(image)
-            counts.append(app.state.ledger.count)
+            counts.append(session.state.ledger.count)
             return counts[-1] > counts[-2]
 
         routed = waits(show)

@@ -18,9 +18,9 @@ import cv2
 import numpy as np
 import typer
 
-from granny_cv.tracking.watcher import Watcher
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
+from granny_cv.watcher import Watcher
 from scripts.evaluation.outcomes import outcome, report
 from scripts.synth.assets import Assets
 from scripts.synth.games import KINDS, Photo

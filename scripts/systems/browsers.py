@@ -23,7 +23,7 @@ from PIL import ImageGrab
 
 from granny_cv.capture.photos import load_photo
 from granny_cv.session.options import Options
-from granny_cv.session.set_up import take_picture
+from granny_cv.session.set_up_steps import take_picture
 from granny_cv.storage.profiles import save_profile
 from granny_cv.vision.calibration import from_photos
 from granny_cv.web.http.server import running
@@ -81,8 +81,8 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         find(f'//button[span="{name}" or @aria-label="{name}"]').click()
 
     save_profile(from_photos(load_photo(IMAGES / "faces.jpg"), load_photo(IMAGES / "domes.jpg")))
-    with running(Options(port=0, mute=True, language="en")) as (app, listeners):
-        go_to(listeners.local_link)
+    with running(Options(port=0, mute=True, language="en")) as site:
+        go_to(site.listeners.local_link)
         if has_camera:
             find('//label[contains(., "through the browser")]').click()
             find('//p[@class="ribbon"][.="Live"]')
@@ -91,14 +91,14 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         for seat, name in enumerate(("Ana", "Ben", "Cleo"), 1):
             find(f'//input[@aria-label="Player {seat}"]').send_keys(name)
         find('//button[.="Start the game"]').click()
-        take_picture(app, load_photo(IMAGES / "roll-01.jpg"), uploaded=True)
+        take_picture(site.session, load_photo(IMAGES / "roll-01.jpg"), uploaded=True)
         tap("Show the total")
         tap("Ben: right")
         find('//p[@class="apples"]/strong[.="4"]')
         tap("Count it aloud")
         find('//p[@class="counting"][.="Three."]')
         ImageGrab.grab().save(picture)
-        go_to(f"{listeners.local_link}tv")
+        go_to(f"{site.listeners.local_link}tv")
         find('//ul[@id="scores"]//strong[.="4"]')
     print(f"{picture.stem}: a round was played{', and its camera was seen' * has_camera}.", flush=True)
 

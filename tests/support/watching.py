@@ -5,7 +5,7 @@ import itertools
 import cv2
 
 from granny_cv.game.verdict import judge
-from granny_cv.tracking.watcher import Watcher
+from granny_cv.watcher import Watcher
 
 FPS = 10
 

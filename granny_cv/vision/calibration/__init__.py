@@ -3,6 +3,7 @@
 from granny_cv.vision.calibration.checks import Caution, cautions
 from granny_cv.vision.calibration.marks import Marks, mended
 from granny_cv.vision.calibration.photos import (
+    check_names,
     find_laid_out,
     from_marked,
     from_named,
@@ -16,6 +17,7 @@ __all__ = [
     "Caution",
     "Marks",
     "cautions",
+    "check_names",
     "find_laid_out",
     "from_marked",
     "from_named",

@@ -66,6 +66,15 @@ def from_photos(
     return _profile(photo.models, faces, pieces, [*order, *[HALF] * halves], domes, marks.get("domes"))
 
 
+def check_names(faces: np.ndarray, named: Sequence[Piece]) -> None:
+    """Raises CalibrationError if a plain half was named as a picture, or two pictures look the same."""
+    models = load_models()
+    seen = zip(poses_at(models, faces, named), named, strict=True)
+    check_told_apart(
+        references(models, (sample_of(faces, one, piece.label, CALIBRATION) for one, piece in seen))
+    )
+
+
 def from_named(
     faces: np.ndarray, named: Sequence[Piece], domes: np.ndarray, marks: Marks | None = None
 ) -> Profile:

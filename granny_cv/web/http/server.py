@@ -14,27 +14,27 @@ import segno
 from granny_cv.language.catalogue import phrase
 from granny_cv.session.awake import stay_awake_during_play
 from granny_cv.session.options import Options
-from granny_cv.session.play import App
-from granny_cv.session.set_up import where_to_start
+from granny_cv.session.play import Session
 from granny_cv.storage.folder import AlreadyRunning, leave_address, owning
 from granny_cv.storage.settings import load_settings
 from granny_cv.web.http.listeners import Listeners
-from granny_cv.web.http.routes import make_site
-from granny_cv.web.views.page import snapshot
+from granny_cv.web.http.routes import make_app
+from granny_cv.web.http.site import Site
 
 
 @contextmanager
-def running(options: Options) -> Iterator[tuple[App, Listeners]]:
+def running(options: Options) -> Iterator[Site]:
     """Raises AlreadyRunning if another has the data folder."""
     with owning(), ExitStack() as stack:
         listeners = stack.enter_context(closing(Listeners(options.port)))
-        app = stack.enter_context(closing(App(options, snapshot)))
+        session = stack.enter_context(closing(Session(options)))
+        session.start()
+        site = Site(session, listeners)
         stack.callback(listeners.stop)
-        stack.callback(app.owner.let_pages_go)
-        app.start(where_to_start(app))
-        listeners.start(make_site(app, listeners), options.home_network)
+        stack.callback(site.publisher.let_pages_go)
+        listeners.start(make_app(site), options.home_network)
         leave_address(listeners.local_link)
-        yield app, listeners
+        yield site
 
 
 def serve(options: Options, *, open_browser: bool, out: TextIO) -> None:
@@ -49,8 +49,9 @@ def serve(options: Options, *, open_browser: bool, out: TextIO) -> None:
 
 
 def _serve(options: Options, open_browser: bool, out: TextIO) -> None:
-    with suppress(KeyboardInterrupt), running(options) as (app, listeners):
-        language = app.preferences.language
+    with suppress(KeyboardInterrupt), running(options) as site:
+        session, listeners = site.session, site.listeners
+        language = session.preferences.language
         print(phrase("page-link", language, link=listeners.local_link), file=out)
         if listeners.phone_link:
             print(phrase("phone-link", language, link=listeners.phone_link), file=out)
@@ -58,7 +59,7 @@ def _serve(options: Options, open_browser: bool, out: TextIO) -> None:
         print(phrase("how-to-stop", language), file=out, flush=True)
         if open_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[listeners.local_link], daemon=True).start()
-        stay_awake_during_play(lambda: (app.state.ledger.count, app.state.ledger.revision))
+        stay_awake_during_play(lambda: (session.state.ledger.count, session.state.ledger.revision))
 
 
 def _print_qr_code(link: str, out: TextIO) -> None:

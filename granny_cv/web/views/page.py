@@ -1,144 +1,194 @@
-"""The state as the page gets it."""
+"""The whole state as the page gets it."""
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
-import msgspec
+from typing import Literal
 
 from granny_cv.capture.held_photo import Photo
-from granny_cv.errors import Message, in_language
+from granny_cv.errors import Message
+from granny_cv.game.rounds import MASCOTS
 from granny_cv.language.phrases import face_name, remedy
-from granny_cv.language.recordable import recordable_calls
 from granny_cv.referee.lasting_fix import commonest_cause
-from granny_cv.session.first_run import FirstRun
-from granny_cv.session.main_loop import Snapshot
-from granny_cv.session.mending import Mending
-from granny_cv.session.play import App
-from granny_cv.storage.recordings import recordings
-from granny_cv.web.views.table import Json, game_view, piece_view, roll_view, worth
+from granny_cv.session.play import Session
+from granny_cv.session.samples import is_laid_out, photo_of
+from granny_cv.storage.players import Players
+from granny_cv.web.views.game import GameView, game_view
+from granny_cv.web.views.parts import Named, Part, worth
+from granny_cv.web.views.rolls import RollView, roll_view
+from granny_cv.web.views.set_up import SetUpView, set_up_view
+from granny_cv.web.views.settings import DraftView, SettingsView, draft_view, settings_view
 
 
-def snapshot(app: App) -> Snapshot:
-    versions = [version for roll in app.state.ledger.rolls for version in (roll.now, roll.rival) if version]
-    run = app.first_run
-    mending = run.mending if run else None
-    photos = [run and run.photo, mending and mending.photo, *(version.photo for version in versions)]
-    return Snapshot(_view(app), {photo.url: photo for photo in photos if photo}, tuple(app.happenings))
+class FaceView(Named, frozen=True):
+    worth: str | None
+    most: int | None
 
 
-def _view(app: App) -> Json:
-    state, preferences, speaker = app.state, app.preferences, app.voice.speaker
-    recorded = recordings(state.language)
-    language, ledger, inventory = state.language, state.ledger, state.inventory or {}
-    settings = asdict(preferences.settings)
-    del settings["camera"], settings["profile"]  # a stream's address may hold a password
-    house = {"houseRules": preferences.house_text, "houseAdvanced": sorted(preferences.house.advanced)}
-    problem = in_language(speaker and speaker.problem, language)
-    faces = [{"label": label, "name": face_name(label, language)} for label in app.faces]
-    return {
-        "language": language,
-        "settings": settings | house,
-        "faces": [
-            face | {"worth": worth(face["label"], preferences.rules), "most": inventory.get(face["label"])}
-            for face in faces
+class CameraView(Part, frozen=True):
+    status: Literal["off", "opening", "live", "trouble"]
+    name: str | None
+    pushed: str | None
+    advice: list[str] | None
+    demo: bool
+    paused: bool
+    ended: bool
+
+
+class VoiceView(Part, frozen=True):
+    status: Literal["on", "muted", "broken"]
+    problem: str | None
+
+
+class SpokenPart(Part, frozen=True):
+    text: str
+    call: str | None  # if the family has recorded it
+
+
+class SpokenView(Part, frozen=True):
+    text: str
+    count: int
+    roll: str | None
+    language: str
+    parts: list[SpokenPart]
+    cues: tuple[str, ...]
+
+
+class ReplyView(Part, frozen=True):
+    text: str
+    count: int
+
+
+class WarningView(Part, frozen=True):
+    code: str
+    detail: str
+    cause: str | None = None
+    lasting: bool = False
+
+
+class View(Part, frozen=True):
+    language: str
+    settings: SettingsView
+    draft: DraftView | None
+    faces: list[FaceView]
+    piece_count: int
+    camera: CameraView
+    set_up: SetUpView | None
+    rolls: list[RollView]
+    on_show: str | None
+    picked: bool  # the roll on show is an earlier one
+    game: GameView | None
+    game_revision: int
+    ended_game: bool
+    swap: list[str] | None
+    voice: VoiceView
+    spoken: SpokenView
+    reply: ReplyView
+    waiting: bool
+    rested_at: float | None
+    players: Players
+    mascots: tuple[str, ...]
+    warnings: list[WarningView]
+
+
+def page_view(session: Session) -> View:
+    state, profile = session.state, session.profile
+    language, ledger, inventory = state.language, state.ledger, profile.inventory or {}
+    return View(
+        language=language,
+        settings=settings_view(session),
+        draft=draft_view(session) if session.draft.is_open else None,
+        faces=[
+            FaceView(label, face_name(label, language), worth(label, state.rules), inventory.get(label))
+            for label in session.faces
         ],
-        "pieceCount": app.profile.piece_count,
-        "camera": _camera(app),
-        "firstRun": _first_run(app, app.first_run) if app.first_run and not app.demo_tutor else None,
-        "rolls": [roll_view(state, roll) for roll in ledger.rolls],
-        "game": ledger.game and game_view(ledger.game.match, language),
-        "gameRevision": ledger.revision,
-        "endedGame": ledger.ended is not None,
-        "swap": state.swap and [face_name(label, language) for label in state.swap.names],
-        "voice": {"status": "broken" if problem else "on" if speaker else "muted", "problem": problem},
-        "spoken": _spoken(app),
-        "waiting": bool(state.press and not state.press.roll),
-        "restedAt": app.rested_at,
-        "values": [
-            {"label": label, "name": face_name(label, language), "halves": preferences.rules.value(label)}
-            for label in dict.fromkeys((*app.faces, *app.profile.labels))
-        ],
-        "players": msgspec.to_builtins(app.players),
-        "calls": [
-            {"call": call, "text": text, "recorded": call in recorded}
-            for call, text in recordable_calls(language).items()
-        ],
-        "warnings": _warnings(app),
-    }
+        piece_count=profile.piece_count,
+        camera=_camera(session),
+        set_up=set_up_view(session, session.set_up) if session.set_up and not session.learners.demo else None,
+        rolls=[roll_view(state, roll) for roll in ledger.rolls],
+        on_show=state.on_show.id if state.on_show else None,
+        picked=state.picked is not None,
+        game=game_view(state, ledger.game.match) if ledger.game else None,
+        game_revision=ledger.revision,
+        ended_game=ledger.ended is not None,
+        swap=[face_name(label, language) for label in state.swap.names] if state.swap else None,
+        voice=_voice(session),
+        spoken=_spoken(session),
+        reply=ReplyView(session.reply, session.replies),
+        waiting=bool(state.press and not state.press.roll),
+        rested_at=session.rested_at,
+        players=session.players,
+        mascots=MASCOTS,
+        warnings=_warnings(session),
+    )
 
 
-def _spoken(app: App) -> Json:
-    said = app.voice.last
-    parts = zip(said.sentences or [said.text], app.voice.recorded, strict=False)
-    return {
-        "text": said.text,
-        "count": app.voice.count,
-        "roll": said.roll and said.roll.id,
-        "language": said.language or app.state.language,
-        "parts": [{"text": text, "call": call} for text, call in parts] if said.aloud else [],
-        "cues": said.cues,
-    }
+def photos_in_view(session: Session) -> dict[str, Photo]:
+    """By URL."""
+    versions = (version for roll in session.state.ledger.rolls for version in (roll.now, roll.rival))
+    photos = [version.photo for version in versions if version]
+    if set_up := session.set_up:
+        photos += [set_up.photo, set_up.mending and set_up.mending.photo]
+    if session.draft.is_open:
+        photos += map(photo_of, session.learners.latest.reader.profile.samples)
+    return {photo.url: photo for photo in photos if photo}
 
 
-def _camera(app: App) -> Json:
-    feed, advice = app.camera.feed, app.camera.advice
-    return {
-        "status": feed.status if feed else "off",
-        "name": feed.name if feed and not app.demo_tutor else None,
-        "pushed": feed.name if feed and feed.pushed else None,
-        "advice": None if advice is None else [remedy(doubt, app.state.language) for doubt in advice],
-        "demo": bool(app.demo_tutor),
-        "paused": bool(feed and feed.paused),
-        "ended": bool(feed and feed.ended),
-    }
+def _voice(session: Session) -> VoiceView:
+    if not (speaker := session.voice.speaker):
+        return VoiceView("muted", None)
+    problem = speaker.problem
+    return (
+        VoiceView("broken", problem.in_language(session.state.language)) if problem else VoiceView("on", None)
+    )
 
 
-def _warnings(app: App) -> list[Json]:
+def _spoken(session: Session) -> SpokenView:
+    said = session.voice.last
+    parts = zip(said.sentences or [said.text], session.voice.recorded, strict=False)
+    return SpokenView(
+        text=said.text,
+        count=session.voice.count,
+        roll=said.roll.id if said.roll else None,
+        language=said.language or session.state.language,
+        parts=[SpokenPart(text, call) for text, call in parts] if said.aloud else [],
+        cues=said.cues,
+    )
+
+
+def _camera(session: Session) -> CameraView:
+    feed, advice, is_demo = session.camera.feed, session.camera.advice, bool(session.learners.demo)
+    return CameraView(
+        status=feed.status if feed else "off",
+        name=feed.name if feed and not is_demo else None,
+        pushed=feed.name if feed and feed.pushed else None,
+        advice=None if advice is None else [remedy(doubt, session.state.language) for doubt in advice],
+        demo=is_demo,
+        paused=bool(feed and feed.paused),
+        ended=bool(feed and feed.ended),
+    )
+
+
+def _warnings(session: Session) -> list[WarningView]:
+    state, feed = session.state, session.camera.feed
     ongoing: dict[str, Message] = {
         "game-unsaved" if name == "game" else "settings-unsaved": fault.message
-        for name, fault in app.unsaved.faults.items()
+        for name, fault in session.unsaved.faults.items()
     }
-    if fault := app.own_tutor.learner.fault:
+    if fault := session.learners.own.learner.fault:
         ongoing["profile-unsaved"] = fault.message
-    if problem := app.voice.speaker and app.voice.speaker.problem:
+    if problem := session.voice.speaker and session.voice.speaker.problem:
         ongoing["voice"] = problem
-    if cause := None if app.state.parked is not None else commonest_cause(app.state.ledger.rolls):
-        ongoing["doubts"] = Message("")
-    language, shown = app.state.language, app.notices.shown(ongoing)
-    warnings: list[Json] = [{"code": code, "detail": shown[code].in_language(language)} for code in shown]
-    for warning in warnings:
-        if warning["code"] == "doubts":
-            warning["cause"] = cause
-    if trouble := app.camera.feed and app.camera.feed.trouble:
-        warnings.append({"code": "camera", "detail": trouble.in_language(language), "lasting": True})
+    cause = None
+    if state.parked is None and not session.set_up:
+        if not is_laid_out(session.profile):
+            if any(roll.revealed and roll.now.lessons for roll in state.ledger.rolls):
+                ongoing["lay-out"] = Message("")
+        elif cause := commonest_cause(state.ledger.rolls):
+            ongoing["doubts"] = Message("")
+    warnings = [
+        WarningView(code, detail.in_language(state.language), cause if code == "doubts" else None)
+        for code, detail in session.notices.shown(ongoing).items()
+    ]
+    if feed and feed.trouble:
+        warnings.append(WarningView("camera", feed.trouble.in_language(state.language), lasting=True))
     return warnings
-
-
-def _first_run(app: App, run: FirstRun) -> Json:
-    return {
-        "step": run.step,
-        "onlyThis": run.began_at == run.step,
-        "known": app.own_tutor.learner.knows_the_set,
-        "draft": app.preferences.is_draft,
-        "count": run.count,
-        "asking": run.asking,
-        "answered": len(run.answers),
-        "mayLack": run.may_lack,
-        "shot": run.photo and _shot(run.photo),
-        "pieces": [
-            piece_view(piece, run.label(at), app.state.language) for at, piece in enumerate(run.pieces)
-        ],
-        "mending": run.mending and _mending(run.mending, app.state.language),
-    }
-
-
-def _mending(mending: Mending, language: str) -> Json:
-    return {
-        "shot": _shot(mending.photo),
-        "pieces": [piece_view(one, None, language) for one in mending.pieces],
-    }
-
-
-def _shot(photo: Photo) -> Json:
-    return {"photo": photo.url, "width": photo.width, "height": photo.height}

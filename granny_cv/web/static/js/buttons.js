@@ -1,15 +1,24 @@
+// @ts-check
 // The buttons that several parts of the page share. `key` is a key of the page's words.
-import { button } from "./dom.js";
+import { button, h } from "./dom.js";
 import { page } from "./server.js";
 import { t } from "./words.js";
 
+/** @type {(key: string, onclick: () => unknown, icon?: string) => HTMLElement} */
 export const quiet = (key, onclick, icon) => button(t(key), onclick, { kind: "quiet", icon });
 
-/** It takes a picture, and says that it is looking until that has been read. */
+/**
+ * It takes a picture, and says that it is looking until that has been read.
+ * @type {(key: string, onclick: () => unknown, kind?: string) => HTMLElement}
+ */
 export const cameraButton = (key, onclick, kind = "big") =>
-  button(t(page.busy ? "looking" : key), onclick, {
-    kind,
-    icon: "camera",
-    disabled: page.busy,
-    "data-key": "snap",
-  });
+  button(t(page.busy ? "looking" : key), onclick, { kind, icon: "camera", disabled: page.busy, "data-key": "snap" });
+
+/** @type {(element: HTMLElement, takesSpace: boolean) => HTMLElement} */
+export function withSpace(element, takesSpace) {
+  if (takesSpace) {
+    element.ariaKeyShortcuts = "Space";
+    element.append(h("kbd", { "aria-hidden": true }, t("space")));
+  }
+  return element;
+}

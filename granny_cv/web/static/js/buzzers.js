@@ -4,8 +4,6 @@ import { h } from "./dom.js";
 import { act, page } from "./server.js";
 import { t } from "./words.js";
 
-// Far apart on the keyboard, so that several hands fit.
-export const BUZZER_KEYS = ["A", "L", "T", "V", "P", "M"];
 const TOUCH_DELAY = 0.03; // seconds by which two touch screens may differ
 
 export function buzz(player, { timeStamp, pointerType }) {

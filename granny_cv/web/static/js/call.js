@@ -1,231 +1,186 @@
+// @ts-check
 // What the referee says of a roll, and the one big button.
-import { cameraButton, quiet } from "./buttons.js";
+import { amountArt } from "./apples.js";
+import { PHONE } from "./browser-camera.js";
+import { cameraButton, quiet, withSpace } from "./buttons.js";
 import { buzzOrder } from "./buzzers.js";
-import { addPiece, closeUp, fixPiece, revisionOf, version } from "./corrections.js";
-import { askFirst } from "./dialog.js";
-import { $, art, button, h, paint } from "./dom.js";
+import { addPiece, fixPiece, version } from "./corrections.js";
+import { $, art, button, h, icon, paint } from "./dom.js";
+import { ending } from "./ending.js";
 import { areaOf, isOld, pickRoll } from "./evidence.js";
+import { nudgeOffer, seenAgainOffer, swapOffer } from "./offers.js";
+import { cameraCode, phoneInputs } from "./phones.js";
 import { question } from "./question.js";
-import { isListening } from "./recent-past.js";
-import { openReplay } from "./replay.js";
-import { act, choosePhoto, page, toast } from "./server.js";
-import { countingLine, total } from "./total.js";
-import { callText, figures, t } from "./words.js";
+import { act, choosePhoto, page } from "./server.js";
+import { total } from "./total.js";
+import { figures, t } from "./words.js";
 
-const reveal = (roll) => act("reveal", version(roll));
+/** @import { CameraView, RollView, StepView } from "./view.js" */
 
-const countAloud = (roll) => act("count-aloud", { ...version(roll), on: !roll.counting });
-const pressFor = (roll) => (roll.revealed && roll.call !== null ? countAloud(roll) : reveal(roll));
-
-// Once a roll has been told and picked up, Space is meant for the next one. The old total would mislead.
-const takesSpace = (roll) =>
-  Boolean(roll) && !roll.repeated && !(roll.revealed && roll.place === "gone" && !roll.counting);
-
-/** Only the referee knows whether pieces are landing, so it chooses the roll unless that is plain. */
-export function pressSpace(roll) {
-  const isPlain = takesSpace(roll) && (roll.revealed || page.picked || roll.place === "earlier");
-  return isPlain ? pressFor(roll) : ask();
-}
-
-async function ask() {
-  await act("ask");
-  const { waiting, spoken } = page.state;
-  if (!waiting && !spoken.roll && spoken.parts.length) toast(spoken.text);
-}
-
-function moodOf(roll) {
-  if (!roll || roll.repeated || page.state.waiting) return "waiting";
-  if (roll.keptBack) return "ready";
-  return roll.question ? "asking" : roll.status === "total" ? "told" : "trouble";
-}
-
+/** @param {RollView | null} roll */
 export function showCall(roll) {
-  const { camera, settings, swap } = page.state;
-  const mood = moodOf(roll);
+  const { camera, settings, swap, game, waiting, spoken } = page.state;
+  const [mood, build] = moodOf(roll);
+  const isPhoneSilent = camera.pushed === PHONE && camera.status !== "live";
   $("call").dataset.mood = mood;
-  $("call").classList.toggle("old", Boolean(roll && isOld(roll)) && mood !== "waiting");
+  $("call").classList.toggle("old", Boolean(roll && isOld(roll)) && !["waiting", "over"].includes(mood));
   $("call").ariaLabel = t("referee");
-  paint($("call"), [roll, camera, settings, swap, page.busy, pendingWords(), isListening()], () => [
-    { waiting, trouble, told, ready, asking: question }[mood](roll),
+  const inputs = [
+    mood,
+    roll,
+    camera,
+    settings,
+    swap,
+    page.busy,
+    waiting && spoken.text,
+    mood === "over" && game,
+    phoneInputs(),
+  ];
+  paint($("call"), inputs, () => [
+    roll && isPhoneSilent && h("div.note", {}, h("strong", {}, t("phone-not-watching")), cameraCode()),
+    build(),
     buzzOrder(roll),
     swap && swapOffer(swap),
-    roll?.seenAgain && seenAgain(roll),
+    roll?.seenAgain && seenAgainOffer(roll),
     roll && smallButtons(roll),
     camera.demo && demoButtons(camera),
   ]);
 }
 
-const pendingWords = () => page.state.waiting && page.state.spoken.text;
+/** @type {(roll: RollView | null) => [string, () => import("./dom.js").Content]} */
+function moodOf(roll) {
+  const { game, waiting } = page.state;
+  if (game?.spacePlaysAgain && !waiting) return ["over", () => ending(game)];
+  if (!roll || roll.repeated || waiting) return ["waiting", () => waitingFor(roll)];
+  if (roll.keptBack) return ["ready", () => ready(roll)];
+  if (roll.question) return ["asking", () => question(roll)];
+  return roll.status === "total" ? ["told", () => told(roll)] : ["trouble", () => trouble(roll)];
+}
 
-function waiting(roll) {
-  if (pendingWords()) return h("div.saying", {}, art("granny"), h("h2.message", {}, pendingWords()));
-  const { status, demo } = page.state.camera;
-  const blind = status === "trouble";
-  const hint = { live: "watching", off: "no-camera-hint", trouble: "blind-hint" }[status] ?? "camera.opening";
+/** @type {(drawing: string, ...words: import("./dom.js").Content[]) => HTMLElement} */
+const saying = (drawing, ...words) => h("div.saying", {}, art(drawing), ...words);
+
+/** @param {RollView | null} voided */
+function waitingFor(voided) {
+  const { camera, waiting, spoken } = page.state;
+  if (waiting) return saying("granny", h("h2.message", {}, spoken.text));
+  const blind = camera.status === "trouble";
+  const hint = { live: "watching", off: "no-camera-hint", trouble: "blind-hint", opening: "camera.opening" }[
+    camera.status
+  ];
+  const title = voided ? "voided" : camera.demo ? "demo-title" : blind ? "blind" : "roll-now";
   return [
-    h(
-      "div.saying",
-      {},
-      art("granny"),
-      h("h2", {}, t(roll ? "repeat" : demo ? "demo-title" : blind ? "blind" : "roll-now")),
-      h("p", {}, t(roll ? "repeat-hint" : hint)),
-    ),
-    (blind || status === "off") && cameraButton("take-photo", () => choosePhoto()),
+    saying("granny", h("h2", {}, t(title)), h("p", {}, t(voided ? "voided-hint" : hint))),
+    (blind || camera.status === "off") && cameraButton("take-photo", () => choosePhoto()),
   ];
 }
 
+/** @param {RollView} roll */
 function ready(roll) {
   const announcing = page.state.settings.mode === "announce";
   const hint = roll.status !== "total" ? "may-ask-hint" : announcing ? "announce-hint" : "ready-hint";
   const oldHint = roll.place === "unseen" ? "unseen-hint" : "kept-hint";
+  const show = button(t(isOld(roll) ? "show-old" : "show"), () => act("reveal", version(roll)), {
+    kind: "big huge",
+    "data-key": "big",
+  });
   return [
-    h(
-      "div.saying",
-      {},
-      art("granny"),
+    saying(
+      "granny",
       h("h2", {}, t(isOld(roll) ? "kept" : "ready")),
-      h(
-        "p",
-        {},
-        t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : hint),
-      ),
+      h("p", {}, t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : hint)),
     ),
-    bigButton(t(isOld(roll) ? "show-old" : "show"), roll, "big huge"),
+    withSpace(show, roll.takesSpace),
   ];
 }
 
-function bigButton(text, roll, kind, icon) {
-  const element = button(text, () => pressFor(roll), { kind, icon, "data-key": "big" });
-  if (takesSpace(roll)) {
-    element.ariaKeyShortcuts = "Space";
-    element.append(h("kbd", { "aria-hidden": true }, t("space")));
-  }
-  return element;
-}
-
+/** @param {RollView} roll */
 function trouble(roll) {
   const culprit = roll.pieces.findIndex((piece) => piece.trouble);
   const missing = roll.expected - roll.pieces.length;
-  const last = roll.expected === 8 && missing === 1;
+  const isOnEdge = roll.status === "reroll";
+  const add = t(roll.expected === 8 && missing === 1 ? "add-eighth" : "add-missing");
   return [
-    h(
-      "div.saying",
-      {},
-      art(roll.status === "reroll" ? "edge" : "unclear"),
+    saying(
+      isOnEdge ? "edge" : "unclear",
       h("h2.message", {}, roll.message),
       missing < 0 && h("p", {}, t("too-many-hint")),
       areaOf(roll) && h("p", {}, t("outside-area")),
     ),
-    missing > 0 &&
-      button(t(last ? "add-eighth" : "add-missing"), () => addPiece(roll), { kind: "big", icon: "add" }),
+    missing > 0 && button(add, () => addPiece(roll), { kind: "big", icon: "add" }),
     culprit >= 0 &&
-      button(t(roll.status === "reroll" ? "not-on-edge" : "name-it"), () => fixPiece(roll, culprit), {
-        kind: roll.status === "reroll" ? null : "big",
-      }),
+      button(t(isOnEdge ? "not-on-edge" : "name-it"), () => fixPiece(roll, culprit), { kind: isOnEdge ? null : "big" }),
+    page.state.camera.status === "off" && cameraButton("next-photo", () => choosePhoto(), ""),
   ];
 }
 
+/** @param {RollView} roll */
 function told(roll) {
-  const sum = countingLine(roll) ?? h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step));
+  const { counting, nudge } = roll;
+  const byPhoto = page.state.camera.status === "off" && !counting;
+  const count = button(
+    t(counting ? "stop-counting" : "count-aloud"),
+    () => act("count-aloud", { ...version(roll), on: !counting }),
+    {
+      kind: byPhoto || counting ? "again" : "big calm",
+      icon: "sound",
+      "data-key": "big",
+    },
+  );
+  /** @type {(by: number, name: string) => HTMLElement} */
+  const stepButton = (by, name) =>
+    h(
+      "button.step",
+      {
+        type: "button",
+        "aria-label": t(`step-${name}`),
+        "data-key": name,
+        "data-repeats": "yes",
+        onclick: () => act("count-step", { roll: roll.id, by }),
+      },
+      icon(name),
+    );
   return [
+    isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, roll)),
     total(roll),
     roll.surplus.map((name) => h("p.note", {}, t("surplus", { name }))),
-    roll.nudge && !roll.counting ? nudge(roll) : sum,
+    !counting && (nudge ? nudgeOffer(roll, nudge) : h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step))),
     h(
-      "div.pair",
+      "div.counter",
       {},
-      bigButton(t(roll.counting ? "stop-counting" : "count-aloud"), roll, "again", "sound"),
-      page.state.camera.status === "off" &&
-        button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
+      counting && stepButton(-1, "back"),
+      withSpace(count, roll.takesSpace && !byPhoto),
+      counting && stepButton(1, "on"),
+      byPhoto && button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
     ),
   ];
 }
 
-function step({ label, text, halves, running }) {
-  return h(
+/** @param {StepView} one */
+const step = ({ label, text, halves, running }) =>
+  h(
     "li",
-    {},
-    art(label),
-    h("span.what", {}, text),
+    { title: text },
+    amountArt(label),
+    h("span.unseen", {}, text),
     h("strong", {}, figures(halves, true)),
-    h(
-      "span.running",
-      {},
-      h("span", { "aria-hidden": true }, "= "),
-      h("span.unseen", {}, t("makes")),
-      figures(running),
-    ),
+    h("span.unseen", {}, t("makes"), figures(running)),
   );
-}
 
-function nudge(roll) {
-  const choose = (keep) => () => act("nudge", { roll: roll.id, keep });
-  const option = (keep, shot) =>
-    h(
-      "button",
-      { type: "button", "data-key": keep, onclick: choose(keep) },
-      shot.photo && (roll.nudge[keep] ? closeUp(shot, roll.nudge[keep]) : h("img", { src: shot.photo, alt: "" })),
-      h("span", {}, t(`nudge.${keep}`), " ", h("strong", {}, shot.call == null ? "?" : callText(shot.call))),
-    );
-  return h(
-    "div.nudge",
-    {},
-    h("p", {}, t(roll.nudge.moved ? "nudged" : "differs"), " ", t("which-counts")),
-    option("before", roll),
-    option("after", roll.nudge),
-    quiet("nudge.both", choose("both")),
-  );
-}
-
-export function swapOffer([one, other]) {
-  const answer = (swap) => () => act("swap", { swap });
-  return h(
-    "div.note.offer",
-    { role: "alert" },
-    h("p", {}, t("swap-offer", { one, other })),
-    h("div.pair", {}, button(t("swap-yes"), answer(true), { kind: "go" }), button(t("no"), answer(false))),
-  );
-}
-
-function seenAgain(roll) {
-  const choose = (keep) => () => act("nudge", { roll: roll.id, keep });
-  return h(
-    "div.note.offer",
-    {},
-    h("p", {}, t("seen-again", roll)),
-    h("div.pair", {}, button(t("same-roll"), choose("before")), button(t("new-roll"), choose("both"))),
-  );
-}
-
-function repeat(roll) {
-  const send = () => act("repeat", version(roll));
-  return roll.round?.scored ? askFirst("repeat-paid", send, revisionOf(roll)) : send();
-}
-
-function smallButtons(roll) {
-  return h(
+/** @param {RollView} roll */
+const smallButtons = (roll) =>
+  h(
     "div.small-buttons",
     {},
-    roll.place === "earlier" && page.picked && quiet("back-to-latest", () => pickRoll(null), "play"),
-    !roll.repeated && quiet("repeat", () => repeat(roll), "repeat"),
-    !roll.keptBack && !roll.repeated && quiet(roll.call === null ? "say-it" : "say-again", () => reveal(roll), "sound"),
-    isListening() && quiet("replay", openReplay, "play"),
+    page.state.picked && quiet("back-to-latest", () => pickRoll(null), "play"),
     roll.changed && quiet("undo-change", () => act("undo-change", version(roll)), "undo"),
-    roll.revealed &&
-      roll.status === "total" &&
-      !roll.changed &&
-      !roll.repeated &&
-      h("small", {}, t("tap-to-fix")),
+    roll.call !== null && !roll.changed && !page.state.game && h("small", {}, t("tap-to-fix")),
   );
-}
 
+/** @param {CameraView} camera */
 function demoButtons({ paused, ended }) {
   const leave = () => act("demo", { on: false });
   if (ended) return h("div.offer.demo", {}, h("p", {}, t("demo-over")), button(t("demo-leave"), leave, { kind: "go" }));
-  return h(
-    "div.pair.demo",
-    {},
-    button(t("demo-next"), () => act("demo-next"), { kind: "go", icon: "play", disabled: !paused }),
-    button(t("demo-leave"), leave),
-  );
+  const next = button(t("demo-next"), () => act("demo-next"), { kind: "go", icon: "play", disabled: !paused });
+  return h("div.pair.demo", {}, next, button(t("demo-leave"), leave));
 }

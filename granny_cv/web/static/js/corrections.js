@@ -53,8 +53,8 @@ export function fixPiece(roll, index) {
   openDialog("which-piece", build, { about: revisionOf(roll) });
 }
 
-export function addPiece(roll, where = {}) {
-  const add = ({ label }) => act("add", { ...version(roll), label, ...where }).then(closeUnlessRefused);
+export function addPiece(roll, ...point) {
+  const add = ({ label }) => act("add", { ...version(roll), label, at: point.length ? point : null }).then(closeUnlessRefused);
   openDialog("add-piece", () => faceButtons(page.state.faces, add), { about: revisionOf(roll) });
 }
 

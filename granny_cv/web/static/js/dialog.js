@@ -1,48 +1,75 @@
+// @ts-check
 import { $, button, h, icon, paint } from "./dom.js";
+import { isSecondTap } from "./taps.js";
 import { t } from "./words.js";
 
-let repaint = null;
-let isStale = null;
+/**
+ * @import { Content } from "./dom.js"
+ * @typedef {object} Options
+ * @property {() => unknown} [inputs] The dialog is rebuilt whenever they change.
+ * @property {() => unknown} [about] It closes by itself when this changes, as it may on another screen.
+ * @property {() => Content} [footer] Buttons that take the place of the cross, and always stay in view.
+ * @property {() => unknown} [onEscape] In place of closing it.
+ */
+
+const dialog = () => /** @type {HTMLDialogElement} */ ($("dialog"));
+let refresh = () => {};
 let opened = 0;
 
 /**
- * `title` is a key of the page's words. With `inputs`, the dialog is rebuilt whenever they change.
- * It closes by itself when what it is `about` changes, as it may on another screen.
+ * @param {string} title A key of the page's words.
+ * @param {() => Content} build
+ * @param {Options} options
  */
-export function openDialog(title, build, { inputs = () => null, about = () => null } = {}) {
-  const dialog = $("dialog");
-  const which = ++opened;
-  const subject = about();
-  isStale = () => about() !== subject;
-  repaint = () =>
-    paint(dialog, [which, inputs()], () => [
-      h(
-        "header",
-        {},
-        h("h2", { id: "dialog-title" }, t(title)),
-        h(
-          "button.close",
-          { type: "button", "data-key": "close", "aria-label": t("close"), onclick: closeDialog },
-          icon("wrong"),
-        ),
-      ),
-      build(),
-      h("p.refusal", { role: "alert" }),
-    ]);
-  dialog.dataset.name = title;
-  repaint();
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
+export function openDialog(title, build, { inputs, about, footer, onEscape } = {}) {
+  const [which, subject] = [++opened, about?.()];
+  const cross = () =>
+    h(
+      "button.close",
+      { type: "button", "data-key": "close", "aria-label": t("close"), onclick: closeDialog },
+      icon("wrong"),
+    );
+  const whole = () => [
+    h("header", {}, h("h2", { id: "dialog-title" }, t(title)), !footer && cross()),
+    h("div.body", {}, build()),
+    h("footer", {}, h("p.refusal", { role: "alert" }), footer && h("div.pair", {}, footer())),
+  ];
+  refresh = () => (about?.() === subject ? paint(dialog(), [which, inputs?.()], whole) : closeDialog());
+  dialog().dataset.name = title;
+  dialog().onkeydown = (event) => {
+    if (event.key !== "Escape" || !onEscape) return;
+    event.preventDefault();
+    onEscape();
+  };
+  dialog().onpointerdown = (event) => footer || closeIfOutside(event);
+  refresh();
+  if (!dialog().open) dialog().showModal();
+  dialog().scrollTop = 0;
 }
 
-export const closeDialog = () => $("dialog").close();
+/** @param {PointerEvent} event */
+function closeIfOutside(event) {
+  const { left, right, top, bottom } = dialog().getBoundingClientRect();
+  const { clientX, clientY } = event;
+  const isOutside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (isOutside && !isSecondTap(event) && !dialog().querySelector("form, textarea, .tray")) closeDialog();
+}
+
+export const closeDialog = () => dialog().close();
+/** @param {unknown} refusal */
 export const closeUnlessRefused = (refusal) => refusal || closeDialog();
+export const isDialogOpen = () => dialog().open;
 
 export function refreshDialog() {
-  if ($("dialog").open) isStale() ? closeDialog() : repaint();
+  if (dialog().open) refresh();
 }
 
-/** Asks before something that one stray tap must not do. The words are `key`, `key-hint` and `key-yes`. */
+/**
+ * Asks before something that one stray tap must not do. The words are `key`, `key-hint` and `key-yes`.
+ * @param {string} key
+ * @param {() => Promise<unknown>} act
+ * @param {() => unknown} about
+ */
 export function askFirst(key, act, about) {
   const yes = () => act().then(closeUnlessRefused);
   const build = () => [

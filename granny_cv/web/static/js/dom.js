@@ -1,28 +1,62 @@
+// @ts-check
 // Building the page. Strings always become text nodes, so a player's name can never be markup.
 
+/**
+ * @typedef {Node | string | number | false | null | undefined} Leaf
+ * @typedef {Leaf | Array<Leaf | Array<Leaf | Array<Leaf | Leaf[]>>>} Content Null and false are left out.
+ * @typedef {Record<string, unknown>} Attributes
+ */
+
 const SVG = "http://www.w3.org/2000/svg";
-const DRAWN = new Set("whole half worm bird pie granny dome edge unclear basket tree crown token jar books".split(" "));
+const DRAWN = new Set(
+  `whole half worm bird pie granny dome edge unclear basket tree crown token jar books
+  half-apple owed-whole owed-half plate cat fish sun flower rabbit boat`.split(/\s+/),
+);
+/** @type {WeakMap<Element, string>} */
 const painted = new WeakMap();
 
-export const $ = (id) => document.getElementById(id);
+/** @param {string} id */
+export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** h("button.big", {onclick, "aria-label": "…"}, children…). Null and false are left out. */
+/**
+ * h("button.big", {onclick, "aria-label": "…"}, children…)
+ * @template {string} Spec
+ * @param {Spec} spec
+ * @param {Attributes} attributes
+ * @param {Content[]} children
+ * @returns {Spec extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Spec] : HTMLElement}
+ */
 export function h(spec, attributes = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value == null || (value === false && !name.startsWith("aria-"))) continue;
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.assign(element.style, value);
-    else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+    const isState = name.startsWith("aria-");
+    if (value === null || value === undefined || (value === false && !isState)) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (name === "style") setStyle(element, /** @type {Record<string, string>} */ (value));
+    else element.setAttribute(name, value === true && !isState ? "" : String(value));
   }
   element.classList.add(...classes);
   element.append(...nodes(children));
-  return element;
+  return /** @type {never} */ (element);
 }
 
-const nodes = (children) => [children].flat(Infinity).filter((child) => child != null && child !== false);
+/** @type {(element: HTMLElement, style: Record<string, string>) => void} */
+function setStyle(element, style) {
+  for (const [name, value] of Object.entries(style)) {
+    if (name.startsWith("--")) element.style.setProperty(name, value);
+    else Object.assign(element.style, { [name]: value });
+  }
+}
 
+/** @type {(content: Content | Content[]) => Array<Node | string>} */
+function nodes(content) {
+  if (Array.isArray(content)) return content.flatMap(nodes);
+  if (content === null || content === undefined || content === false) return [];
+  return [typeof content === "number" ? String(content) : content];
+}
+
+/** @type {(name: string, className: string) => SVGElement} */
 function symbol(name, className) {
   const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("class", className);
@@ -31,18 +65,32 @@ function symbol(name, className) {
   return svg;
 }
 
+/** @param {string} name */
 export const icon = (name) => symbol(name, "icon");
 
-/** A drawing of a face. A house piece gets its initial. */
+/**
+ * A drawing of a face. A house piece gets its initial.
+ * @param {string} name
+ */
 export const art = (name) =>
   DRAWN.has(name) ? symbol(name, "art") : h("span.art.initial", { "aria-hidden": true }, [...name][0]);
 
+/**
+ * @param {string} text
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {{kind?: string | null, icon?: string} & Attributes} options
+ */
 export function button(text, onclick, { kind, icon: name, ...attributes } = {}) {
   const all = { type: "button", class: kind, "data-key": text, onclick, ...attributes };
-  return h("button", all, name && icon(name), h("span", {}, text));
+  return h("button", all, name ? icon(name) : null, h("span", {}, text));
 }
 
-/** Rebuild an element only when `inputs` have changed, and keep the keyboard's place in it. */
+/**
+ * Rebuild an element only when `inputs` have changed, and keep the keyboard's place in it.
+ * @param {HTMLElement} element
+ * @param {unknown} inputs
+ * @param {() => Content} build
+ */
 export function paint(element, inputs, build) {
   const signature = JSON.stringify([document.documentElement.lang, inputs]);
   if (painted.get(element) === signature) return;
@@ -50,17 +98,26 @@ export function paint(element, inputs, build) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   element.replaceChildren(...nodes(build()));
   if (!focused) return;
-  const same = [...element.querySelectorAll("[data-key]")].find(
-    (el) => el.dataset.key === focused.dataset.key,
-  );
+  const key = CSS.escape(focused.getAttribute("data-key") ?? "");
+  const same = /** @type {HTMLElement | null} */ (element.querySelector(`[data-key="${key}"]:not(:disabled)`));
   element.tabIndex = -1;
-  (same && !same.disabled ? same : element).focus({ preventScroll: true });
+  (same ?? element).focus({ preventScroll: true });
 }
 
+/**
+ * @param {"radio" | "checkbox"} type
+ * @param {string} name
+ * @param {string} label
+ * @param {string | null} hint
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} onchange
+ */
 export function choice(type, name, label, hint, checked, onchange, disabled = false) {
   const input = h("input", { type, name, checked, disabled, "data-key": label });
   input.addEventListener("change", () => onchange(input.checked));
-  return h("label.choice", {}, input, h("span", {}, h("strong", {}, label), hint && h("small", {}, hint)));
+  const words = h("span", {}, h("strong", {}, label), hint ? h("small", {}, hint) : null);
+  return h("label", { class: "choice" }, input, words);
 }
 
-export const group = (title, ...children) => h("fieldset", {}, h("legend", {}, title), children);
+/** @type {(title: string, ...children: Content[]) => HTMLElement} */
+export const group = (title, ...children) => h("fieldset", {}, h("legend", {}, title), ...children);

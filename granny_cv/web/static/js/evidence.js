@@ -1,129 +1,153 @@
+// @ts-check
 // The frozen photo of a roll, and the list of the last ones.
 import { PHONE } from "./browser-camera.js";
 import { addPiece, enterByHand, fixPiece } from "./corrections.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { livePicture } from "./live.js";
+import { cameraCode, phoneInputs } from "./phones.js";
 import { picture } from "./picture.js";
-import { choosePhoto, page } from "./server.js";
+import { act, choosePhoto, page } from "./server.js";
 import { stands } from "./stands.js";
 import { callText, capital, t } from "./words.js";
 
-let wholePictureOf = null;
+/**
+ * @import { RollView } from "./view.js"
+ * @typedef {Pick<RollView, "pieces" | "counting"> & Partial<Pick<RollView, "question">>} Marked
+ */
 
+let wholePictureOf = "";
+
+/** @param {RollView} roll */
 export const isOld = (roll) => ["gone", "unseen", "earlier"].includes(roll.place);
 
-/** The play area, if it may be why pieces are missing from this roll. */
-export const areaOf = (roll) =>
-  roll.byCamera && roll.photo && roll.pieces.length < roll.expected && !page.state.camera.demo
-    ? page.state.settings.area
-    : null;
+const playArea = () => (page.state.camera.demo ? null : page.state.settings.area);
 
-/** Show this roll until the next one comes. With null, the newest. */
-export function pickRoll(id) {
-  page.picked = id;
-  page.render();
-}
+/**
+ * The play area, if it may be why pieces are missing from this roll.
+ * @param {RollView} roll
+ */
+export const areaOf = (roll) => (roll.byCamera && roll.photo && roll.rings.length < roll.expected ? playArea() : null);
 
+/**
+ * Show this roll until the next one comes. With null, the newest.
+ * @param {string | null} id
+ */
+export const pickRoll = (id) => act("show", { roll: id });
+
+export const parade = () => h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art));
+
+/** @param {RollView | null} roll */
 export function showEvidence(roll) {
-  const { rolls } = page.state;
-  showRoll($("stage"), roll);
-  const chips = rolls.map(({ id, number, call, repeated, unscored, skipped }) => ({
-    id,
-    number,
-    call,
-    repeated,
-    unscored,
-    skipped,
-  }));
-  paint($("history"), [chips, roll?.id, page.busy], () => [
-    h(
-      "div.chips",
-      { role: "group", "aria-label": t("last-rolls") },
-      chips.map((one) => chip(one, roll)),
-    ),
-    button(t("photo"), () => choosePhoto(null, { fromCamera: page.state.camera.status === "off" }), { icon: "camera", disabled: page.busy }),
-    button(t("by-hand"), enterByHand, { icon: "pencil" }),
-  ]);
+  const { rolls, game } = page.state;
+  if (roll) showRoll($("stage"), roll);
+  else showLive($("stage"));
+  $("history").hidden = Boolean(game); // in a game, all this is in the menu
+  const chips = rolls.map(({ id, call, repeated }) => [id, call, repeated]);
+  paint($("history"), [chips, roll?.id, page.busy, Boolean(game)], () =>
+    game ? null : [lastRolls(), photoButton(), button(t("by-hand"), enterByHand, { icon: "pencil" })],
+  );
 }
 
-export function showRoll(stage, roll) {
-  const { status, demo } = page.state.camera;
-  if (!roll) return showLive(stage);
-  const closeUp = roll.status !== "incomplete" && wholePictureOf !== roll.id;
-  paint(stage, [roll, closeUp, status, demo, areaOf(roll)], () => [
-    picture(roll, marks(roll), {
-      alt: t("roll-photo", { number: roll.number }),
-      closeUp,
-      area: areaOf(roll),
-      onTable: !roll.keptBack && ((x, y) => addPiece(roll, { x, y })),
-    }),
-    h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, { number: roll.number })),
-    status === "live" && !demo && roll.photo && h("div.inset", {}, livePicture(), h("span", {}, t("live"))),
-    roll.photo && roll.pieces.length > 0 && roll.status !== "incomplete" && zoomButton(roll, closeUp),
-  ]);
-}
-
-export function showLive(stage, overlay = null) {
-  const { camera, phone, firstRun } = page.state;
-  const { status, pushed } = camera;
-  const blank = () => {
-    if (pushed === PHONE && phone)
-      return [h("img", { src: `/phone.svg?camera&${Date.now()}`, alt: t("qr") }), h("p", {}, t("scan-for-camera"))];
-    if (firstRun?.step === "camera" && status === "off") return stands();
-    return [h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art)), h("p", {}, t(`camera.${status}`))];
+export function photoButton(andThen = () => {}) {
+  const choose = () => {
+    andThen();
+    choosePhoto(null, { fromCamera: page.state.camera.status === "off" });
   };
-  paint(stage, ["live", status, pushed, phone, firstRun?.step === "camera", Boolean(overlay)], () =>
+  return button(t("photo"), choose, { icon: "camera", disabled: page.busy });
+}
+
+export function lastRolls(andThen = () => {}) {
+  /** @param {RollView} roll */
+  const chip = ({ id, number, call, repeated, unscored, skipped }) =>
+    h(
+      "button.chip",
+      {
+        type: "button",
+        class: skipped && "skipped",
+        "data-key": id,
+        "aria-pressed": id === page.state.onShow,
+        onclick: () => pickRoll(id).then(andThen),
+      },
+      h("small", {}, t("roll", { number }), unscored && ` · ${t(skipped ? "skipped" : "unscored")}`),
+      h("strong", {}, repeated ? t("void") : call === null ? "?" : callText(call)),
+    );
+  return h("div.chips", { role: "group", "aria-label": t("last-rolls") }, page.state.rolls.map(chip));
+}
+
+/** @type {(stage: HTMLElement, roll: RollView) => void} */
+export function showRoll(stage, roll) {
+  const { camera, game } = page.state;
+  const isWhole = roll.status === "incomplete";
+  const closeUp = !isWhole && wholePictureOf !== roll.id;
+  const onTable = roll.keptBack ? null : (/** @type {number} */ x, /** @type {number} */ y) => addPiece(roll, x, y);
+  paint(stage, [roll, closeUp, camera.status, camera.demo, playArea(), Boolean(game)], () => [
+    picture(
+      roll,
+      marks(roll, (at) => fixPiece(roll, at)),
+      { alt: t("roll-photo", roll), closeUp, around: roll.rings, area: areaOf(roll), onTable },
+    ),
+    h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, roll)),
+    camera.status === "live" &&
+      !camera.demo &&
+      roll.photo &&
+      h("div.inset", {}, livePicture(), areaBox(), h("span", {}, t("live"))),
+    roll.photo && !isWhole && !game && zoomButton(roll, closeUp),
+  ]);
+}
+
+/** @type {(stage: HTMLElement, overlay?: (() => HTMLElement) | null) => void} */
+export function showLive(stage, overlay = null) {
+  const { camera, setUp } = page.state;
+  const { status, pushed } = camera;
+  const isChoosing = setUp?.step === "camera";
+  const blank = () =>
+    pushed === PHONE
+      ? cameraCode()
+      : isChoosing && status === "off"
+        ? stands()
+        : [parade(), h("p", {}, t(`camera.${status}`))];
+  const box = () => (overlay ? overlay() : !setUp && areaBox(t("step.area")));
+  paint(stage, ["live", status, pushed, phoneInputs(), isChoosing, Boolean(overlay) || playArea()], () =>
     status === "live"
-      ? [h("div.viewer", {}, h("div.fitted", {}, livePicture(), overlay?.())), h("p.ribbon", {}, t("live"))]
+      ? [h("div.viewer", {}, h("div.fitted", {}, livePicture(), box())), h("p.ribbon", {}, t("live"))]
       : h("div.blank", {}, blank()),
   );
 }
 
-export function marks(roll) {
-  if (roll.question) {
-    const { piece, text } = roll.question;
-    const all = pieceMarks(roll);
-    const asked = all.find(({ x, y }) => x === piece.x && y === piece.y);
-    return [...all.filter((mark) => mark !== asked), { ...piece, name: text, lit: true, onclick: asked?.onclick }];
-  }
-  return pieceMarks(roll);
+function areaBox(name = "") {
+  const area = playArea();
+  const inset =
+    area && [area.top, 1 - area.right, 1 - area.bottom, area.left].map((share) => `${share * 100}%`).join(" ");
+  return inset && h("div.area", { style: { inset } }, name && h("b", {}, name));
 }
 
-function pieceMarks(roll) {
-  return roll.pieces.map((piece, index) => ({
+/**
+ * A ring and a tag for each piece. The tag says what it is worth, once that is known.
+ * @param {Marked} roll
+ * @param {((at: number) => unknown) | null} onTap
+ */
+export function marks({ pieces, counting, question }, onTap) {
+  const all = pieces.map((piece, at) => ({
     ...piece,
-    lit: roll.counting?.pieces.includes(index),
+    lit: counting?.pieces.includes(at),
     face: piece.label,
-    text: piece.label && (["whole", "half"].includes(piece.label) ? piece.worth : capital(piece.name)),
-    name: t("piece-button", { number: index + 1, name: piece.name ?? t("hidden") }),
-    onclick: () => fixPiece(roll, index),
+    text: piece.worth ?? (piece.name && capital(piece.name)),
+    name: t("piece-button", { number: at + 1, name: piece.name ?? t("hidden") }),
+    onclick: onTap && (() => onTap(at)),
   }));
+  if (!question) return all;
+  const asked = all.find(({ x, y }) => x === question.piece.x && y === question.piece.y);
+  return [
+    ...all.filter((mark) => mark !== asked),
+    { ...question.piece, name: question.text, lit: true, onclick: asked?.onclick },
+  ];
 }
 
+/** @type {(roll: RollView, closeUp: boolean) => HTMLElement} */
 function zoomButton(roll, closeUp) {
   const toggle = () => {
-    wholePictureOf = closeUp ? roll.id : null;
+    wholePictureOf = closeUp ? roll.id : "";
     page.render();
   };
-  return button(t(closeUp ? "whole-picture" : "close-up"), toggle, {
-    kind: "zoom",
-    icon: "zoom",
-    "data-key": "zoom",
-  });
-}
-
-function chip({ id, number, call, repeated, unscored, skipped }, shown) {
-  const value = repeated ? t("repeat") : call == null ? "?" : callText(call);
-  return h(
-    "button.chip",
-    {
-      type: "button",
-      class: skipped && "skipped",
-      "data-key": id,
-      "aria-pressed": id === shown.id,
-      onclick: () => pickRoll(id),
-    },
-    h("small", {}, t("roll", { number }), unscored && ` · ${t(skipped ? "skipped" : "unscored")}`),
-    h("strong", {}, value),
-  );
+  return button(t(closeUp ? "whole-picture" : "close-up"), toggle, { kind: "zoom", icon: "zoom", "data-key": "zoom" });
 }

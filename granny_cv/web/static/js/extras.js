@@ -1,11 +1,11 @@
 // The switches for all that is off by default: sounds, the show, buzzers and the replay.
-import { BUZZER_KEYS } from "./buzzers.js";
-import { openDialog } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
 import { canListen } from "./microphone.js";
 import { ownVoice } from "./own-voice.js";
+import { buzzerCode } from "./phones.js";
 import { isListening, switchListening } from "./recent-past.js";
 import { changeSettings, page, showRefusal, slowly } from "./server.js";
+import { openSettingsPage } from "./settings-page.js";
 import { t } from "./words.js";
 
 function toggle(name) {
@@ -19,12 +19,11 @@ export async function setReplay(on) {
   if (isRefused) showRefusal({ code: "microphone" });
 }
 
-export function openExtras() {
-  const inputs = () => [page.state.settings, page.state.phone, isListening(), page.busy];
-  openDialog("extras", () => h("div.columns", {}, show(), whoWasFirst()), { inputs });
+export function openExtras(back) {
+  openSettingsPage("extras", (draft) => h("div.columns", {}, show(() => openExtras(back)), whoWasFirst(draft)), { back });
 }
 
-const show = () =>
+const show = (back) =>
   h(
     "div",
     {},
@@ -35,17 +34,14 @@ const show = () =>
       h(
         "div.buttons",
         {},
-        canListen && button(t("own-voice"), ownVoice, { icon: "microphone" }),
+        canListen && button(t("own-voice"), () => ownVoice(back), { icon: "microphone" }),
         button(t("open-tv"), () => open("/tv", "tv"), { icon: "screen" }),
       ),
     ),
   );
 
-function whoWasFirst() {
-  const { settings, phone } = page.state;
-  const forPhones = phone
-    ? h("div.qr", {}, h("img", { src: `/phone.svg?buzzer&${page.state.version}`, alt: t("qr") }), h("p", {}, t("scan-for-buzzer")))
-    : h("small", {}, t("buzzer-phones"));
+function whoWasFirst({ buzzerKeys }) {
+  const { settings } = page.state;
   return h(
     "div",
     {},
@@ -53,7 +49,7 @@ function whoWasFirst() {
       t("who-was-first"),
       canListen && choice("checkbox", "replay", t("replay"), t("replay-hint"), isListening(), setReplay, page.busy),
       toggle("buzzers"),
-      settings.buzzers && [h("p", {}, t("buzzer-keys"), " ", h("strong", {}, BUZZER_KEYS.join(" "))), forPhones],
+      settings.buzzers && [h("p", {}, t("buzzer-keys"), " ", h("strong", {}, buzzerKeys)), buzzerCode()],
     ),
   );
 }

@@ -1,40 +1,35 @@
 // What each face is worth, as steppers. The file itself is a step further.
 import { quiet } from "./buttons.js";
-import { closeDialog, openDialog } from "./dialog.js";
-import { art, button, h } from "./dom.js";
+import { art, h } from "./dom.js";
 import { act, page } from "./server.js";
+import { done, openSettingsPage } from "./settings-page.js";
 import { stepper } from "./stepper.js";
 import { capital, t } from "./words.js";
 
-let unsaved = null; // house rules that were typed, and outlive a stray Escape
-
-export function houseRules() {
+export function houseRules(back) {
   const row = ({ label, name, halves }) =>
     h(
       "li",
       {},
       art(label),
       h("span.grow", {}, capital(name)),
-      stepper(capital(name), halves, (to) => act("face-value", { label, halves: to }), { least: -20, most: 20 }),
+      stepper(capital(name), halves, (by) => act("face-value", { label, by }), { least: -20, most: 20 }),
     );
-  const build = () => [
+  const build = ({ faces }) => [
     h("p", {}, t("values-hint")),
-    h("ul.rows", {}, page.state.values.map(row)),
-    quiet("rules-file", editFile, "pencil"),
+    h("ul.rows", {}, faces.map(row)),
+    quiet("rules-file", () => editFile(() => houseRules(back)), "pencil"),
   ];
-  openDialog("house-rules", build, { inputs: () => page.state.values });
+  openSettingsPage("house-rules", build, { back });
 }
 
-function editFile() {
-  openDialog("house-rules", () => {
-    const attributes = { rows: 10, spellcheck: "false", autocapitalize: "off", "aria-label": t("house-rules") };
-    const text = h("textarea", attributes, unsaved ?? (page.state.settings.houseRules || t("house-rules-example")));
-    text.oninput = () => (unsaved = text.value);
-    async function save() {
-      if (await act("house-rules", { text: text.value })) return;
-      unsaved = null;
-      closeDialog();
-    }
-    return [h("p", {}, t("house-rules-hint")), text, button(t("save"), save, { kind: "big" })];
+function editFile(back) {
+  const attributes = { rows: 10, spellcheck: "false", autocapitalize: "off", "aria-label": t("house-rules") };
+  const text = h("textarea", attributes, page.state.settings.houseRules || t("house-rules-example"));
+  const tryOut = async () => text.value !== text.defaultValue && act("house-rules", { text: text.value });
+  openSettingsPage("house-rules", () => [h("p", {}, t("house-rules-hint")), text], {
+    inputs: () => null,
+    back: async () => (await tryOut()) || back(),
+    onDone: async () => (await tryOut()) || done(),
   });
 }

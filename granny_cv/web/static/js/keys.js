@@ -1,65 +1,52 @@
-// The table by keyboard.
-import { BUZZER_KEYS, buzz } from "./buzzers.js";
-import { pressSpace } from "./call.js";
+// @ts-check
+// Keys go to the referee as they are pressed. It says what they mean.
+import { device, refereeTime } from "./clock.js";
 import { $ } from "./dom.js";
-import { answer } from "./question.js";
-import { act, page, toast } from "./server.js";
+import { act, page } from "./server.js";
 import { endCelebration } from "./show.js";
-import { t } from "./words.js";
 
-const BOUNCE = 400; // ms; a number that answers a question must not also name a player
-let lastNumber = -Infinity;
+const OLDEST = 5; // seconds; the server takes no press that is older
+/** @type {Promise<unknown>} */
+let sent = Promise.resolve();
 
-const isFree = ({ target, ctrlKey, metaKey, altKey }) =>
-  page.state && !$("dialog").open && !target.matches("input, select, summary") && !(ctrlKey || metaKey || altKey);
+/** @param {KeyboardEvent} event */
+function isFree({ target, ctrlKey, metaKey, altKey, code }) {
+  const isChosen = code === "Space" && target instanceof Element && target.matches("[type=radio]:checked");
+  const isTyping = target instanceof Element && target.matches("input, select, summary, textarea");
+  return (
+    page.state && !document.querySelector("dialog[open]") && (isChosen || !isTyping) && !(ctrlKey || metaKey || altKey)
+  );
+}
 
-export function listenToKeys(shownRoll) {
-  // At the table Space is always the big button, whatever was clicked last. Enter presses the others.
+/**
+ * A number key is known by its place, since some layouts need Shift for the digit.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ code, key }) {
+  const digit = code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
+  return digit ?? (key.length === 1 || key === "ArrowLeft" || key === "ArrowRight" ? key : null);
+}
+
+/** @type {(key: string, pressedAt: number) => void} */
+function sendInTurn(key, pressedAt) {
+  const time = refereeTime(pressedAt);
+  const clock = time && [time.at, time.slack];
+  const ago = () => Math.min(OLDEST, Math.max(0, performance.now() - pressedAt) / 1000);
+  sent = sent.then(() => act("key", { key, ago: ago(), device, clock }));
+}
+
+export function listenToKeys() {
+  // Space is always the big button, whatever was clicked last. Enter presses the others.
   // It is in set-up too, where the screen may be tipped out of sight.
   addEventListener("keydown", (event) => {
-    if (!isFree(event)) return;
-    if (event.code === "Space") event.preventDefault();
+    const key = keyOf(event);
+    if (!key || !isFree(event)) return;
+    event.preventDefault();
     if (event.repeat) return;
     endCelebration();
-    if (!page.state.firstRun) atTheTable(event, shownRoll());
-    else if (event.code === "Space") $("guide").querySelector("button.big")?.click();
+    const { setUp } = page.state;
+    if (setUp && key === " ") /** @type {HTMLElement | null} */ ($("guide").querySelector("button.big"))?.click();
+    else if (!setUp || setUp.step === "test") sendInTurn(key, event.timeStamp);
   });
   addEventListener("keyup", (event) => isFree(event) && event.code === "Space" && event.preventDefault());
-}
-
-function atTheTable(event, roll) {
-  const { game, settings } = page.state;
-  const letter = event.key.toUpperCase();
-  const digit = event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
-  if (event.code === "Space") pressSpace(roll);
-  else if (digit) number(Number(digit), event.timeStamp, roll);
-  else if (game && letter === "X") wrong(game, roll);
-  else if (game && settings.buzzers && BUZZER_KEYS.includes(letter)) buzz(BUZZER_KEYS.indexOf(letter), event);
-}
-
-function number(digit, time, roll) {
-  const { game } = page.state;
-  const isBounce = time - lastNumber < BOUNCE;
-  if (roll?.question || game?.players[digit - 1]) lastNumber = time;
-  if (isBounce) return;
-  if (roll?.question) return roll.question.answers[digit - 1] && answer(roll, roll.question.answers[digit - 1]);
-  if (!game || game.winners.length) return;
-  if (digit === 0) return roll?.round && act("nobody", { roll: roll.id });
-  if (game.players[digit - 1]) shouted(game, digit - 1, roll);
-}
-
-function shouted(game, player, roll) {
-  const { round, id, call } = roll ?? {};
-  const isForNext = round?.scored && roll.place === "gone";
-  if (round && !isForNext) {
-    if (round.mayShout.includes(player)) return act("shout", { roll: id, player, right: true, call, is_claim: true });
-  } else if ((player === game.keeper) === game.takeTurns || page.state.rolls.some((one) => one.unscored)) {
-    return act("ask", { player });
-  }
-  toast(t(game.takeTurns ? "not-your-turn" : "sits-out", game.players[player]));
-}
-
-function wrong(game, roll) {
-  const player = roll?.round?.last ?? (game.takeTurns ? roll?.round?.turn : null);
-  if (player != null) act("shout", { roll: roll.id, player, right: false, call: roll.call });
 }

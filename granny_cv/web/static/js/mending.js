@@ -1,3 +1,4 @@
+// @ts-check
 // The photo in which too few or too many pieces were found. A tap adds a ring, or takes one off.
 import { paint } from "./dom.js";
 import { picture } from "./picture.js";
@@ -5,13 +6,8 @@ import { act, slowly } from "./server.js";
 import { t } from "./words.js";
 
 /**
- * @typedef {{x: number, y: number, radius: number}} Ring
- * @typedef {{shot: {photo: string, width: number, height: number}, pieces: Ring[]}} Mending
- */
-
-/**
  * @param {HTMLElement} stage
- * @param {Mending} mending
+ * @param {import("./view.js").MendingView} mending
  * @param {(refusal: object | null) => void} report Told why a tap was refused, or null if it was taken.
  */
 export function showMending(stage, { shot, pieces }, report) {
@@ -24,6 +20,6 @@ export function showMending(stage, { shot, pieces }, report) {
     onclick: () => send("unmark-piece", piece.x, piece.y),
   }));
   paint(stage, [shot, pieces], () =>
-    picture(shot, rings, { alt: t("mending-photo"), onTable: (x, y) => send("mark-piece", x, y) }),
+    picture(shot, rings, { alt: t("mending-photo"), onTable: send.bind(null, "mark-piece") }),
   );
 }

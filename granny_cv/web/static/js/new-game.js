@@ -1,110 +1,168 @@
+// @ts-check
 import { closeUnlessRefused, openDialog } from "./dialog.js";
-import { button, choice, group, h } from "./dom.js";
+import { choice, group, h } from "./dom.js";
+import { mascotArt } from "./players.js";
 import { act, page } from "./server.js";
 import { t } from "./words.js";
 
+/** @import { Seat } from "./view.js" */
+
 const SEATS = 6;
 
-export const bringBack = () => act("undo", { steps: 0, revision: page.state.gameRevision });
+/** @param {Seat} seat */
+const isSpecial = (seat) => Boolean(seat.language || seat.spared || seat.head_start || seat.lead);
 
-const isSpecial = (seat) => seat.language || seat.spared || seat.head_start;
-
-/** A player's language and handicap. Its menus change `seat`. */
+/**
+ * A player's language and handicaps. Its controls change `seat`.
+ * @type {(name: string, seat: Seat) => HTMLElement}
+ */
 function seatRow(name, seat) {
-  const menu = (key, options, isChosen) =>
-    h(
-      "select",
-      { "aria-label": t(key, { name }), onchange: ({ target }) => Object.assign(seat, options[target.selectedIndex][1]) },
-      options.map(([text, values]) => h("option", { selected: isChosen(values) }, text)),
-    );
-  const languages = [[t("table-language"), null], ["English", "en"], ["Español", "es"]];
-  const handicaps = [
-    [t("no-handicap"), { spared: false, head_start: 0 }],
-    [t("no-penalty"), { spared: true, head_start: 0 }],
-    ...[2, 4, 6, 10].map((count) => [t("head-start", { count }), { spared: false, head_start: 2 * count }]),
-  ];
-  const matches = (values) => Object.entries(values).every(([key, value]) => seat[key] === value);
+  /** @type {(key: string, field: keyof Seat, options: Array<[string, string | number | null]>) => HTMLElement} */
+  function menu(key, field, options) {
+    const all = options.map(([text, value]) => h("option", { selected: seat[field] === value }, text));
+    const select = h("select", { "aria-label": t(key, { name }) }, all);
+    select.onchange = () => Object.assign(seat, { [field]: options[select.selectedIndex][1] });
+    return select;
+  }
+  /** @type {(key: string, amounts: number[], unit?: number) => Array<[string, number]>} */
+  const amounts = (key, counts, unit = 1) =>
+    counts.map((count) => [t(count ? key : `no-${key}`, { count }), count * unit]);
+  const spared = choice("checkbox", "spared", t("no-penalty"), null, seat.spared, (on) =>
+    Object.assign(seat, { spared: on }),
+  );
+  spared.control?.setAttribute("aria-label", `${name}: ${t("no-penalty")}`);
   return h(
     "li",
     {},
-    h("span.grow", {}, name),
-    menu("language-of", languages.map(([text, language]) => [text, { language }]), matches),
-    menu("handicap-of", handicaps, matches),
+    h("strong", {}, name),
+    menu("language-of", "language", [
+      [t("table-language"), null],
+      ["English", "en"],
+      ["Español", "es"],
+    ]),
+    menu("head-start-of", "head_start", amounts("head-start", [0, 2, 4, 6, 10], 2)),
+    menu("lead-of", "lead", amounts("lead", [0, 1, 2, 3, 5, 10])),
+    spared,
   );
 }
 
 export function newGame() {
-  const { game, endedGame, gameRevision: revision, players: remembered } = page.state;
+  openDialog("new-game", form, { about: () => page.state.gameRevision });
+}
+
+function form() {
+  const { game, gameRevision: revision, players: remembered, mascots } = page.state;
   const seats = new Map(Object.entries(remembered.known).map(([name, seat]) => [name.toLowerCase(), { ...seat }]));
-  const build = () => {
-    const names = Array.from({ length: SEATS }, (_, seat) =>
-      h("input", {
-        type: "text",
-        maxlength: 24,
-        autocomplete: "off",
-        autofocus: seat === 0,
-        list: "known-players",
-        value: game ? game.players[seat]?.name : remembered.last_game[seat],
-        placeholder: t("player", { number: seat + 1 }),
-        "aria-label": t("player", { number: seat + 1 }),
-      }),
-    );
-    const goal = h("input", {
-      type: "number",
-      min: 1,
-      max: 80,
-      required: true,
-      value: game ? game.goal / 2 : 12,
-    });
-    const players = () => names.map(({ value }) => value.trim()).filter(Boolean);
-    let takeTurns = game?.takeTurns ?? false;
-    let penalty = Boolean(game?.takeTurns && game.penalty);
-    const style = (turns) => () => {
-      takeTurns = turns;
-      update();
+  const pictures = [...mascots]; // by place
+  const names = Array.from({ length: SEATS }, (_, at) => {
+    const label = t("player", { number: at + 1 });
+    const value = game ? game.players[at]?.name : remembered.last_game[at];
+    const attributes = { type: "text", maxlength: 24, autocomplete: "off", list: "known-players", autofocus: at === 0 };
+    return h("input", { ...attributes, value, placeholder: label, "aria-label": label });
+  });
+  const pickers = names.map((_, at) =>
+    h("button", {
+      type: "button",
+      class: "picker",
+      "data-repeats": "yes",
+      "data-key": `picture-${at}`,
+      onclick: () => nextPicture(at),
+    }),
+  );
+  const goal = h("input", { type: "number", min: 1, max: 80, required: true, value: game ? game.goal / 2 : 12 });
+  const ways = { takeTurns: game?.takeTurns ?? false, penalty: Boolean(game?.takeTurns && game.penalty) };
+  /** @param {Partial<typeof ways>} change */
+  const choose = (change) => Object.assign(ways, change) && update();
+  const race = choice("radio", "style", t("race"), t("race-hint"), false, () => choose({ takeTurns: false }));
+  const turns = choice("radio", "style", t("turns"), t("turns-hint"), false, () => choose({ takeTurns: true }));
+  const penalty = choice("checkbox", "penalty", t("penalty"), null, ways.penalty, (on) => choose({ penalty: on }));
+  const ownWays = h("ul.rows.seats");
+  const details = h("details", {}, h("summary", {}, t("own-ways")), ownWays);
+  const players = () => names.map(({ value }) => value.trim()).filter(Boolean);
+  const inTurns = () => ways.takeTurns || players().length === 2;
+
+  /** @param {string} name */
+  function seatOf(name) {
+    const seat = seats.get(name.toLowerCase()) ?? {
+      language: null,
+      spared: false,
+      head_start: 0,
+      lead: 0,
+      mascot: null,
     };
-    const race = choice("radio", "style", t("race"), t("race-hint"), false, style(false));
-    const turns = choice("radio", "style", t("turns"), t("turns-hint"), false, style(true));
-    const penaltyChoice = choice("checkbox", "penalty", t("penalty"), null, penalty, (on) => (penalty = on));
-    const inTurns = () => takeTurns || players().length === 2;
+    seats.set(name.toLowerCase(), seat);
+    return seat;
+  }
 
-    const ownWays = h("ul.rows.seats");
-    const known = Object.keys(remembered.known).map((value) => h("option", { value }));
+  /** @type {(at: number, mascot: string) => void} */
+  function givePicture(at, mascot) {
+    pictures[pictures.indexOf(mascot)] = pictures[at];
+    pictures[at] = mascot;
+  }
 
-    function seatOf(name) {
-      if (!seats.has(name.toLowerCase())) seats.set(name.toLowerCase(), { language: null, spared: false, head_start: 0 });
-      return seats.get(name.toLowerCase());
-    }
-
-    function update() {
-      ownWays.replaceChildren(...players().map((name) => seatRow(name, seatOf(name))));
-      race.control.disabled = players().length === 2;
-      (inTurns() ? turns : race).control.checked = true;
-      penaltyChoice.hidden = !inTurns();
-      const different = new Set(players().map((name) => name.normalize().toLowerCase())).size;
-      names[0].setCustomValidity(
-        players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "",
-      );
-    }
-
-    function start(event) {
-      event.preventDefault();
-      const rules = { goal: Number(goal.value), take_turns: inTurns(), penalty: penalty || !inTurns() };
-      act("new-game", { players: players(), seats: players().map(seatOf), ...rules, revision }).then(closeUnlessRefused);
-    }
-
+  /** @param {number} at */
+  function nextPicture(at) {
+    givePicture(at, mascots[(mascots.indexOf(pictures[at]) + 1) % mascots.length]);
     update();
-    return h(
-      "form",
-      { onsubmit: start },
-      group(t("players"), h("p", {}, t("players-hint")), h("div.names", { oninput: update }, names)),
-      h("datalist", { id: "known-players" }, known),
-      h("details", { open: players().map(seatOf).some(isSpecial) }, h("summary", {}, t("own-ways")), ownWays),
-      group(t("style"), h("div.side-by-side", {}, race, turns), penaltyChoice),
-      h("label.field", {}, t("goal"), goal),
-      h("button.big", {}, t("start-game")),
-      !game && endedGame && button(t("bring-back"), bringBack, { kind: "quiet", icon: "undo" }),
+  }
+
+  /** @param {number} at */
+  function recall(at) {
+    const { mascot } = seatOf(names[at].value.trim());
+    if (mascot && pictures.includes(mascot)) givePicture(at, mascot);
+    update();
+  }
+
+  function update() {
+    for (const [at, picker] of pickers.entries()) {
+      picker.replaceChildren(mascotArt(pictures[at]));
+      picker.ariaLabel = t("picture-of", { number: at + 1, picture: t(`mascot.${pictures[at]}`) });
+    }
+    ownWays.replaceChildren(...players().map((name) => seatRow(name, seatOf(name))));
+    if (players().map(seatOf).some(isSpecial)) details.open = true; // a remembered handicap is never applied unseen
+    race.control?.toggleAttribute("disabled", players().length === 2);
+    Object.assign((inTurns() ? turns : race).control ?? {}, { checked: true });
+    penalty.hidden = !inTurns();
+    const different = new Set(players().map((name) => name.normalize().toLowerCase())).size;
+    names[0].setCustomValidity(
+      players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "",
     );
-  };
-  openDialog("new-game", build, { about: () => page.state.gameRevision });
+  }
+
+  /** @param {Event} event */
+  function start(event) {
+    event.preventDefault();
+    const chosen = names.flatMap(({ value }, at) =>
+      value.trim() ? { ...seatOf(value.trim()), mascot: pictures[at] } : [],
+    );
+    const rules = { goal: goal.valueAsNumber, take_turns: inTurns(), penalty: ways.penalty || !inTurns() };
+    act("new-game", { players: players(), seats: chosen, ...rules, revision }).then(closeUnlessRefused);
+  }
+
+  for (const [at, input] of names.entries()) {
+    input.oninput = () => recall(at);
+    recall(at);
+  }
+  return h(
+    "form",
+    { onsubmit: start },
+    group(
+      t("players"),
+      h("p", {}, t("players-hint")),
+      h(
+        "div.names",
+        {},
+        names.map((input, at) => h("div", {}, pickers[at], input)),
+      ),
+    ),
+    h(
+      "datalist",
+      { id: "known-players" },
+      Object.keys(remembered.known).map((value) => h("option", { value })),
+    ),
+    details,
+    group(t("style"), h("div.side-by-side", {}, race, turns), penalty),
+    h("label.field", {}, t("goal"), goal),
+    h("button.big", {}, t("start-game")),
+  );
 }

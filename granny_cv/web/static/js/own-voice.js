@@ -1,9 +1,10 @@
 // Recording the calls in the family's own voice.
 import { quiet } from "./buttons.js";
-import { openDialog, refreshDialog } from "./dialog.js";
+import { refreshDialog } from "./dialog.js";
 import { $, button, h } from "./dom.js";
 import { asWav, joined, listen, peak } from "./microphone.js";
 import { page, pause, send, showRefusal } from "./server.js";
+import { openSettingsPage } from "./settings-page.js";
 import { audio } from "./sounds.js";
 import { t } from "./words.js";
 
@@ -11,7 +12,7 @@ const LONGEST = 5000; // ms
 let recording = null; // the call
 let isEnding = false;
 
-export function ownVoice() {
+export function ownVoice(back) {
   const row = ({ call, text, recorded }) =>
     h(
       "li",
@@ -23,8 +24,8 @@ export function ownVoice() {
         ? button(t("stop-recording"), () => (isEnding = true), { kind: "danger", icon: "microphone", "data-key": call })
         : button(t("record"), () => record(call), { icon: "microphone", "data-key": call, disabled: Boolean(recording) }),
     );
-  const build = () => [h("p", {}, t("own-voice-hint")), h("ul.rows", {}, page.state.calls.map(row))];
-  openDialog("own-voice", build, { inputs: () => [page.state.calls, recording] });
+  const build = ({ calls }) => [h("p", {}, t("own-voice-hint")), h("ul.rows", {}, calls.map(row))];
+  openSettingsPage("own-voice", build, { back, inputs: () => [page.state.draft?.calls, recording] });
 }
 
 async function record(call) {

@@ -1,4 +1,5 @@
 // A still picture with a ring and a label on each piece, fitted to its frame.
+import { amountArt } from "./apples.js";
 import { art, h } from "./dom.js";
 
 const MOST_ZOOM = 3;
@@ -18,7 +19,8 @@ let shown = null;
  * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, lit, onclick}.
  * With no photo, the faces are drawn on a cloth.
  */
-export function picture(shot, marks, { alt, closeUp = false, onTable = null, area = null }) {
+export function picture(shot, marks, options) {
+  const { alt, closeUp, around: rings = marks, onTable, area } = options;
   const buttons = marks.map((mark, index) => {
     const attributes = { type: "button", "aria-label": mark.name, "data-key": `piece-${index}` };
     // Rings overlap, so a tap on one belongs to the nearest middle. A label or a key leaves no doubt.
@@ -28,7 +30,7 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null, are
       "button.mark",
       { ...attributes, class: mark.lit ? "lit" : mark.trouble && "trouble", onclick, disabled: !mark.onclick },
       !shot.photo && mark.face && art(mark.face),
-      mark.text && h("span.tag", {}, shot.photo && mark.face && art(mark.face), mark.text),
+      mark.text && h("span.tag", {}, shot.photo && mark.face && amountArt(mark.face), mark.text),
     );
   });
   const ground = shot.photo ? photo(shot.photo, alt) : h("div.cloth");
@@ -41,7 +43,7 @@ export function picture(shot, marks, { alt, closeUp = false, onTable = null, are
   const resized = new ResizeObserver(() => {
     if (!frame.isConnected) resized.disconnect();
     else if (frame.clientWidth) {
-      arrange(frame, ground, buttons, shot, marks, closeUp && marks.length > 0);
+      arrange(frame, ground, buttons, shot, marks, closeUp && rings.length > 0 && rings);
       if (area) place(outline, partOf(ground, area));
     }
   });
@@ -79,8 +81,8 @@ function arrange(frame, ground, buttons, shot, marks, closeUp) {
   let [middleX, middleY] = [shot.width / 2, shot.height / 2];
   if (closeUp) {
     const span = (axis) => [
-      Math.min(...marks.map((mark) => mark[axis] - mark.radius)),
-      Math.max(...marks.map((mark) => mark[axis] + mark.radius)),
+      Math.min(...closeUp.map((mark) => mark[axis] - mark.radius)),
+      Math.max(...closeUp.map((mark) => mark[axis] + mark.radius)),
     ];
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
     const room = Math.min((width * 0.8) / (right - left), (height * 0.72) / (bottom - top));

@@ -7,21 +7,21 @@ import { figures, t } from "./words.js";
 
 export function setPiles() {
   const build = () => {
-    const { game, gameRevision: revision } = page.state;
+    const { game } = page.state;
     const row = (drawing, name, held, player) =>
       h(
         "li",
         {},
         art(drawing),
         h("span.grow", {}, name),
-        stepper(name, held, (halves) => act("recount", { player, halves, revision }), { least: 0, most: held + game.orchard }),
+        stepper(name, held, (halves) => act("recount", { player, halves }), { least: 0, most: held + game.orchard }),
       );
     return [
       h("p", {}, t("piles-hint")),
       h(
         "ul.rows",
         {},
-        game.players.map(({ name, apples }, seat) => row("whole", name, apples, seat)),
+        game.players.map(({ name, apples, mascot }, seat) => row(mascot, name, apples, seat)),
         row("basket", t("basket"), game.basket, null),
         h("li", {}, art("tree"), h("span.grow", {}, t("orchard")), h("div.stepper", {}, h("output", {}, figures(game.orchard)))),
       ),

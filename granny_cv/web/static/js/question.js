@@ -4,7 +4,7 @@ import { art, h } from "./dom.js";
 import { act } from "./server.js";
 import { capital, t } from "./words.js";
 
-export const answer = (roll, { label }) => act("answer", { ...version(roll), label });
+const answer = (roll, { label }) => act("answer", { ...version(roll), label });
 
 export function question(roll) {
   const { piece, text, guesses, answers } = roll.question;

@@ -1,28 +1,40 @@
-import { closeUnlessRefused, openDialog } from "./dialog.js";
+// @ts-check
+import { closeUnlessRefused } from "./dialog.js";
 import { button, choice, group, h } from "./dom.js";
 import { openExtras } from "./extras.js";
 import { houseRules } from "./house-rules.js";
+import { myPieces } from "./my-pieces.js";
+import { phoneSettings } from "./phones.js";
 import { act, changeSettings, page } from "./server.js";
+import { openSettingsPage } from "./settings-page.js";
 import { t } from "./words.js";
+
+/** @import { DraftView } from "./view.js" */
 
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
 
-export function openSettings() {
-  const inputs = () => [page.state.settings, page.state.phone, page.state.voice, page.state.camera.name];
-  openDialog(
-    "settings",
-    () => h("div.columns", {}, h("div", {}, mode(), rules(), extras()), h("div", {}, voice(), table(), phone())),
-    { inputs },
+export async function openSettings() {
+  if (!(await act("open-settings"))) showSettings();
+}
+
+function showSettings() {
+  openSettingsPage("settings", (draft) =>
+    h(
+      "div.columns",
+      {},
+      h("div", {}, mode(), rules(), extras()),
+      h("div", {}, voice(), table(), evening(draft), phoneSettings()),
+    ),
   );
 }
 
 function mode() {
   const { mode, delay } = page.state.settings;
+  /** @param {string} name */
   const option = (name) =>
     choice("radio", "mode", t(`mode.${name}`), t(`mode.${name}-hint`), mode === name, () =>
       changeSettings({ mode: name }),
     );
-  const onchange = ({ target }) => target.reportValidity() && changeSettings({ delay: Number(target.value) });
   const seconds = h("input", {
     type: "number",
     min: 0,
@@ -31,8 +43,8 @@ function mode() {
     required: true,
     value: delay,
     "data-key": "delay",
-    onchange,
   });
+  seconds.onchange = () => seconds.reportValidity() && changeSettings({ delay: seconds.valueAsNumber });
   return group(
     t("mode"),
     option("referee"),
@@ -43,24 +55,28 @@ function mode() {
 
 function rules() {
   const { rules, houseAdvanced } = page.state.settings;
-  const option = (name) => {
+  /** @param {string} name */
+  function option(name) {
     const fixed = houseAdvanced.includes(name);
+    /** @param {boolean} on */
     const toggle = (on) =>
       changeSettings({ rules: [...rules.filter((other) => other !== name), ...(on ? [name] : [])] });
     const hint = fixed ? t("set-by-house") : t(`rule.${name}-hint`);
     return choice("checkbox", name, t(`rule.${name}`), hint, fixed || rules.includes(name), toggle, fixed);
-  };
-  return group(
-    t("advanced-rules"),
-    ADVANCED_RULES.map(option),
-    button(t("house-rules"), houseRules, { icon: "pencil" }),
-  );
+  }
+  const house = button(t("house-rules"), () => houseRules(showSettings), { icon: "pencil" });
+  return group(t("advanced-rules"), ADVANCED_RULES.map(option), house);
 }
 
-const extras = () => group(t("extras"), button(t("extras-button"), openExtras, { icon: "play" }));
+const extras = () =>
+  group(
+    t("extras"),
+    button(t("extras-button"), () => openExtras(showSettings), { icon: "play" }),
+  );
 
 function voice() {
   const { settings, voice } = page.state;
+  /** @type {(language: string | null, name: string) => HTMLElement} */
   const option = (language, name) =>
     choice("radio", "language", name, null, settings.language === language, () => changeSettings({ language }));
   return group(
@@ -72,7 +88,8 @@ function voice() {
 }
 
 function table() {
-  const open = (step) => () => act("set-up", { step }).then(closeUnlessRefused);
+  /** @param {string} screen */
+  const open = (screen) => () => act("set-up", { screen }).then(closeUnlessRefused);
   return group(
     t("camera-and-pieces"),
     h(
@@ -80,30 +97,13 @@ function table() {
       {},
       button(t("step.camera"), open("camera"), { icon: "camera" }),
       button(t("step.area"), open("area"), { icon: "zoom", disabled: !page.state.camera.name }),
-      button(t("teach-again"), open("faces"), { icon: "repeat" }),
+      button(t("my-pieces"), () => myPieces(showSettings), { icon: "book" }),
+      button(t("teach-again"), open("pieces"), { icon: "repeat" }),
     ),
   );
 }
 
-function phone() {
-  const { phone } = page.state;
-  const toggle = (on) =>
-    act("home-network", { on }).then((refusal) => refusal && (switcher.control.checked = !on));
-  const switcher = choice("checkbox", "phone", t("phone-on"), t("phone-hint"), Boolean(phone), toggle);
-  return group(
-    t("phone"),
-    switcher,
-    phone &&
-      h(
-        "div.qr",
-        {},
-        h("img", {
-          src: `/phone.svg?${page.state.version}`,
-          alt: t("qr"),
-          onload: ({ target }) => target.scrollIntoView({ block: "nearest" }),
-        }),
-        h("p", {}, t("qr-hint"), h("code", {}, phone)),
-      ),
-    page.state.onPhone && h("a", { href: "/camera" }, t("use-this-phone")),
-  );
+/** @param {DraftView} draft */
+function evening({ evening }) {
+  return Object.values(evening).some(Boolean) && group(t("this-evening"), h("p", {}, t("evening-tally", evening)));
 }

@@ -17,17 +17,18 @@ export function isNewCall() {
 }
 
 export function perform({ chime, sounds, celebrations }) {
-  const { spoken, game } = page.state;
+  const { spoken } = page.state;
   playSounds(spoken.cues.filter((cue) => (cue === "ready" ? chime : sounds)));
   endCelebration();
-  if (celebrations && spoken.cues.includes("win")) celebrate("crown", game.ending);
+  if (spoken.cues.includes("win")) celebrate();
   else if (celebrations && spoken.cues.includes("granny-apples")) celebrate("granny", t("granny-apples"));
 }
 
 function celebrate(drawing, words) {
   const apple = (_, at) =>
-    h("span", { style: { left: `${(at * 37) % 97}%`, animationDelay: `${-((at * 0.61) % 2.4)}s` } }, art(at % 3 ? "whole" : "half"));
-  $("celebration").replaceChildren(h("div.rain", {}, Array.from({ length: 22 }, apple)), art(drawing), h("p", {}, words));
+    h("span", { style: { left: `${(at * 37) % 97}%`, animationDelay: `${-((at * 0.61) % 2.4)}s` } }, art(at % 3 ? "whole" : "half-apple"));
+  $("celebration").replaceChildren(h("div.rain", {}, Array.from({ length: 22 }, apple)), ...(words ? [art(drawing), h("p", {}, words)] : []));
+  $("celebration").classList.toggle("clear", !words);
   $("celebration").hidden = false;
   $("celebration").onclick = endCelebration;
   timer = setTimeout(endCelebration, CELEBRATION);

@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 import { figures, t } from "./words.js";
 
-/** An amount of apples, with buttons that change it by a half. */
+/** An amount of apples, with buttons that change it by a half. `onchange` is told the step. */
 export function stepper(name, halves, onchange, { least = -Infinity, most = Infinity } = {}) {
   const step = (key, sign, by) =>
     h(
@@ -12,7 +12,7 @@ export function stepper(name, halves, onchange, { least = -Infinity, most = Infi
         "data-repeats": "yes",
         "aria-label": t(key, { name }),
         disabled: halves + by < least || halves + by > most,
-        onclick: () => onchange(halves + by),
+        onclick: () => onchange(by),
       },
       sign,
     );

@@ -1,21 +1,47 @@
-// A revealed total, and the line that is being counted aloud.
+// @ts-check
+// A revealed total as a number and as apples, or the line that is being counted aloud.
+import { appleRow, playLine } from "./apples.js";
 import { art, h } from "./dom.js";
-import { isOld } from "./evidence.js";
 import { callText, figures, t } from "./words.js";
 
-export function total(roll) {
-  const { counting } = roll;
-  const allUp = roll.call === "granny-apples" && !counting;
-  const [, wholes, half] = (counting ? figures(counting.running) : callText(roll.call)).match(/(.*?)(½?)$/);
-  const number = h("span", {}, wholes, half && h("span", { class: /\d/.test(wholes) && "fraction" }, half));
-  const kind = counting ? "so-far" : allUp && "words";
+/**
+ * @import { RollView } from "./view.js"
+ * @typedef {Pick<RollView, "call" | "counting" | "row" | "basket" | "message">} Sum
+ */
+
+let played = "";
+
+/** @param {Sum} sum */
+export function total({ call, counting, row, basket, message }) {
+  const allUp = call === "granny-apples" && !counting;
+  const text = counting ? figures(counting.running) : callText(call);
+  const wholes = text.replace("½", "");
+  const half = text !== wholes && h("span", { class: /\d/.test(wholes) && "fraction" }, "½");
+  const attributes = { class: counting ? "so-far" : allUp && "words", "aria-label": counting ? null : message };
   return h(
     "div.result",
     {},
-    isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, { number: roll.number })),
-    h("h2.total", { class: kind, "aria-label": counting ? null : roll.message }, number, !allUp && art("whole")),
-    roll.basket > 0 && !counting && h("p.for-basket", {}, art("basket"), t("for-basket", { count: roll.basket })),
+    h("h2.total", attributes, wholes, half),
+    !allUp && appleRow(counting ? counting.row : row),
+    counting && h("p.counting", {}, counting.text),
+    basket > 0 && !counting && h("p.for-basket", {}, art("basket"), t("for-basket", { count: basket })),
   );
 }
 
-export const countingLine = ({ counting }) => counting && h("p.counting", {}, counting.text);
+/**
+ * Moves the apples of a line that is new. Call it after the total and the picture have been drawn.
+ * @param {Pick<Sum, "counting"> | null} sum
+ */
+export function moveApples(sum) {
+  const line = sum?.counting;
+  const [before, now] = [played, JSON.stringify(line ?? null)];
+  played = now;
+  if (!line || before === now) return;
+  // The rings are placed once the picture has been measured, which is in the next frame.
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      const row = document.querySelector(".result .apple-row");
+      if (row && played === now) playLine(line, row, [...document.querySelectorAll(".stage .mark")]);
+    }),
+  );
+}

@@ -2,31 +2,40 @@
 import { stayAwake } from "./awake.js";
 import { buzzOrder } from "./buzzers.js";
 import { $, art, button, h, paint } from "./dom.js";
-import { isOld, marks } from "./evidence.js";
+import { recap } from "./ending.js";
+import { isOld, marks, parade } from "./evidence.js";
+import { workings } from "./game.js";
 import { picture } from "./picture.js";
-import { follow, page } from "./server.js";
+import { mascotArt, playerName } from "./players.js";
+import { follow, page, rollOnShow } from "./server.js";
 import { isNewCall, perform } from "./show.js";
 import { audio } from "./sounds.js";
-import { countingLine, total } from "./total.js";
+import { moveApples, total } from "./total.js";
 import { figures, loadWords, t } from "./words.js";
 
+// A Mac lists these among its voices, some of them first.
+const JOKE_VOICES =
+  /^(Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Good News|Jester|Organ|Superstar|Trinoids|Whisper|Wobble|Zarvox|Eddy|Flo|Fred|Grandma|Grandpa|Junior|Kathy|Ralph|Reed|Rocko|Sandy|Shelley)\b/;
 let hasSound = false;
 let stopSpeaking = () => {};
 
 page.render = () => {
   if (!page.state) return;
-  const { language, rolls, game, settings, firstRun } = page.state;
+  const { language, game, settings, setUp } = page.state;
   document.documentElement.lang = language;
-  const shown = firstRun ? null : (rolls.find(({ id }) => id === page.picked) ?? rolls[0]);
-  const roll = shown && page.link !== "ok" ? { ...shown, place: "earlier" } : shown;
+  const roll = setUp ? null : rollOnShow();
+  const over = game?.spacePlaysAgain && game;
   paint($("top"), hasSound, () => [
     h("h1", {}, art("whole"), t("title")),
     button(t("sound-here"), switchSound, { icon: "sound", "aria-pressed": hasSound }),
   ]);
   paint($("warnings"), page.link, () => page.link !== "ok" && h("p.note", {}, t(`error.${page.link}`)));
   paint($("stage"), roll, () => evidence(roll));
-  $("call").classList.toggle("old", Boolean(roll && isOld(roll)));
-  paint($("call"), [roll, settings.buzzers], () => [call(roll), buzzOrder(roll)]);
+  $("call").classList.toggle("old", Boolean(roll && isOld(roll) && !over));
+  paint($("call"), [roll, settings.buzzers, game], () =>
+    over ? recap(game) : [call(roll), buzzOrder(roll), roll?.round?.scored && !roll.counting && workings(game)],
+  );
+  moveApples(roll);
   paint($("scores"), game, () => game && scores(game));
   if (!isNewCall()) return;
   perform({ chime: hasSound && settings.chime, sounds: hasSound, celebrations: true });
@@ -34,30 +43,27 @@ page.render = () => {
 };
 
 function evidence(roll) {
-  if (!roll) return h("div.blank", {}, h("div.parade", {}, ["worm", "bird", "pie", "granny"].map(art)));
-  const still = marks(roll).map((mark) => ({ ...mark, onclick: null }));
+  if (!roll) return h("div.blank", {}, parade());
   return [
-    picture(roll, still, { alt: t("roll-photo", roll), closeUp: true }),
+    picture(roll, marks(roll, null), { alt: t("roll-photo", roll), closeUp: true, around: roll.rings }),
     h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, roll)),
   ];
 }
 
 function call(roll) {
-  if (roll?.call != null) return [total(roll), countingLine(roll)];
-  const words = !roll ? t("roll-now") : roll.repeated ? t("repeat") : roll.keptBack ? t(isOld(roll) ? "kept" : "ready") : null;
+  if (roll?.call != null) return [isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, roll)), total(roll)];
+  const words = !roll ? t("roll-now") : roll.repeated ? t("voided") : roll.keptBack ? t(isOld(roll) ? "kept" : "ready") : null;
   return h("div.saying", {}, art("granny"), h("h2", { class: !words && "message" }, words ?? roll.message));
 }
 
 function scores({ players, keeper, winners, basket, goal }) {
   const card = (drawing, name, amount, kind) =>
-    h("li.card", { class: kind }, h("h3", {}, name), h("p.apples", {}, art(drawing), h("strong", {}, amount)));
+    h("li.card", { class: kind }, playerName({ name }), h("p.apples", {}, drawing, h("strong", {}, amount)));
   return [
-    players.map(({ name, apples }, seat) =>
-      winners.includes(seat)
-        ? card("crown", name, figures(apples), "winner")
-        : card("whole", name, figures(apples), seat === keeper && !winners.length && "keeper"),
+    players.map(({ name, apples, mascot }, seat) =>
+      card(mascotArt(mascot), name, figures(apples), winners.length ? winners.includes(seat) && "winner" : seat === keeper && "keeper"),
     ),
-    card("basket", t("basket"), t("of", { count: figures(basket), goal: figures(goal) })),
+    card(art("basket"), t("basket"), t("of", { count: figures(basket), goal: figures(goal) })),
   ];
 }
 
@@ -80,7 +86,8 @@ async function speak({ parts, language }) {
     speechSynthesis.cancel();
   };
   // Any other voice would send the words to the browser's maker.
-  const voice = speechSynthesis.getVoices().find((one) => one.localService && one.lang.startsWith(language));
+  const local = speechSynthesis.getVoices().filter((one) => one.localService && one.lang.startsWith(language));
+  const voice = local.find((one) => one.default) ?? local.find((one) => !JOKE_VOICES.test(one.name));
   for (const { text, call } of parts) {
     if (isStopped || !(call || voice)) continue;
     await new Promise((done) => {

@@ -1,9 +1,10 @@
-"""Follow a table through a video, and give each roll once, when it has come to rest."""
+"""Follow a table through a video, and tell of each time that pieces come to rest. It only observes."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -12,12 +13,12 @@ from granny_cv.capture.motion import changes, stirred
 from granny_cv.reading import UNCLEAR, Area, Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import CameraFollower, Motion
+from granny_cv.tracking.handling import Between, Handling
 from granny_cv.tracking.layouts import carried, most_there, named
 from granny_cv.tracking.memory import Recollection, TableMemory
-from granny_cv.tracking.news import Kind, Told
+from granny_cv.tracking.repeats import Repeats
 from granny_cv.tracking.rest import FOR_TOTAL, Rest
 from granny_cv.tracking.thrown import read_throw
-from granny_cv.tracking.throws import Throw
 from granny_cv.vision.quality import all_blurred, out_of_focus
 from granny_cv.vision.reader import Findings, Reader
 from granny_cv.vision.things import Inspection
@@ -29,17 +30,19 @@ _BETWEEN_BLUR_CHECKS = 1.0
 _FRAMES_AVERAGED = 4
 _THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
 
+# Of the last sighting's pieces: in place, or covered for a moment. Once they have gone: cleared, then bare if
+# that lasts, and landing while others are in view that have yet to rest.
+TableState = Literal["in-place", "covered", "cleared", "bare", "landing"]
+
 
 @dataclass(frozen=True, eq=False)
-class Settled:
-    """`kind` is "roll" for a new roll, "reroll" when a roll with no total has been put right,
-    and "nudge" when one that had a total was disturbed and now reads otherwise."""
+class Sighting:
+    """Most of a set, at rest. The same pieces are sighted again after every stir."""
 
     reading: Reading
     image: np.ndarray
     time: float
-    kind: Kind
-    throw: Throw | None = None
+    between: Between  # since the sighting before
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +53,11 @@ class _Look:
     thumbnail: np.ndarray
 
 
-class Watcher:
+class Tracker:
     """`reader` may be replaced."""
 
     def __init__(self, reader: Reader, area: Area | None = None) -> None:
         self.reader, self.area = reader, area
-        self.no_news: Settled | None = None  # the latest rest that added nothing to the roll as it was told
         self.blurred = False  # the whole picture, while no roll is on the table
         self._blur_checked = -math.inf
         self._memory = TableMemory()
@@ -65,22 +67,21 @@ class Watcher:
         self._still_frames: list[np.ndarray] = []
         self._thorough_looks = 0
         self._rest: Rest | None = None
-        self._told: Told | None = None
+        self._handling: Handling | None = None  # of the pieces of the last sighting
+        self._repeats = Repeats()
         self._latest: _Look | None = None  # None once the picture has changed
         self._clearest: _Look | None = None  # the latest in this rest at which every piece was named
         self._to_remember: tuple[_Look, np.ndarray] | None = None  # with the camera's movement since
         self._calms: list[np.ndarray] = []  # thumbnails of the last few views, unless the camera has moved
 
     @property
-    def current(self) -> bool:
-        """True while the last Settled still lies on the table."""
-        return self._told is not None and self._told.on_table
-
-    @property
-    def bare(self) -> bool:
-        """True once the table has lain for a while with no roll on it."""
-        rest = self._rest
-        return bool(rest and rest.over and rest.readings and not most_there(rest.readings[-1]))
+    def table(self) -> TableState:
+        rest, presence = self._rest, self._handling.presence if self._handling else "gone"
+        if presence != "gone":
+            return presence
+        if not rest or most_there(rest.readings[-1] if rest.readings else rest.first):
+            return "landing"
+        return "bare" if rest.over else "cleared"
 
     @property
     def shaky(self) -> bool:
@@ -103,31 +104,34 @@ class Watcher:
 
     def lose_sight(self) -> None:
         """Anything may have happened since the last frame, so whatever lies there next is told afresh."""
-        self._told = self._rest = self._latest = self._clearest = None
+        self._handling = self._rest = self._latest = self._clearest = None
 
-    def feed(self, image: np.ndarray, time: float) -> Settled | None:
-        """Call it with every frame, and the frame's time in seconds."""
+    def feed(self, image: np.ndarray, time: float, at_once: bool = False) -> Sighting | None:
+        """Call it with every frame, and the frame's time in seconds. It skips some, unless `at_once`."""
         if time < self._checked:
-            self._checked, self._rest, self._latest = -math.inf, None, None
-        idle = self._rest is not None and self._rest.over
-        if time - self._checked < (_BETWEEN_LOOKS_ONCE_TOLD if idle and self.current else _BETWEEN_LOOKS):
+            self._checked, self._rest, self._latest, self._repeats = -math.inf, None, None, Repeats()
+        idle, lying = not self.settling, self._lying
+        pause = 0 if at_once else _BETWEEN_LOOKS_ONCE_TOLD if idle and lying else _BETWEEN_LOOKS
+        if self._repeats.is_stalled(image, time) or time - self._checked < pause:
             return None
         self._checked = time
-        self._check_for_blur(image, time)
+        if abs(time - self._blur_checked) >= _BETWEEN_BLUR_CHECKS:
+            self._blur_checked, self.blurred = time, not lying and all_blurred(image)
         camera = self._camera = self._camera or CameraFollower(image)
         motion = camera.follow(image)
+        self._repeats.looked(time, motion.still and self._rest is not None)
         self._take_in(motion, image)
         if not motion.sweeping or (idle and motion.homography is not None):
             self._steady_at = time
-        if idle and (self._latest or self._leaves_the_roll_alone(motion)) and self._in_place():
-            if self._told and self._told.on_table:
-                self._told.seen_in_place = time
+        if idle and self.table != "covered" and (self._latest or self._leaves_the_roll_alone(motion)):
+            if lying:
+                lying.seen_in_place = time
             return None
         return self._look(camera, motion, time)
 
-    def _check_for_blur(self, image: np.ndarray, time: float) -> None:
-        if abs(time - self._blur_checked) >= _BETWEEN_BLUR_CHECKS:
-            self._blur_checked, self.blurred = time, not self.current and all_blurred(image)
+    @property
+    def _lying(self) -> Handling | None:
+        return self._handling if self._handling and self._handling.presence != "gone" else None
 
     def _take_in(self, motion: Motion, image: np.ndarray) -> None:
         if motion.homography is not None:
@@ -142,24 +146,19 @@ class Watcher:
         self._memory.carry(homography)
         self._calms = []
         if self._rest:
-            self._rest.first = carried(self._rest.first, homography, image)
-        if self._told:
-            self._told.reading = carried(self._told.reading, homography, image)
+            self._rest.first = carried(self._rest.first, homography, image.shape[1], image.shape[0])
+        if self._handling:
+            self._handling.carry(homography, image)
         if self._to_remember:
             self._to_remember = self._to_remember[0], homography @ self._to_remember[1]
 
     def _leaves_the_roll_alone(self, motion: Motion) -> bool:
         """No new roll can come without disturbing the old one, so other movement is left to end first."""
-        if motion.still or not (self._told and self._told.on_table and named(self._told.reading)):
+        if motion.still or not (self._lying and named(roll := self._lying.reading)):
             return False
-        told = self._told.reading
-        return not stirred(motion.changed, told.pieces, max(told.width, told.height))
+        return not stirred(motion.changed, roll.pieces, max(roll.width, roll.height))
 
-    def _in_place(self) -> bool:
-        """False while a covered roll may yet be given up for gone."""
-        return not (self._told and self._told.on_table and self._told.covered)
-
-    def _look(self, camera: CameraFollower, motion: Motion, time: float) -> Settled | None:
+    def _look(self, camera: CameraFollower, motion: Motion, time: float) -> Sighting | None:
         rest, look = self._rest, self._latest
         if look is None or rest is None:
             look = self._read(camera, self._still_frames[-1], hurried=True, realign=False)
@@ -183,7 +182,7 @@ class Watcher:
         doubtful = most_there(look.found.reading) and not look.found.beyond_doubt
         return doubtful and self._thorough_looks < _THOROUGH_LOOKS
 
-    def _begin_rest(self, look: _Look, motion: Motion, time: float) -> Settled | None:
+    def _begin_rest(self, look: _Look, motion: Motion, time: float) -> Sighting | None:
         ended, clearest, reading = self._rest, self._clearest, look.found.reading
         self._remember()
         self._rest, self._clearest, self._latest = Rest(reading, time), None, look
@@ -196,14 +195,12 @@ class Watcher:
         )
         if look.found.beyond_doubt:
             self._rest.readings.append(reading)
-        if self._told:
-            self._told.follow(reading, look.thumbnail, time)
+        self._follow(look, motion, time)
         return told
 
-    def _go_on_resting(self, rest: Rest, look: _Look, motion: Motion, time: float) -> Settled | None:
+    def _go_on_resting(self, rest: Rest, look: _Look, motion: Motion, time: float) -> Sighting | None:
         reading, self._latest = look.found.reading, look
-        if self._told:
-            self._told.follow(reading, look.thumbnail, time)
+        self._follow(look, motion, time)
         if motion.still or time - rest.since >= FOR_TOTAL:
             self._to_remember = look, np.eye(3)
         if named(reading):
@@ -224,16 +221,14 @@ class Watcher:
             if hands.resting_at(foreground, reading):
                 rest.hidden_at = time
 
-    def _tell(self, look: _Look, time: float) -> Settled | None:
-        reading, told = look.found.reading, self._told
-        kind = told.news(reading) if told else "roll"
-        if told and not kind:
-            self.no_news = Settled(reading, look.picture.image, time, "nudge", told.throw)
-            if not named(reading):
-                return None
-        throw = Throw.of(reading, told.throw.id if told and kind != "roll" else None)
-        self._told = Told(reading, throw, look.thumbnail, time)
-        return Settled(reading, look.picture.image, time, kind, throw) if kind else None
+    def _tell(self, look: _Look, time: float) -> Sighting:
+        reading, between = look.found.reading, self._handling.between if self._handling else Between()
+        self._handling = Handling(reading, look.thumbnail, time)
+        return Sighting(reading, look.picture.image, time, between)
+
+    def _follow(self, look: _Look, motion: Motion, time: float) -> None:
+        if self._handling:
+            self._handling.follow(look.found.reading, motion, look.thumbnail, time)
 
     def _remember(self) -> None:
         if self._to_remember:

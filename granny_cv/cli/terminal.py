@@ -1,0 +1,115 @@
+"""The terminal's adapter, for `watch` and `demo`: frames and typed lines go to the referee."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from granny_cv.capture.frames import Source
+from granny_cv.cli.announcer import Announcer
+from granny_cv.cli.keyboard import Keyboard
+from granny_cv.cli.output import note
+from granny_cv.errors import Message
+from granny_cv.language.phrases import face_name
+from granny_cv.reading import Area
+from granny_cv.referee import effects, events
+from granny_cv.referee.keys import on_offer
+from granny_cv.referee.state import State
+from granny_cv.referee.table_watch import TableWatch
+from granny_cv.session.background_learner import BackgroundLearner
+from granny_cv.session.frame_clock import FrameClock
+from granny_cv.session.runner import Output, Runner
+from granny_cv.storage.learner import Learner
+from granny_cv.storage.log import log_path
+from granny_cv.tracking.tracker import Tracker
+
+
+class Terminal:
+    def __init__(
+        self, state: State, learner: Learner, announcer: Announcer, area: Area | None = None
+    ) -> None:
+        self.watch = TableWatch(Tracker(learner.reader, area))
+        self._clock = FrameClock()
+        self._learner = BackgroundLearner(
+            learner, lambda worked: self._clock.call_soon(lambda: self._learned(worked))
+        )
+        self._runner = Runner(state, self._clock, self, lambda: self._learner)
+        self._announcer = announcer
+        self._keyboard: Keyboard | None = None
+        self._fault_noted = False
+
+    @property
+    def state(self) -> State:
+        return self._runner.state
+
+    @property
+    def is_speaking(self) -> bool:
+        return self._announcer.is_speaking
+
+    def run(self, frames: Source, keyboard: Keyboard | None = None) -> None:
+        self._keyboard = keyboard
+        try:
+            for frame in frames:
+                self.watch.tracker.reader = self._learner.learner.reader
+                for event in self.watch.see(frame.image, frame.time):
+                    if isinstance(event, events.Seen):
+                        self._announcer.time = frame.time
+                    self._runner.send(event)
+                self._clock.advance(frame.time)
+                self._read_keys(wait=not frames.live)
+        finally:
+            self._learner.close()
+            self._clock.catch_up()
+
+    def present(self, before: State, outputs: Sequence[Output]) -> None:
+        said = [one.text for one in outputs if isinstance(one, effects.Say)]
+        for output in outputs:
+            match output:
+                case effects.Say():
+                    self._announcer.say(output, holding=self._is_holding())
+                case effects.Reply(text) if text not in said:
+                    self._announcer.aside(text)
+                case effects.Report():
+                    self._announcer.report(output)
+        is_news = any(isinstance(one, effects.Say | effects.Reply) for one in outputs)
+        if self._keyboard and (is_news or before.swap != self.state.swap):
+            self._prompt()
+
+    def excuse(self, reasons: Sequence[Message]) -> None:
+        for reason in reasons:
+            note(reason)
+
+    def _read_keys(self, wait: bool) -> None:
+        """A file can wait for its Enter, and for the lesson of an answer. A camera cannot."""
+        while self._keyboard and (not wait or self._is_holding()):
+            line = self._keyboard.line(wait=wait)
+            if line is None:
+                if self._keyboard.closed and self._is_holding():
+                    note(Message("keyboard-closed"))
+                    self._keyboard = None
+                return
+            self._runner.send(events.Key(line or events.SPACE))
+            if wait:
+                self._learner.wait()
+                self._clock.catch_up()
+
+    def _prompt(self) -> None:
+        state, offer = self.state, on_offer(self.state)
+        if state.swap:
+            one, other = (face_name(label, state.language) for label in state.swap.names)
+            self._announcer.prompt("type-swap", one=one, other=other)
+        elif isinstance(offer, events.Choose):
+            self._announcer.prompt("type-after" if offer.keep == "after" else "type-new")
+        elif state.on_show and (question := state.open_question(state.on_show)):
+            names = (f"{n} {face_name(label, state.language)}" for n, label in enumerate(question.answers, 1))
+            self._announcer.prompt("type-name", names=", ".join(names))
+
+    def _is_holding(self) -> bool:
+        return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])
+
+    def _learned(self, worked: bool) -> None:
+        fault = self._learner.learner.fault
+        if fault and not self._fault_noted:  # the game goes on
+            note(fault)
+        self._fault_noted = bool(fault)
+        if not worked:
+            note(Message("learning-failed", path=log_path()))

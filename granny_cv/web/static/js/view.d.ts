@@ -1,0 +1,355 @@
+// Written by `python -m scripts.make_view_types`.
+
+export interface Area {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export interface CallView {
+  call: string;
+  text: string;
+  recorded: boolean;
+}
+
+export interface CameraView {
+  status: "live" | "off" | "opening" | "trouble";
+  name: string | null;
+  pushed: string | null;
+  advice: Array<string> | null;
+  demo: boolean;
+  paused: boolean;
+  ended: boolean;
+}
+
+export interface DraftView {
+  faces: Array<FaceSetting>;
+  tokens: Array<SampleView>;
+  setIsEdited: boolean;
+  setIsNew: boolean;
+  hasEarlierSet: boolean;
+  calls: Array<CallView>;
+  buzzerKeys: string;
+  evening: EveningView;
+}
+
+export interface EveningView {
+  read: number;
+  asked: number;
+  corrected: number;
+}
+
+export interface FaceSetting {
+  label: string;
+  name: string;
+  halves: number | null;
+  samples: Array<SampleView>;
+}
+
+export interface FaceView {
+  label: string;
+  name: string;
+  worth: string | null;
+  most: number | null;
+}
+
+export interface GameView {
+  players: Array<PlayerView>;
+  keeper: number;
+  basket: number;
+  goal: number;
+  orchard: number;
+  takeTurns: boolean;
+  penalty: boolean;
+  steps: number;
+  question: ShoutQuestion | null;
+  winners: Array<number>;
+  ending: string;
+  leftOut: number;
+  spacePlaysAgain: boolean;
+}
+
+export interface Line {
+  text: string;
+  pieces: Array<number>;
+  running: number;
+  row: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  kept: number;
+  gained: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  lost: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  joins: boolean;
+  prey: string | null;
+}
+
+export interface MendingView {
+  shot: Shot;
+  pieces: Array<Ring>;
+}
+
+export interface Named {
+  label: string;
+  name: string;
+}
+
+export interface NudgeView {
+  photo: string | null;
+  width: number;
+  height: number;
+  call: number | "granny-apples" | null;
+  moved: boolean;
+  before: Ring | null;
+  after: Ring | null;
+}
+
+export interface PageState {
+  language: string;
+  settings: SettingsView;
+  draft: DraftView | null;
+  faces: Array<FaceView>;
+  pieceCount: number;
+  camera: CameraView;
+  setUp: SetUpView | null;
+  rolls: Array<RollView>;
+  onShow: string | null;
+  picked: boolean;
+  game: GameView | null;
+  gameRevision: number;
+  endedGame: boolean;
+  swap: Array<string> | null;
+  voice: VoiceView;
+  spoken: SpokenView;
+  reply: ReplyView;
+  waiting: boolean;
+  restedAt: number | null;
+  players: Players;
+  mascots: Array<string>;
+  warnings: Array<WarningView>;
+  run: string;
+  version: number;
+  largestPhoto: number;
+  onPhone: boolean;
+  phone: string | null;
+  phoneCamera: string | null;
+}
+
+export interface PieceView {
+  x: number;
+  y: number;
+  radius: number;
+  label: string | null;
+  name: string | null;
+  worth: string | null;
+  trouble: boolean;
+}
+
+export interface Placing {
+  player: number;
+  behind: number;
+  is_first: boolean;
+}
+
+export interface PlayerView {
+  name: string;
+  apples: number;
+  change: number;
+  working: string;
+  mascot: string;
+  buzzerKey: string | null;
+  lead: number;
+  recap: Recap;
+}
+
+export interface Players {
+  known: Record<string, Seat>;
+  last_game: Array<string>;
+}
+
+export interface QuestionView {
+  piece: Ring;
+  text: string;
+  guesses: number;
+  answers: Array<Named>;
+}
+
+export interface Recap {
+  right: number;
+  wrong: number;
+  best: number;
+}
+
+export interface ReplyView {
+  text: string;
+  count: number;
+}
+
+export interface ReportFile {
+  name: string;
+  size: number;
+  url: string;
+}
+
+export interface ReportView {
+  files: Array<ReportFile>;
+  zip: string;
+}
+
+export interface Ring {
+  x: number;
+  y: number;
+  radius: number;
+}
+
+export interface RollView {
+  photo: string | null;
+  width: number;
+  height: number;
+  id: string;
+  number: number;
+  revision: number;
+  place: "earlier" | "gone" | "hand" | "photo" | "table" | "unseen";
+  byCamera: boolean;
+  status: "error" | "incomplete" | "reroll" | "unsure" | "total";
+  revealed: boolean;
+  keptBack: boolean;
+  takesSpace: boolean;
+  question: QuestionView | null;
+  counting: Line | null;
+  row: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  buzzes: Array<Placing>;
+  claimed: boolean;
+  repeated: boolean;
+  changed: boolean;
+  expected: number;
+  pieces: Array<PieceView>;
+  rings: Array<Ring>;
+  message: string | null;
+  call: number | "granny-apples" | null;
+  basket: number;
+  steps: Array<StepView>;
+  surplus: Array<string>;
+  nudge: NudgeView | null;
+  seenAgain: boolean;
+  round: RoundView | null;
+  unscored: boolean;
+  skipped: boolean;
+}
+
+export interface RoundView {
+  scored: boolean;
+  right: Array<number>;
+  wrong: Array<number>;
+  last: number | null;
+  mayShout: Array<number>;
+  turn: number;
+}
+
+export interface SampleView {
+  photo: string;
+  source: "answer" | "built-in" | "laid-out";
+}
+
+export interface Seat {
+  language: "en" | "es" | null;
+  spared: boolean;
+  head_start: number;
+  lead: number;
+  mascot: string | null;
+}
+
+export interface SetUpView {
+  step: "area" | "camera" | "domes" | "faces" | "names" | "test";
+  isFirst: boolean;
+  count: number;
+  rows: Array<Array<string>>;
+  asking: string | null;
+  answered: number;
+  mayLack: boolean;
+  shot: Shot | null;
+  pieces: Array<PieceView>;
+  mending: MendingView | null;
+}
+
+export interface SettingsView {
+  mirror: boolean;
+  area: Area | null;
+  language: string | null;
+  rules: Array<string>;
+  mode: string;
+  delay: number;
+  chime: boolean;
+  show: boolean;
+  buzzers: boolean;
+  houseRules: string;
+  houseAdvanced: Array<string>;
+}
+
+export interface Shot {
+  photo: string | null;
+  width: number;
+  height: number;
+}
+
+export interface ShoutQuestion {
+  roll: string;
+  player: number;
+  call: number | "granny-apples";
+}
+
+export interface SpokenPart {
+  text: string;
+  call: string | null;
+}
+
+export interface SpokenView {
+  text: string;
+  count: number;
+  roll: string | null;
+  language: string;
+  parts: Array<SpokenPart>;
+  cues: Array<string>;
+}
+
+export interface StepView {
+  label: string;
+  text: string;
+  halves: number;
+  running: number;
+}
+
+export interface View {
+  language: string;
+  settings: SettingsView;
+  draft: DraftView | null;
+  faces: Array<FaceView>;
+  pieceCount: number;
+  camera: CameraView;
+  setUp: SetUpView | null;
+  rolls: Array<RollView>;
+  onShow: string | null;
+  picked: boolean;
+  game: GameView | null;
+  gameRevision: number;
+  endedGame: boolean;
+  swap: Array<string> | null;
+  voice: VoiceView;
+  spoken: SpokenView;
+  reply: ReplyView;
+  waiting: boolean;
+  restedAt: number | null;
+  players: Players;
+  mascots: Array<string>;
+  warnings: Array<WarningView>;
+}
+
+export interface VoiceView {
+  status: "broken" | "muted" | "on";
+  problem: string | null;
+}
+
+export interface WarningView {
+  code: string;
+  detail: string;
+  cause: string | null;
+  lasting: boolean;
+}
