@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from granny_cv.game.decoding import decode, piece_chance
-from granny_cv.game.faces import surplus
+from granny_cv.game.faces import HALF, WHOLE, surplus
 from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import Status, judge
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece, Reading
@@ -43,8 +43,11 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
     guesses = [label for label in piece.guesses if label in possible]
     if missing < 0:  # one of them must be no piece
         guesses.sort(key=IGNORE.__ne__)
-    answers = tuple(dict.fromkeys((*guesses, *possible)))
-    return Question(piece, () if piece.guesses[:1] == (UNCLEAR,) else tuple(guesses[:2]), answers)
+    if piece.guesses[:1] == (UNCLEAR,):  # a picture that it does not know
+        return Question(
+            piece, (), tuple(sorted(possible, key=lambda label: label in (WHOLE, HALF, EDGE, IGNORE)))
+        )
+    return Question(piece, tuple(guesses[:2]), tuple(dict.fromkeys((*guesses, *possible))))
 
 
 def thing_at(reading: Reading, x: float, y: float) -> Piece:

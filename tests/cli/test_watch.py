@@ -17,8 +17,8 @@ from granny_cv.game.faces import PICTURES
 from granny_cv.game.verdict import judge
 from granny_cv.storage.profiles import list_profiles, load_profile, save_profile
 from granny_cv.storage.settings import house_rules_path, update_settings
-from granny_cv.watcher import Watcher
 from granny_cv.vision.reader import Reader
+from granny_cv.watcher import Watcher
 from tests.support.command_line import ROOT, granny, granny_process, terminal
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera

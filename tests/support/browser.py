@@ -3,12 +3,14 @@
 import math
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from granny_cv.language.numbers import apples_in_figures
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+AXE = Path(__file__).parents[2] / ".ci/js/node_modules/axe-core/axe.min.js"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 if not os.environ.get("CI"):  # in CI, a missing browser is a failure
@@ -43,6 +45,21 @@ def tap(page, target) -> None:
     page.last_tap = spot
 
 
+def from_the_menu(page: Page, name: str) -> None:
+    tap(page, "Menu")
+    tap(page, page.get_by_role("dialog").get_by_role("button", name=name, exact=True))
+
+
+def expect_accessible(page: Page) -> None:
+    """No serious finding by axe-core, which `.ci/js/check` installs."""
+    if not AXE.exists() and not os.environ.get("CI"):
+        pytest.skip("this needs axe-core: run .ci/js/check")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    serious = [one for one in found if one["impact"] in ("serious", "critical")]
+    assert not [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
+
+
 def expect_total(page: Page, total: int) -> None:
     expect(page.locator(".total:visible")).to_have_text(apples_in_figures(total).replace("-", "−"))
 
@@ -61,7 +78,7 @@ def start_game(page: Page, *names: str, goal: int = 12) -> None:
 
 
 def enter_by_hand(page: Page, *faces: str) -> None:
-    tap(page, "By hand")
+    tap(page, "By hand") if button(page, "By hand").is_visible() else from_the_menu(page, "By hand")
     for face in (*faces, *["Whole apple"] * (8 - len(faces))):
         tap(page, face)
     tap(page, "Count it")

@@ -11,10 +11,11 @@ from granny_cv.game.rolls import Version, entered_reading
 from granny_cv.game.rounds import Setup
 from granny_cv.reading import Doubt, Evidence, Piece, Reading
 from granny_cv.referee import events
-from granny_cv.referee.effects import Later, Save, Say
+from granny_cv.referee.effects import Later, Reply, Save, Say
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
+from granny_cv.tracking.handling import Between
 
 FOUR = "whole whole whole whole half half worm granny"
 ONE_AND_A_HALF = "whole whole half half half pie bird worm"
@@ -35,7 +36,7 @@ def scattered(labels, seed=None):
             if all(math.dist((x, y), (piece.x, piece.y)) > 70 for piece in pieces):
                 break
         pieces.append(Piece(x, y, 28, label))
-    return Reading(tuple(pieces), 8, 1280, 720)
+    return Reading(tuple(pieces), 8, 1280, 720, inventory=tuple(INVENTORY.items()))
 
 
 def doubting(reading, at, *guesses, doubt=Doubt.LOOKALIKE):
@@ -48,13 +49,25 @@ def doubting(reading, at, *guesses, doubt=Doubt.LOOKALIKE):
     pieces[at] = replace(
         pieces[at], label="unclear", confidence=0.5, doubt=doubt, guesses=guesses, evidence=evidence
     )
-    return replace(reading, pieces=tuple(pieces), inventory=tuple(INVENTORY.items()))
+    return replace(reading, pieces=tuple(pieces))
 
 
 def relabelled(reading, labels):
     pieces = (
         replace(piece, label=label) for piece, label in zip(reading.pieces, labels.split(), strict=False)
     )
+    return replace(reading, pieces=tuple(pieces))
+
+
+def swept(reading):
+    """The same pieces, pushed together at the side."""
+    pieces = (replace(one, x=90 + at % 3 * 62, y=420 + at // 3 * 60) for at, one in enumerate(reading.pieces))
+    return replace(reading, pieces=tuple(pieces))
+
+
+def rerolled(reading, at, label):
+    pieces = list(reading.pieces)
+    pieces[at] = Piece(1120, 100 + 61 * at + (pieces[at].x == 1120) * 30, 28, label)
     return replace(reading, pieces=tuple(pieces))
 
 
@@ -66,16 +79,21 @@ def viewed(reading, degrees=0, scale=1):
         at = complex(piece.x - 640, piece.y - 360) * turn + complex(640, 360) * scale
         return replace(piece, x=at.real, y=at.imag, radius=piece.radius * scale)
 
-    return Reading(tuple(map(moved, reading.pieces)), 8, round(1280 * scale), round(720 * scale))
+    return replace(
+        reading,
+        pieces=tuple(map(moved, reading.pieces)),
+        width=round(1280 * scale),
+        height=round(720 * scale),
+    )
 
 
 class Table:
     def __init__(self, setup=None, policy=None):
-        self.state = State(policy=policy or Policy(), inventory=INVENTORY)
+        self.state = State(policy=policy or Policy())
         self.effects, self.lying, self.disk, self.disk_is_full = [], None, encode_ledger(Ledger()), False
-        self._throw, self.timers = None, []
+        self.timers, self.clock = [], 0.0
         if setup:
-            self.send(events.NewGame(setup))
+            self.start(setup)
 
     @property
     def rolls(self):
@@ -101,6 +119,10 @@ class Table:
     def spoken(self):
         return [one.text for one in self.effects if isinstance(one, Say) and one.aloud]
 
+    @property
+    def replies(self):
+        return [one.text for one in self.effects if isinstance(one, Reply)]
+
     def send(self, event):
         self.state, effects = apply(self.state, event)
         self.effects += effects
@@ -118,18 +140,37 @@ class Table:
                 self.send(timer.event)
 
     def throw(self, labels, seed=None):
-        self.send(events.TableIs("cleared"))
+        self.send(events.TableIs("bare"))
         self.sight(scattered(labels, seed))
         return self.roll
 
-    def sight(self, reading, cause="roll"):
-        """The watcher tells of pieces at rest. After any break in its watch, it calls them a new roll."""
-        self.lying, self._throw = reading, f"throw-{next(_IDS)}" if cause == "roll" else self._throw
-        self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading, "camera", cause), self._throw))
-        self.send(events.TableIs("as-told"))
+    def sight(self, reading, passage="bare"):
+        """The tracker tells of pieces at rest, and of what it saw since the last time."""
+        self.lying = reading
+        self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading), Between(passage)))
+        self.send(events.TableIs("in-place"))
 
-    def disturb(self, labels, cause):
-        self.sight(relabelled(self.lying, labels), cause)
+    def disturb(self, labels):
+        self.sight(relabelled(self.lying, labels), "in-view")
+
+    def press(self, key, after=1.0):
+        self.clock += after
+        return self.send(events.Key(key, self.clock))
+
+    def on_roll(self, kind, *values, roll=None):
+        """As from a screen that is up to date."""
+        roll = self.state.roll((roll or self.roll).id)
+        return self.send(kind(roll.id, roll.revision, *values))
+
+    def on_game(self, kind, *values):
+        return self.send(kind(*values, self.state.ledger.revision))
+
+    def start(self, setup):
+        return self.on_game(events.NewGame, setup)
+
+    def mark(self, player, right=True, roll=None):
+        roll = self.state.roll((roll or self.roll).id)
+        return self.send(events.Mark(roll.id, player, right, roll.outcome().call))
 
     def look_away(self):
         self.send(events.TableIs("out-of-sight"))
@@ -143,14 +184,11 @@ class Table:
         self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading, "photo")))
 
     def pay(self, player, roll=None, right=True):
-        roll = roll or self.roll
-        self.send(events.Reveal(roll.id))
-        self.send(events.Mark(roll.id, player, right))
+        self.on_roll(events.Reveal, roll=roll)
+        self.mark(player, right, roll)
 
     def undo(self):
-        self.send(events.Undo(len(self.match.events)))
+        self.on_game(events.Undo)
 
     def restart(self):
-        self.state = State(
-            decode_ledger(self.disk), self.state.rules, policy=self.state.policy, inventory=INVENTORY
-        )
+        self.state = State(decode_ledger(self.disk), self.state.rules, policy=self.state.policy)

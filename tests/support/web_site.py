@@ -15,8 +15,8 @@ import pytest
 
 from granny_cv.capture.held_photo import Photo
 from granny_cv.game.rolls import Version
-from granny_cv.reading import Doubt, Piece, Reading
-from granny_cv.referee.events import Seen
+from granny_cv.reading import Doubt
+from granny_cv.referee.events import Seen, TableIs
 from granny_cv.referee.table_watch import new_id
 from granny_cv.session import voice
 from granny_cv.session.options import Options
@@ -25,10 +25,12 @@ from granny_cv.storage.folder import data_dir
 from granny_cv.storage.labels import MarkedPhoto
 from granny_cv.storage.log import logging_to_file
 from granny_cv.storage.profiles import save_profile
+from granny_cv.tracking.handling import Between
 from granny_cv.web.http import listeners
 from granny_cv.web.http.server import running
 from tests.support.command_line import PATIENCE
 from tests.support.pictures import MARKED, known_set
+from tests.support.table import relabelled, scattered, viewed
 
 _WRITE_DOWN = (  # the words, or the path of a recording
     "import sys; open(sys.argv[1], 'ab').write((sys.stdin.buffer.read() or sys.argv[-1].encode()) + b'\\n')"
@@ -50,14 +52,14 @@ def calibrate() -> None:
 
 
 class Site:
-    def __init__(self, app, sockets, transcript: Path) -> None:
-        self.app = app
-        self.link = sockets.local_link
+    def __init__(self, site, transcript: Path) -> None:
+        self.session, self.listeners = site.session, site.listeners
+        self.link = site.listeners.local_link
         self.address = self.link.partition("/?")[0].rstrip("/")
         self.client = httpx.Client(base_url=self.address, timeout=PATIENCE, trust_env=False)
         self.client.get(self.link)
         self._transcript = transcript
-        self._throw = None
+        self._lying = None
 
     @property
     def state(self) -> dict:
@@ -82,7 +84,28 @@ class Site:
         return response.json()
 
     def on_roll(self, action: str, **values: object) -> dict:
-        return self.act(action, roll=self.roll["id"], **values)
+        roll = self.roll
+        return self.act(
+            action, **{"roll": roll["id"], "revision": roll["revision"], "call": roll["call"], **values}
+        )
+
+    def on_game(self, action: str, **values: object) -> dict:
+        return self.act(action, revision=self.state["gameRevision"], **values)
+
+    def start_game(self, *players: str, goal: int = 12, seats: tuple = (), take_turns: bool = False) -> dict:
+        return self.on_game(
+            "new-game", players=players, seats=seats, goal=goal, take_turns=take_turns, penalty=True
+        )
+
+    def enter(self, labels: str) -> dict:
+        return self.act("enter", id=new_id(), labels=labels.split())
+
+    def press(self, key: str) -> dict:
+        return self.act("key", key=key, ago=0, device="test", clock=None)
+
+    def change(self, **changes: object) -> dict:
+        self.act("settings", changes=changes)
+        return self.act("done")
 
     def until(self, condition: Callable[[dict], object]) -> dict:
         """Follow the state as the page does."""
@@ -95,22 +118,22 @@ class Site:
         return state
 
     def spoken(self) -> list[str]:
-        self.app.voice.speaker.wait()
+        self.session.voice.speaker.wait()
         return self._transcript.read_text(encoding="utf-8").splitlines()
 
     def send(self, event) -> None:
-        self.app.owner.ask(partial(self.app.send, event))
+        self.session.loop.call(partial(self.session.send, event))
 
     def see(self, labels: str, kind: str = "roll", guesses: tuple[str, ...] = ()) -> dict:
-        """Hand the referee a reading as the watcher would, for cases that no fixture shows."""
-        pieces = tuple(Piece(80 + 60 * at, 180, 24, label) for at, label in enumerate(labels.split()))
+        """Hand the referee a reading as the tracker would, for cases that no fixture shows."""
+        is_new = kind == "roll"
+        self._lying = viewed(scattered(labels), scale=0.5) if is_new else relabelled(self._lying, labels)
         doubt = {"doubt": Doubt.LOOKALIKE, "guesses": guesses} if guesses else {}
-        pieces = tuple(replace(one, **doubt) if one.label == "unclear" else one for one in pieces)
+        pieces = tuple(replace(one, **doubt) if one.label == "unclear" else one for one in self._lying.pieces)
         noise = np.random.default_rng(0).integers(0, 255, (360, 640, 3), dtype=np.uint8)
-        self._throw = new_id() if kind == "roll" else self._throw
-        self.send(
-            Seen(new_id(), Version(Reading(pieces, 8, 640, 360), "camera", kind, Photo(noise)), self._throw)
-        )
+        seen = Version(replace(self._lying, pieces=pieces), photo=Photo(noise))
+        self.send(Seen(new_id(), seen, Between("bare" if is_new else "in-view")))
+        self.send(TableIs("in-place"))
         self.spoken()
         return self.roll
 
@@ -126,9 +149,9 @@ def serving(
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(voice, "Speaker", writer)
         patch.setattr(listeners, "home_address", lambda: address)  # tests never open a real network
-        with logging_to_file(), running(Options(port=port, **options)) as (app, sockets):
-            site = Site(app, sockets, transcript)
+        with logging_to_file(), running(Options(port=port, **options)) as running_site:
+            site = Site(running_site, transcript)
             with closing(site.client):
                 if set_up:
-                    site.act("finish-set-up")
+                    site.act("done")
                 yield site

@@ -181,7 +181,9 @@ def _warnings(session: Session) -> list[WarningView]:
     cause = None
     if state.parked is None and not session.set_up:
         if not is_laid_out(session.profile):
-            if any(roll.revealed and roll.now.lessons for roll in state.ledger.rolls):
+            if not state.ledger.game and any(
+                roll.revealed and roll.now.lessons for roll in state.ledger.rolls
+            ):
                 ongoing["lay-out"] = Message("")
         elif cause := commonest_cause(state.ledger.rolls):
             ongoing["doubts"] = Message("")

@@ -11,6 +11,9 @@ import { callText, figures, t } from "./words.js";
  * @typedef {RoundView & Pick<RollView, "id" | "number" | "call" | "claimed">} Round
  */
 
+/** The revision of a finished game whose last round the players want to mark again. */
+let reopenedAt = -1;
+
 /** @param {RollView | null} roll */
 export function showGame(roll) {
   const { game, gameRevision, rolls } = page.state;
@@ -24,7 +27,7 @@ export function showGame(roll) {
       : null;
   const missed = rolls.slice(1).find((one) => one.unscored && one.id !== roll?.id);
   const undo = () => act("undo", { revision: gameRevision });
-  paint($("game"), [game, round, gameRevision, missed?.id], () => [
+  paint($("game"), [game, round, gameRevision, missed?.id, reopenedAt], () => [
     h(
       "div.prompt",
       {},
@@ -59,7 +62,13 @@ function prompt(game, round) {
       button(t("no"), answer(false)),
     ];
   }
-  if (game.winners.length) return say("game-over");
+  if (game.winners.length) {
+    const reopen = () => {
+      reopenedAt = page.state.gameRevision;
+      page.render();
+    };
+    return [say("game-over"), round && !isMarkable(game) && button(t("reopen-round"), reopen, { kind: "quiet" })];
+  }
   if (round && !round.scored) {
     if (game.takeTurns) return say("counted-right", game.players[round.turn]);
     return [say("who-shouted"), button(t("nobody"), () => act("nobody", { roll: round.id }))];
@@ -70,6 +79,9 @@ function prompt(game, round) {
       : round && !game.takeTurns && t("tie-hint", round);
   return [say(game.takeTurns ? "turn-of" : "keeper-rolls", game.players[game.keeper]), hint && h("p", {}, hint)];
 }
+
+/** @param {GameView} game */
+const isMarkable = (game) => !game.winners.length || page.state.picked || reopenedAt === page.state.gameRevision;
 
 /** @param {GameView} game */
 export function workings({ players }) {
@@ -84,7 +96,7 @@ function playerCard(game, round, player, seat) {
   const { name, apples, change, mascot, buzzerKey, lead } = player;
   const won = game.winners.includes(seat);
   const keeps = seat === game.keeper && !game.winners.length;
-  const isOpen = round?.mayShout.includes(seat) && (!game.spacePlaysAgain || page.state.picked);
+  const isOpen = round?.mayShout.includes(seat) && isMarkable(game);
   return h(
     "li.player.card",
     { class: won ? "winner" : keeps && "keeper", "data-mascot": mascot },

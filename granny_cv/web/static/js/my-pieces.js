@@ -38,7 +38,7 @@ export function myPieces(back) {
   const build = (draft) => [
     h("p", { class: draft.setIsNew && "note", role: "status" }, t(draft.setIsNew ? "set-is-new" : "my-pieces-hint")),
     setButtons(draft),
-    shelves(draft).map(shelf),
+    h("div.shelves", {}, shelves(draft).map(shelf)),
   ];
   openSettingsPage("my-pieces", build, { back });
 }
