@@ -14,13 +14,15 @@ set "START=python"
 %START% -c "import sys; sys.exit(sys.version_info < (3, 7))" >nul 2>&1
 if not errorlevel 1 goto start
 
-set "UV_UNMANAGED_INSTALL=%CD%\.tools"
-set "UV_PYTHON_INSTALL_DIR=%CD%\.tools\python"
-set "START=.tools\uv.exe run --no-project --python cpython-3.12-windows-x86_64"
-if exist .tools\uv.exe goto start
+rem Not in this folder, which is often in OneDrive: that refuses uv's links.
+set "UV_UNMANAGED_INSTALL=%LOCALAPPDATA%\granny-cv-tools"
+set "UV_LINK_MODE=copy"
+set "UV_PYTHON_INSTALL_DIR=%UV_UNMANAGED_INSTALL%\python"
+set START="%UV_UNMANAGED_INSTALL%\uv.exe" run --no-project --python cpython-3.12-windows-x86_64
+if exist "%UV_UNMANAGED_INSTALL%\uv.exe" goto start
 echo This computer has no Python, so I am fetching one.
 powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/install.ps1 | iex"
-if exist .tools\uv.exe goto start
+if exist "%UV_UNMANAGED_INSTALL%\uv.exe" goto start
 echo The download failed. Check the internet connection, then try again.
 goto failed
 

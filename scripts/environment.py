@@ -17,11 +17,14 @@ import pythons
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Not beside the program on Windows, where that is often in OneDrive, which refuses uv's links.
+TOOLS = Path(os.environ["LOCALAPPDATA"], "granny-cv-tools") if os.name == "nt" else ROOT / ".tools"
 NO_WHEELS = (
     "The libraries that granny-cv needs are not made for this computer. It needs 64-bit Windows or Linux, "
     "or macOS 13 on Apple silicon or 14 on Intel."
 )
 OFFLINE = "The download failed. Check the internet connection, then try again."
+NO_VENV = "Part of Python is missing. On Debian or Ubuntu, run: sudo apt install python3-venv"
 # By what the installer printed. A download that fails ends in "No matching distribution" too.
 CAUSES = (
     (r"No space left|Errno 28|not enough space", "The disk is full. Free 1 GB, then try again."),
@@ -30,9 +33,10 @@ CAUSES = (
         r"ConnectionError|ConnectTimeout|ProxyError|SSLError|timed out|Failed to (download|fetch)|Retrying",
         OFFLINE,
     ),
-    (r"ensurepip", "Part of Python is missing. On Debian or Ubuntu, run: sudo apt install python3-venv"),
+    (r"ensurepip|No module named '?(venv|pip)\b", NO_VENV),
     (r"No matching distribution|ResolutionImpossible|requires a different Python", NO_WHEELS),
 )
+_UV_VENV = ("venv", "--seed", "--no-project", "--python")
 
 
 class Failed(Exception):
@@ -54,7 +58,7 @@ def prepare(*extras):
             _install(extras)
         except Failed as failure:
             cause = str(failure)
-            if cause == NO_WHEELS or "python3-venv" in cause:  # another Python may do
+            if cause in (NO_WHEELS, NO_VENV):  # another Python may do
                 continue
             break
         for receipt in receipts:
@@ -80,7 +84,7 @@ def _ways_to_make_it():
     if pythons.has_wheels([str(PYTHON)]) and any(FOLDER.glob("[Ll]ib/**/site-packages/pip/__main__.py")):
         yield lambda: None
     for python in pythons.with_wheels():
-        yield lambda python=python: _make([*python, "-m", "venv"])
+        yield lambda python=python: _make_with(python)
     yield _make_with_a_fetched_python
 
 
@@ -89,20 +93,37 @@ def _make(command):
     _run([*command, str(FOLDER)])
 
 
+def _make_with(python):
+    try:
+        _make([*python, "-m", "venv"])
+    except Failed as failure:
+        if str(failure) != NO_VENV:
+            raise
+        _make([_uv(), *_UV_VENV, python[0]])  # Debian ships venv apart from Python, and uv needs none
+
+
 def _make_with_a_fetched_python():
+    uv = _uv()
     say("No Python here has the libraries that granny-cv needs, so I am fetching one.")
-    tools = ROOT / ".tools"
-    os.environ.setdefault("UV_PYTHON_INSTALL_DIR", str(tools / "python"))
-    places = os.pathsep.join([*(str(tools / part) for part in ("", "bin", "Scripts")), *os.get_exec_path()])
+    _make([uv, *_UV_VENV, pythons.TO_FETCH])
+
+
+def _uv():
+    os.environ.setdefault("UV_PYTHON_INSTALL_DIR", str(TOOLS / "python"))
+    os.environ.setdefault("UV_LINK_MODE", "copy")
+    places = os.pathsep.join([*(str(TOOLS / part) for part in ("", "bin", "Scripts")), *os.get_exec_path()])
     if not shutil.which("uv", path=places):
-        _run([sys.executable, "-m", "pip", "install", "--only-binary", ":all:", "--target", str(tools), "uv"])
-    _make([shutil.which("uv", path=places), "venv", "--seed", "--no-project", "--python", pythons.TO_FETCH])
+        _run([sys.executable, "-m", "pip", "install", "--only-binary", ":all:", "--target", str(TOOLS), "uv"])
+    return os.path.realpath(shutil.which("uv", path=places))  # the Store's Python redirects what it writes
 
 
 def _install(extras):
     # Ready-made wheels only: an older Mac then gets an older OpenCV, instead of trying to compile the newest.
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--only-binary", ":all:"]
     _run([*pip, "--editable", f".[{','.join(extras)}]" if extras else "."])
+    # It holds our folder's name in UTF-8, which Python before 3.12.4 reads in the system's encoding.
+    for pointer in FOLDER.glob("[Ll]ib/**/site-packages/*granny_cv.pth"):
+        pointer.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n")
 
 
 def _run(command):

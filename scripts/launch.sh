@@ -1,5 +1,5 @@
 #!/bin/sh
-# What the Mac and Linux launchers run. Any Python can start scripts/run.py; with none, uv fetches one.
+# What the Mac and Linux launchers run. Any Python can start scripts/run.py; uv stands in for what is missing.
 cd "$(dirname "$0")/.." || exit
 
 has_python() {
@@ -10,17 +10,27 @@ has_python() {
     python3 -c 'import sys; sys.exit(sys.version_info < (3, 7))' 2>/dev/null
 }
 
+# Debian's Python may have neither.
+has_venv_or_pip() {
+    python3 -c 'import venv, ensurepip' 2>/dev/null || python3 -c 'import pip' 2>/dev/null
+}
+
+fetch_uv() {
+    command -v uv >/dev/null && return
+    echo "$1" >&2
+    { curl -LsSf https://astral.sh/uv/install.sh || wget -qO- https://astral.sh/uv/install.sh; } 2>/dev/null | sh >&2
+    command -v uv >/dev/null
+}
+
 start() {
+    export UV_UNMANAGED_INSTALL="$PWD/.tools" UV_PYTHON_INSTALL_DIR="$PWD/.tools/python" PATH="$PWD/.tools:$PATH"
     if has_python; then
+        # If this fails, run.py looks for another Python, and then names the remedy.
+        has_venv_or_pip || fetch_uv "This computer's Python has no installer, so I am fetching one."
         python3 scripts/run.py "$@"
         return
     fi
-    export UV_UNMANAGED_INSTALL="$PWD/.tools" UV_PYTHON_INSTALL_DIR="$PWD/.tools/python" PATH="$PWD/.tools:$PATH"
-    if ! command -v uv >/dev/null; then
-        echo "This computer has no Python, so I am fetching one."
-        { curl -LsSf https://astral.sh/uv/install.sh || wget -qO- https://astral.sh/uv/install.sh; } | sh
-    fi
-    if ! command -v uv >/dev/null; then
+    if ! fetch_uv "This computer has no Python, so I am fetching one."; then
         echo "The download failed. Check the internet connection, then try again."
         return 1
     fi

@@ -17,11 +17,16 @@ PRETEND = """#!{python}
 import pathlib, shutil, sys
 if sys.argv[1] == "-c":
     print({about!r})
+elif sys.argv[1] == "-m" and sys.argv[2] in {lacks!r} and ".venv" not in __file__:
+    sys.exit("No module named " + sys.argv[2].replace("venv", "ensurepip"))
 elif "venv" in sys.argv:
     folder = pathlib.Path(sys.argv[-1])
     (folder / "bin").mkdir(parents=True)
     shutil.copy(__file__, folder / "bin/python")
 else:
+    packages = pathlib.Path(__file__).parents[1] / "lib/python3/site-packages"
+    packages.mkdir(parents=True, exist_ok=True)
+    (packages / "_granny_cv.pth").write_bytes(bytes(pathlib.Path.cwd()))
     print("Collecting numpy>=2.0")
     sys.exit({pip!r} or None)
 """
@@ -32,23 +37,33 @@ def computer(monkeypatch, tmp_path):
     """Gives a function that installs a pretend program. The first is the Python that was started."""
     monkeypatch.syspath_prepend(ROOT / "scripts")
     environment, real = importlib.import_module("environment"), sys.executable
+    tmp_path /= "Ángela"
+    tmp_path.mkdir()
     (tmp_path / "pyproject.toml").touch()
-    for name, value in (("ROOT", ""), ("FOLDER", ".venv"), ("PYTHON", ".venv/bin/python")):
+    for name, value in {
+        "ROOT": "",
+        "FOLDER": ".venv",
+        "PYTHON": ".venv/bin/python",
+        "TOOLS": ".tools",
+    }.items():
         monkeypatch.setattr(environment, name, tmp_path / value)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("UV_PYTHON_INSTALL_DIR", str(tmp_path))
+    monkeypatch.setenv("UV_LINK_MODE", "copy")
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
 
-    def install(name, version, platform="linux-x86_64", pip=""):
+    def install(name, version, platform="linux-x86_64", pip="", lacks=()):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(PRETEND.format(python=real, about=f"{version} {platform} True", pip=pip))
+        (tmp_path / name).write_text(
+            PRETEND.format(python=real, about=f"{version} {platform} True", pip=pip, lacks=lacks)
+        )
         (tmp_path / name).chmod(0o755)
 
     def prepared():
         environment.prepare()
         return environment.pythons.describe([environment.PYTHON])[0]
 
-    install.prepared = prepared
+    install.prepared, install.folder = prepared, tmp_path
     return install
 
 
@@ -72,6 +87,24 @@ def test_a_python_that_turns_out_to_lack_wheels_gives_way(computer):
     computer("python", "3.14", pip="No matching distribution found for onnxruntime")
     computer("python3.12", "3.12")
     assert computer.prepared() == "3.12"
+
+
+def test_a_python_with_neither_venv_nor_pip_names_the_remedy_or_uses_uv(computer, capsys):
+    computer("python", "3.11", lacks=("venv", "pip"))
+    with pytest.raises(SystemExit, match="apt install python3-venv"):
+        computer.prepared()
+    assert "No Python here" not in capsys.readouterr().err
+    computer(".tools/uv", "3.11")
+    assert computer.prepared() == "3.11"
+
+
+def test_an_accented_folder_is_found_whatever_the_systems_encoding(computer, monkeypatch):
+    computer("python", "3.11")
+    computer.prepared()
+    [pointer] = computer.folder.rglob("*.pth")
+    monkeypatch.setattr(sys, "path", [])
+    exec(pointer.read_text(encoding="cp1252"), {})
+    assert sys.path == [str(computer.folder)]
 
 
 @pytest.mark.parametrize(
@@ -101,3 +134,17 @@ def test_a_launcher_starts_from_any_folder_with_python_or_without(tmp_path, laun
         [ROOT / launcher, "doctor"], cwd=tmp_path, env={"PATH": tmp_path}, text=True
     )
     assert said == f"{ROOT} {asked}scripts/run.py doctor\n"
+
+
+def test_the_launcher_fetches_uv_for_a_python_with_neither_venv_nor_pip(tmp_path):
+    for tool in ("sh", "dirname", "uname"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    programs = {
+        "python3": 'case "$*" in *pip*) exit 1;; -c*) ;; *) echo "$*";; esac',
+        "curl": "echo 'echo uv was fetched'",
+    }
+    for name, text in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    done = subprocess.run([ROOT / "Play on Linux.sh"], env={"PATH": tmp_path}, capture_output=True, text=True)
+    assert (done.stdout, done.stderr.splitlines()[-1]) == ("scripts/run.py\n", "uv was fetched")

@@ -21,6 +21,7 @@ import numpy as np
 from playwright.sync_api import Request, sync_playwright
 
 from granny_cv.capture.photos import load_photo
+from granny_cv.capture.pushed import PHONE
 from granny_cv.session.options import Options
 from granny_cv.storage.profiles import load_profile, save_profile
 from granny_cv.vision.calibration import from_photos
@@ -65,11 +66,13 @@ def main(folder: Path) -> None:
         running(Options(port=0, mute=True, home_network=True)) as site,
         sync_playwright() as tool,
     ):
-        session, listeners = site.session, site.listeners
+        session = site.session
+        session.loop.call(lambda: session.preferences.choose_camera(PHONE))
         session.loop.call(lambda: session.close_draft(keep=True))
         chromium = tool.chromium.launch(executable_path=shutil.which("chromium"), args=webcam.chromium_flags)
         phone, counts = chromium.new_page(ignore_https_errors=True), [0]
-        phone.goto(str(listeners.home_link("/camera", encrypted=True)))
+        phone.goto(site.home.view.links["camera"])
+        phone.get_by_role("button", name="Start the camera").click()
         phone.get_by_text("I’m watching the table.").wait_for()
 
         def show(image: np.ndarray) -> bool:
@@ -92,6 +95,7 @@ if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as home,
         patch("granny_cv.web.http.listeners.home_address", lambda: "127.0.0.1"),
+        patch("granny_cv.web.http.listeners.routers", dict),
     ):
         os.environ |= {"GRANNY_CV_HOME": home, "LANGUAGE": "en"}
         main(Path(home))

@@ -41,7 +41,7 @@ def peak_megabytes(photo: bytes) -> float:
                 httpx.Client(base_url=link, timeout=600, trust_env=False) as page,
                 ThreadPoolExecutor(10) as ten,
             ):
-                page.post("api/finish-set-up", json={}).raise_for_status()
+                page.post("api/done", json={}).raise_for_status()
                 list(ten.map(lambda _: page.post("api/photo", content=photo).raise_for_status(), range(10)))
             status = Path(f"/proc/{server.pid}/status").read_text()
         finally:

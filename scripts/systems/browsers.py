@@ -86,7 +86,11 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         if has_camera:
             find('//label[contains(., "through the browser")]').click()
             find('//p[@class="ribbon"][.="Live"]')
-        tap("Use photos instead")
+        find('//button[span="Count this roll"]')
+        site.session.loop.call(lambda: site.session.preferences.choose_camera(""))
+        site.session.loop.call(lambda: site.session.close_draft(keep=True))
+        tap("Settings")
+        tap("Done")
         tap("Keep score")
         for seat, name in enumerate(("Ana", "Ben", "Cleo"), 1):
             find(f'//input[@aria-label="Player {seat}"]').send_keys(name)

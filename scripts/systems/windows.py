@@ -87,13 +87,14 @@ def check_server(project: Path) -> None:
         try:
             link = play.stdout.readline().decode().split()[-1]
             with httpx.Client(base_url=link, timeout=120, trust_env=False) as page:
-                page.post("api/finish-set-up", json={}).raise_for_status()
+                revision = page.post("api/done", json={}).raise_for_status().json()["gameRevision"]
                 game = {"players": ["Ana", "Íñigo"], "goal": 12, "take_turns": True, "penalty": False}
-                page.post("api/new-game", json=game).raise_for_status()
+                page.post("api/new-game", json=game | {"seats": [], "revision": revision}).raise_for_status()
                 photo = (project / "tests/fixtures/images/roll-01.jpg").read_bytes()
                 roll = page.post("api/photo", content=photo).json()["rolls"][0]["id"]
-                page.post("api/reveal", json={"roll": roll}).raise_for_status()
-                state = page.post("api/shout", json={"roll": roll, "player": 0, "right": True}).json()
+                call = page.post("api/reveal", json={"roll": roll}).json()["rolls"][0]["call"]
+                mark = {"roll": roll, "player": 0, "right": True, "call": call}
+                state = page.post("api/shout", json=mark).raise_for_status().json()
             assert (state["game"]["players"][0]["apples"], state["warnings"]) == (8, []), state
             assert link in run(*LAUNCH, "play", "--no-browser", cwd=project)
             print("The server counted a photo and saved its round, and a second start found the first.")
@@ -106,7 +107,7 @@ def main(work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     os.environ |= {"WINEPREFIX": f"{work}/prefix", "WINEDEBUG": "-all"}
     prepare_wine(work)
-    project = fresh_copy(work / "Granny cv")
+    project = fresh_copy(work / "Juegos de Ángela")  # Windows' western encoding has no letter for a byte of Á
     for name in [name for name in os.environ if name.startswith(("PIP_", "PYTHON"))]:
         del os.environ[name]
     os.environ |= {

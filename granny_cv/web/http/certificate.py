@@ -1,38 +1,32 @@
-"""A certificate of our own, since a browser gives its camera only to an encrypted page."""
+"""A certificate of our own, so that pictures cross the home network encrypted."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
-from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
-from granny_cv.files import write_atomic
-from granny_cv.storage.folder import changing, data_dir
-
 _LIFE = timedelta(days=397)  # Apple's devices refuse a longer one
 
 
-def certificate_for(address: str) -> Path:
-    """A file with its key. It is kept while it holds, so that a phone's warning need not come again."""
-    path, names = (
-        data_dir() / "certificate.pem",
-        x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))]),
-    )
-    with suppress(OSError, ValueError, TypeError, x509.ExtensionNotFound):
-        kept = x509.load_pem_x509_certificate(path.read_bytes())
-        serialization.load_pem_private_key(path.read_bytes(), None)
-        is_fresh = kept.not_valid_after_utc > datetime.now(UTC) + timedelta(days=2)
-        if is_fresh and kept.extensions.get_extension_for_class(x509.SubjectAlternativeName).value == names:
-            return path
-    with changing():
-        write_atomic(path, _self_signed(names))
-    return path
+def certificate_for(address: str, *earlier: bytes) -> bytes:
+    """PEM, with its key. An earlier one is used while it holds, since a new one makes phones warn again."""
+    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))])
+    return next((pem for pem in earlier if _holds(pem, names)), None) or _self_signed(names)
+
+
+def _holds(pem: bytes, names: x509.SubjectAlternativeName) -> bool:
+    with suppress(ValueError, TypeError, x509.ExtensionNotFound):
+        certificate = x509.load_pem_x509_certificate(pem)
+        serialization.load_pem_private_key(pem, None)
+        its_names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        return its_names == names and certificate.not_valid_after_utc > datetime.now(UTC) + timedelta(days=2)
+    return False
 
 
 def _self_signed(names: x509.SubjectAlternativeName) -> bytes:

@@ -1,25 +1,22 @@
-"""The sockets: one on loopback, and two on the home network while that is switched on."""
+"""The sockets: one on loopback, and two on the home network while that is open."""
 
 from __future__ import annotations
 
 import asyncio
 import errno
-import ipaddress
 import os
-import secrets
 import socket
+import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
 from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from granny_cv.errors import GrannyError
-from granny_cv.storage.pairing import Pairing, load_pairing, save_pairing
-from granny_cv.web.http.certificate import certificate_for
-from granny_cv.web.http.guard import Guard
+from granny_cv.web.http.guard import Devices, Guard
+from granny_cv.web.http.network import Networks, home_address, routers
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8412
@@ -29,114 +26,99 @@ class Listeners:
     """A phone first meets the plain page, which can prepare it for the warning before the encrypted one."""
 
     def __init__(self, port: int | None) -> None:
-        self._token: str | None = None
         self._socket = _bind(LOOPBACK, port) if port is not None else _bind_near(LOOPBACK, USUAL_PORT)
+        self.local_port: int = self._socket.getsockname()[1]
+        self.local_link = f"http://{LOOPBACK}:{self.local_port}/"
         self._local: _Listener | None = None
-        self._home: tuple[_Listener, ...] = ()  # plain, and encrypted
-        self._switching = threading.Lock()
+        self._home: tuple[_Listener, ...] = ()
 
-    def start(self, app: ASGIApp, home_network: bool) -> None:
+    def start(self, app: ASGIApp) -> None:
         self._app = app
-        if home_network:
-            self._open_home(opens_at_start=False)
-        elif (pairing := load_pairing()) and pairing.opens_at_start:
-            with suppress(GrannyError):  # away from home, or with no Wi-Fi, it stays shut
-                if home_address().rpartition(".")[0] == pairing.address.rpartition(".")[0]:
-                    self._open_home(opens_at_start=True)
-        self._local = _Listener(app, self._socket, lambda: None)
+        self._local = _Listener(app, self._socket)
 
-    @property
-    def local_link(self) -> str:
-        return f"http://{LOOPBACK}:{self._socket.getsockname()[1]}/"
+    def open_home(
+        self, address: str, ports: tuple[int, int], certificate: bytes, devices: Devices
+    ) -> tuple[int, int]:
+        """Gives the plain and the encrypted port, which differ from those asked for if they were busy."""
+        self.shut_home()
+        plain, encrypted = (_bind_near(address, port) for port in ports)
+        try:
+            self._home = (
+                _Listener(self._app, encrypted, devices, certificate),
+                _Listener(self._app, plain, devices),
+            )
+        except OSError as error:  # such as no room for the certificate's temporary file
+            plain.close()
+            encrypted.close()
+            raise GrannyError("cannot-encrypt", cause=error.strerror) from None
+        return plain.getsockname()[1], encrypted.getsockname()[1]
 
-    @property
-    def phone_link(self) -> str | None:
-        return self.home_link("/")
-
-    def home_link(self, path: str, encrypted: bool = False) -> str | None:
-        home = self._home
-        return f"{home[encrypted].origin}{path}?token={self._token}" if home else None
-
-    def set_home_network(self, on: bool) -> None:
-        """Switching it off unpairs every phone."""
-        with self._switching:
-            if on and not self._home:
-                self._open_home(opens_at_start=True)
-            elif not on and self._home:
-                home, self._home, self._token = self._home, (), None
-                _stop(*home, wait=0)
-                save_pairing(None)
+    def shut_home(self) -> None:
+        home, self._home = self._home, ()
+        for listener in home:
+            listener.shut()
 
     def stop(self) -> None:
-        _stop(*filter(None, (self._local, *self._home)), wait=3)
+        every = list(filter(None, (self._local, *self._home)))
+        for listener in every:
+            listener.server.should_exit = True
+        for listener in every:
+            listener.thread.join(3)
 
     def close(self) -> None:
         self._socket.close()
 
-    def _open_home(self, opens_at_start: bool) -> None:
-        address, port, known = home_address(), self._socket.getsockname()[1], load_pairing()
-        certificate, token = certificate_for(address), known.token if known else secrets.token_urlsafe(16)
-        plain, encrypted = (_bind_near(address, one) for one in (known.ports if known else (port, port + 1)))
-        ports = plain.getsockname()[1], encrypted.getsockname()[1]
-        with suppress(GrannyError):  # on a full disk it still works for this evening
-            save_pairing(
-                Pairing(token, address, ports, opens_at_start or bool(known and known.opens_at_start))
-            )
 
-        def needed() -> str:
-            return self._token or secrets.token_hex()  # once it is off, even a closing connection is refused
-
-        self._token = token
-        self._home = _Listener(self._app, plain, needed), _Listener(self._app, encrypted, needed, certificate)
+def places_to_listen() -> Networks:
+    """The likeliest comes first. It raises GrannyError if there is none."""
+    return {home_address(): ""} | routers()
 
 
 class _Listener:
     def __init__(
-        self,
-        app: ASGIApp,
-        bound: socket.socket,
-        token: Callable[[], str | None],
-        certificate: Path | None = None,
+        self, app: ASGIApp, bound: socket.socket, devices: Devices | None = None, certificate: bytes = b""
     ) -> None:
         address, port = bound.getsockname()
-        self.origin = f"{'https' if certificate else 'http'}://{address}:{port}"
         names = (address, "localhost") if address == LOOPBACK else (address,)
         hosts = {f"{name}:{port}" for name in names} | (set(names) if port in (80, 443) else set())
+        self._guard = Guard(app, hosts, devices)
         config = uvicorn.Config(
-            Guard(app, hosts, token),
+            self._guard,
             log_level="error",
-            access_log=False,  # it would print the token
+            access_log=False,  # it would print a script's key
             lifespan="off",
             ws="none",
             proxy_headers=False,
             timeout_graceful_shutdown=2,
-            ssl_certfile=certificate,
         )
+        if certificate:
+            with tempfile.TemporaryDirectory() as private:  # Python reads one only from a file
+                config.ssl_certfile = Path(private, "certificate.pem")
+                config.ssl_certfile.write_bytes(certificate)
+                config.load()
         self.server = uvicorn.Server(config)
+        # Windows' usual loop stops listening when a connection is reset (python/cpython#93821).
+        self._loop = asyncio.SelectorEventLoop()
         self.thread = threading.Thread(target=self._serve, args=[bound], name="listener", daemon=True)
         self.thread.start()
 
+    def shut(self) -> None:
+        """The port is closed on return. Its requests are not waited for: the caller may be one of them."""
+
+        async def close_port() -> None:
+            for server in self.server.servers:
+                server.close()
+
+        self._guard.is_shut = True
+        while self.thread.is_alive() and not self.server.started:
+            time.sleep(0.005)
+        if self.thread.is_alive():
+            asyncio.run_coroutine_threadsafe(close_port(), self._loop).result()
+        self.server.should_exit = True
+
     def _serve(self, bound: socket.socket) -> None:
-        # Windows' usual loop stops listening when a connection is reset (python/cpython#93821).
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self.server.serve([bound]))
-
-
-def _stop(*listeners: _Listener, wait: float) -> None:
-    for listener in listeners:
-        listener.server.should_exit = True
-    for listener in listeners if wait else ():
-        listener.thread.join(wait)
-
-
-def home_address() -> str:
-    """This computer's address on its network. Choosing a route for a UDP socket sends nothing."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))  # reserved for examples, so it takes the default route
-        address = ipaddress.ip_address(probe.getsockname()[0])
-        if not (address.is_global or address.is_loopback or address.is_unspecified):
-            return str(address)
-    raise GrannyError("no-home-network")
 
 
 def _bind_near(address: str, port: int) -> socket.socket:

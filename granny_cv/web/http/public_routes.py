@@ -14,6 +14,7 @@ from starlette.routing import Route
 from granny_cv.game.buzzes import Buzz
 from granny_cv.referee.events import Ask, Event, Score
 from granny_cv.session.refusal import Refusal
+from granny_cv.web.http.guard import is_allowed
 from granny_cv.web.http.publisher import LONGEST_WAIT
 from granny_cv.web.http.site import Site, decode, in_background
 
@@ -41,7 +42,8 @@ def public_routes(site: Site) -> list[Route]:
         while True:
             snapshot = publisher.snapshot
             last = snapshot.events[-1]["id"] if snapshot.events else 0
-            if last != after or publisher.closing or time.monotonic() >= until:
+            is_over = publisher.closing or time.monotonic() >= until or not is_allowed(request)
+            if last != after or is_over:
                 new = [one for one in snapshot.events if one["id"] > after or after > last]
                 return JSONResponse({"run": publisher.run, "last": last, "events": new})
             await publisher.wait(snapshot.version, until - time.monotonic())

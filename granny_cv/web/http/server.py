@@ -32,7 +32,8 @@ def running(options: Options) -> Iterator[Site]:
         site = Site(session, listeners)
         stack.callback(listeners.stop)
         stack.callback(site.publisher.let_pages_go)
-        listeners.start(make_app(site), options.home_network)
+        listeners.start(make_app(site))
+        stack.enter_context(closing(site.home)).start(open_now=options.home_network)
         leave_address(listeners.local_link)
         yield site
 
@@ -53,13 +54,28 @@ def _serve(options: Options, open_browser: bool, out: TextIO) -> None:
         session, listeners = site.session, site.listeners
         language = session.preferences.language
         print(phrase("page-link", language, link=listeners.local_link), file=out)
-        if listeners.phone_link:
-            print(phrase("phone-link", language, link=listeners.phone_link), file=out)
-            _print_qr_code(listeners.phone_link, out)
+        if options.home_network:
+            _keep_a_code_printed(site, out)
         print(phrase("how-to-stop", language), file=out, flush=True)
         if open_browser:  # in a thread, since some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[listeners.local_link], daemon=True).start()
         stay_awake_during_play(lambda: (session.state.ledger.count, session.state.ledger.revision))
+
+
+def _keep_a_code_printed(site: Site, out: TextIO) -> None:
+    """A computer with no browser has nowhere else to show the next one."""
+    printed = None
+
+    def print_if_new() -> None:
+        nonlocal printed
+        if (link := site.home.view.links.get("page")) and link != printed:
+            printed = link
+            print(phrase("phone-link", site.language, link=link), file=out)
+            _print_qr_code(link, out)
+            out.flush()
+
+    print_if_new()
+    site.home.followers.append(print_if_new)
 
 
 def _print_qr_code(link: str, out: TextIO) -> None:

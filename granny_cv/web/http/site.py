@@ -17,8 +17,9 @@ from granny_cv.session.play import Session
 from granny_cv.session.refusal import Refusal
 from granny_cv.storage.log import log_path
 from granny_cv.web.http.guard import is_from_phone
+from granny_cv.web.http.home_network import HomeNetwork
 from granny_cv.web.http.listeners import Listeners
-from granny_cv.web.http.publisher import Publisher
+from granny_cv.web.http.publisher import LONGEST_WAIT, Publisher
 from granny_cv.web.http.uploads import LARGEST_PHOTO, Uploads
 from granny_cv.web.views.connection import PageState
 
@@ -30,11 +31,19 @@ class Site:
     def __init__(self, session: Session, listeners: Listeners) -> None:
         self.session, self.listeners = session, listeners
         self.publisher = Publisher(session)
+        self.home = HomeNetwork(session, listeners)
+        self.home.followers.append(self.publisher.refresh)
         self.uploads = Uploads(lambda: self.publisher.closing)
 
     @property
     def language(self) -> str:
         return self.publisher.snapshot.view.language
+
+    async def wait_for_news(self, request: Request) -> None:
+        """Not at all, unless the page says that it already has this version."""
+        version, seen = self.publisher.snapshot.version, request.query_params
+        if (seen.get("run"), seen.get("after")) == (self.publisher.run, str(version)):
+            await self.publisher.wait(version, LONGEST_WAIT)
 
     def state(self, request: Request) -> Response:
         snapshot = self.publisher.snapshot
@@ -44,8 +53,7 @@ class Site:
             version=snapshot.version,
             largest_photo=LARGEST_PHOTO,
             on_phone=is_from_phone(request),
-            phone=self.listeners.phone_link,
-            phone_camera=self.listeners.home_link("/camera", encrypted=True),
+            phones=self.home.view,
         )
         return json_response(state)
 

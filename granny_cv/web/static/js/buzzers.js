@@ -1,28 +1,29 @@
+// @ts-check
 // Who was first.
-import { device, refereeTime } from "./clock.js";
 import { h } from "./dom.js";
-import { act, page } from "./server.js";
+import { page } from "./server.js";
 import { t } from "./words.js";
 
-const TOUCH_DELAY = 0.03; // seconds by which two touch screens may differ
+/** @import { Placing, RollView } from "./view.js" */
 
-export function buzz(player, { timeStamp, pointerType }) {
-  const time = refereeTime(timeStamp);
-  const slack = time?.slack + (pointerType ? TOUCH_DELAY : 0);
-  if (time) act("buzz", { player, at: time.at, slack, device }, () => {});
-}
-
+/** @param {RollView | null} roll */
 export function buzzOrder(roll) {
   const { game, settings } = page.state;
-  const buzzes = roll?.buzzes.filter(({ player }) => game?.players[player]) ?? [];
-  if (!buzzes.length || !settings.buzzers) return null;
+  return roll && game && settings.buzzers ? orderList(roll.buzzes, game.players) : null;
+}
+
+/** @type {(placings: Placing[], players: Array<{name: string}>) => HTMLElement | null} */
+export function orderList(placings, players) {
+  const buzzes = placings.filter(({ player }) => players[player]);
+  if (!buzzes.length) return null;
   const isTie = buzzes.filter((one) => one.is_first).length > 1;
   const digits = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
-  const gap = ({ is_first, behind }) =>
-    is_first
+  /** @param {Placing} placing */
+  function line({ player, is_first, behind }) {
+    const gap = is_first
       ? t(isTie ? "buzz-tie" : "buzz-first")
-      : t("buzz-behind", { seconds: behind.toLocaleString(page.state.language, digits) });
-  const line = (one) =>
-    h("li", { class: one.is_first && "first" }, h("strong", {}, game.players[one.player].name), " ", gap(one));
+      : t("buzz-behind", { seconds: behind.toLocaleString(document.documentElement.lang, digits) });
+    return h("li", { class: is_first && "first" }, h("strong", {}, players[player].name), " ", gap);
+  }
   return h("ol.buzzes", { "aria-label": t("who-was-first") }, buzzes.map(line));
 }

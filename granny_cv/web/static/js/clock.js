@@ -1,5 +1,6 @@
 // The referee's clock, as this page reckons it. The quickest of a few round trips bounds the error.
 import { pause } from "./server.js";
+import { within } from "./within.js";
 
 const DRIFT = 1e-4; // seconds a second, between two ordinary clocks
 let trips = [];
@@ -20,8 +21,8 @@ export async function keepTime() {
   document.addEventListener("visibilitychange", () => (trips = [])); // a phone's clock stops while it sleeps
   for (;;) {
     const sent = performance.now();
-    const theirs = await fetch("/api/clock", { signal: AbortSignal.timeout(3000) })
-      .then((response) => response.json())
+    const theirs = await fetch("/api/clock", { signal: within(3000) })
+      .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
     const time = performance.now();
     const trip = { time, offset: theirs - (sent + time) / 2000, slack: (time - sent) / 2000 };

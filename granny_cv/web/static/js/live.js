@@ -1,6 +1,7 @@
 // The camera's picture, as single JPEGs one at a time: a stream would freeze on phones after sleep.
 import { h } from "./dom.js";
 import { page, pause } from "./server.js";
+import { within } from "./within.js";
 import { t } from "./words.js";
 
 const image = h("img.live", { draggable: "false" });
@@ -22,7 +23,7 @@ export async function keepLive() {
 
 async function refresh(width) {
   try {
-    const response = await fetch(`/live.jpg?width=${width}`, { signal: AbortSignal.timeout(5000) });
+    const response = await fetch(`/live.jpg?width=${width}`, { signal: within(5000) });
     if (response.status !== 200) return;
     const old = image.src;
     image.src = URL.createObjectURL(await response.blob());

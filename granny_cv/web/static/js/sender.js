@@ -1,5 +1,6 @@
 // Runs this device's camera, and sends its frames as ordinary requests: iOS refuses a WebSocket here.
 import { pause } from "./server.js";
+import { within } from "./within.js";
 
 const LONGEST_SIDE = 1280;
 const PERIOD = 110; // ms; a little more than the watcher leaves between its looks
@@ -58,7 +59,7 @@ export class Sender {
     if (isPictureDue) [run.sent, run.pictureAt] = [seen, now];
     run.wordAt = now;
     const request = { method: "POST", headers: { "Content-Type": "image/jpeg" }, body };
-    const response = await fetch(`/api/frame?sender=${id}`, { ...request, signal: AbortSignal.timeout(4000) });
+    const response = await fetch(`/api/frame?sender=${id}`, { ...request, signal: within(4000) });
     if (response.status === 403) return "unpaired";
     const { code, wantsPicture } = await response.json();
     if (wantsPicture) run.sent = null;

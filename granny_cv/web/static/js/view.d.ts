@@ -7,10 +7,34 @@ export interface Area {
   bottom: number;
 }
 
+export interface BuzzerPlayer {
+  name: string;
+  mascot: string;
+  rolls: boolean;
+}
+
+export interface BuzzerState {
+  run: string;
+  version: number;
+  language: string;
+  isOn: boolean;
+  players: Array<BuzzerPlayer>;
+  buzzes: Array<Placing>;
+  reply: ReplyView;
+}
+
 export interface CallView {
   call: string;
   text: string;
   recorded: boolean;
+}
+
+export interface CameraState {
+  run: string;
+  version: number;
+  language: string;
+  isChosen: boolean;
+  advice: Array<string> | null;
 }
 
 export interface CameraView {
@@ -21,6 +45,13 @@ export interface CameraView {
   demo: boolean;
   paused: boolean;
   ended: boolean;
+}
+
+export interface DeviceView {
+  id: string;
+  role: "buzzer" | "camera" | "page" | "script";
+  kind: string;
+  pairedAt: number;
 }
 
 export interface DraftView {
@@ -68,6 +99,11 @@ export interface GameView {
   ending: string;
   leftOut: number;
   spacePlaysAgain: boolean;
+}
+
+export interface JoinView {
+  language: string;
+  encryptedOrigin: string;
 }
 
 export interface Line {
@@ -129,8 +165,21 @@ export interface PageState {
   version: number;
   largestPhoto: number;
   onPhone: boolean;
-  phone: string | null;
-  phoneCamera: string | null;
+  phones: PhonesView;
+}
+
+export interface PhoneState {
+  run: string;
+  version: number;
+  language: string;
+}
+
+export interface PhonesView {
+  isOn: boolean;
+  origin: string | null;
+  links: Record<string, string>;
+  otherAddresses: Array<string>;
+  devices: Array<DeviceView>;
 }
 
 export interface PieceView {
@@ -247,6 +296,11 @@ export interface RoundView {
 export interface SampleView {
   photo: string;
   source: "answer" | "built-in" | "laid-out";
+}
+
+export interface ScriptKey {
+  id: string;
+  key: string;
 }
 
 export interface Seat {
