@@ -26,7 +26,7 @@ _TO_BUILD = ["hatchling", "editables"]
 
 
 def run(*command: object, cwd: Path | None = None) -> str:
-    done = subprocess.run(list(map(str, command)), cwd=cwd, input="", capture_output=True, text=True)
+    done = subprocess.run(list(map(str, command)), cwd=cwd, input="", capture_output=True, errors="replace")
     if done.returncode:
         sys.exit(f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout

@@ -114,6 +114,7 @@ def test_the_players_and_a_recording_open(second):
 def test_the_pairing_opens(second):
     pairing = load_pairing()
     assert (pairing.address, pairing.ports, pairing.opens_at_start) == ("192.168.1.20", (8000, 8001), True)
+    assert (pairing.devices, pairing.router_hash) == ((), "")  # its one token for everybody opens nothing
 
 
 def test_a_stored_throw_is_known_again(second):

@@ -5,7 +5,6 @@ import time
 from contextlib import contextmanager
 
 import cv2
-import httpx
 import numpy as np
 import pytest
 
@@ -15,12 +14,25 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.web.http.senders import LARGEST_FRAME
 from scripts.evaluation.file_webcam import FileWebcam
-from tests.support.browser import CHROMIUM, PHONE, button, expect, expect_total, tap
-from tests.support.command_line import PATIENCE, granny
+from tests.support.browser import CHROMIUM, PHONE, button, expect, expect_accessible, expect_total, tap
+from tests.support.command_line import granny
+from tests.support.phones import at_home, browser_at, let_phones_in, origins, paired
 from tests.support.pictures import photo
+from tests.support.table import FOUR
 from tests.support.web_site import calibrate, serving
 
 JPEG = {"Content-Type": "image/jpeg"}
+AS_IOS_15 = """
+    delete AbortSignal.timeout, delete Navigator.prototype.wakeLock, delete Array.prototype.at;
+    delete window.reportError, delete window.structuredClone, delete Object.hasOwn;
+"""
+# Safari refuses the lock until the page has been touched.
+LOCK_AFTER_A_TOUCH = """
+    delete AbortSignal.timeout;
+    let touched = false;
+    addEventListener("pointerdown", () => (touched = true));
+    navigator.wakeLock.request = async () => (touched ? new EventTarget() : Promise.reject(new Error()));
+"""
 
 
 @pytest.fixture
@@ -52,7 +64,8 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     phone = device.new_page(**PHONE, ignore_https_errors=True)
-    with serving(set_up=False, port=port) as site:
+    phone.add_init_script(LOCK_AFTER_A_TOUCH)
+    with at_home(set_up=False, port=port) as site:
         laptop = visit(site.link)
         laptop.get_by_label("A phone").check()
         expect(laptop.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
@@ -60,11 +73,16 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
             np.frombuffer(laptop.get_by_alt_text("QR code").screenshot(), np.uint8), cv2.IMREAD_COLOR
         )
         phone.goto(cv2.QRCodeDetectorAruco().detectAndDecode(code)[0])
+        expect(phone.get_by_role("heading", name="Your phone will warn you")).to_be_visible()
+        expect_accessible(phone)
         tap(phone, "Start the camera")
         expect(phone.get_by_text("The view looks good.")).to_be_visible()
         assert phone.url.startswith("https://")
+        expect_accessible(phone)
+        phone.get_by_text("I can’t keep this screen on.").tap()
+        expect(phone.get_by_text("I can’t keep this screen on.")).to_be_hidden()
 
-        tap(laptop, "Next")
+        tap(laptop, "Teach me your set first")
         tap(laptop, "They’re ready")
         for number in range(1, 5):
             tap(laptop, f"Piece {number}: ?")
@@ -72,12 +90,12 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
         webcam.show(load_photo(demo_dir() / "domes.jpg"))
         laptop.wait_for_timeout(1500)
         laptop.keyboard.press("Space")
-        tap(laptop, "Use the whole picture")
-        tap(laptop, "Skip set-up")
-        assert site.spoken()[-3].startswith("Now turn them all over. Round side up")
+        site.until(lambda state: state["setUp"]["step"] == "test")
+        tap(laptop, "Done")
+        assert site.spoken()[-2].startswith("Now turn them all over. Round side up")
 
-        site.act("new-game", players=["Ana", "Ben"], goal=12, take_turns=True, penalty=False)
-        site.act("settings", changes={"mode": "announce", "delay": 0})
+        site.on_game("new-game", players=["Ana", "Ben"], seats=[], goal=12, take_turns=True, penalty=False)
+        site.change(mode="announce", delay=0)
         heard = len(site.spoken())
         last = play_clip(webcam, laptop)
         expect(laptop.locator(".total")).to_have_text("Granny Apples!")
@@ -102,11 +120,11 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
         expect(phone.locator("video")).to_have_js_property("videoHeight", last.shape[1])
         phone.wait_for_timeout(2000)
         wait_until_it_lies_there(site)
-    with serving(set_up=False, port=port) as site:
+    with at_home(set_up=False, port=port) as site:
         wait_until_it_lies_there(site)
         assert site.spoken() == []
         site.act("home-network", on=False)
-        expect(phone.get_by_text("I can’t reach").or_(phone.get_by_text("has been unpaired"))).to_be_visible()
+        expect(phone.get_by_text("I can’t reach").or_(phone.get_by_text("is not paired"))).to_be_visible()
 
 
 def test_the_computers_browser_is_offered_when_no_camera_opens(device, webcam):
@@ -127,24 +145,23 @@ def test_the_computers_browser_is_offered_when_no_camera_opens(device, webcam):
 
 
 @contextmanager
-def paired(site):
-    link = httpx.URL(site.act("home-network", on=True)["phoneCamera"])
-    with httpx.Client(base_url=link.join("/"), verify=False, trust_env=False, timeout=PATIENCE) as phone:
-        phone.get(link).raise_for_status()
-        phone.post("/api/camera", json={"source": "page:phone"}).raise_for_status()
+def as_the_camera(site):
+    site.act("camera", source="page:phone")
+    let_phones_in(site)
+    with paired(site, "camera") as phone:
         yield phone
 
 
 def test_frames_are_taken_only_from_the_paired_phone_and_within_bounds():
     frame = to_jpeg(photo("roll-empty"), 80)
-    with serving() as site, paired(site) as phone:
+    with at_home() as site, as_the_camera(site) as phone:
 
         def status(content=frame, sender="a", client=phone, **headers):
             return client.post(
                 f"/api/frame?sender={sender}", content=content, headers=JPEG | headers
             ).status_code
 
-        with httpx.Client(base_url=phone.base_url, verify=False, trust_env=False) as stranger:
+        with browser_at(phone.base_url) as stranger:
             assert status(client=stranger) == 403
         assert status(Origin="https://example.test") == 403
         assert status(client=site.client) == 409
@@ -157,7 +174,7 @@ def test_frames_are_taken_only_from_the_paired_phone_and_within_bounds():
 
 def test_a_phone_that_falls_silent_in_mid_throw_gives_no_roll():
     calibrate()
-    with serving() as site, paired(site) as phone:
+    with at_home() as site, as_the_camera(site) as phone:
         phone.post("/api/frame", content=to_jpeg(photo("roll-01"), 90), headers=JPEG)
         assert site.until(lambda state: state["camera"]["status"] == "trouble")["rolls"] == []
         assert phone.post("/api/frame", headers=JPEG).json() == {"wantsPicture": True}
@@ -167,17 +184,43 @@ def test_a_phone_that_falls_silent_in_mid_throw_gives_no_roll():
             phone.post("/api/frame", headers=JPEG).raise_for_status()
 
 
-def test_the_pairing_and_the_certificate_last_until_it_is_unpaired_and_stay_shut_elsewhere(data_home):
-    with serving() as site:
-        link = site.act("home-network", on=True)["phoneCamera"]
-    certificate = (data_home / "certificate.pem").read_bytes()
-    with serving(address="127.0.1.1") as site:  # another network
-        assert site.state["phone"] is None
-    with serving() as site:
-        assert (site.state["phoneCamera"], (data_home / "certificate.pem").read_bytes()) == (
-            link,
-            certificate,
-        )
+def test_an_old_tab_changes_nothing_and_a_shut_network_offers_a_fresh_code(visit):
+    with at_home() as site, as_the_camera(site) as camera:
+        site.act("camera", source="")
+        site.act("done")
+        tab = visit(origins(site)[0] + "/camera", PHONE | {"ignore_https_errors": True})
+        expect(tab.get_by_text("Scan the code on the computer again.")).to_be_visible()
+        key = {"name": "granny-cv-camera", "value": camera.cookies["granny-cv-camera"]}
+        tab.context.add_cookies([key | {"url": str(camera.base_url)}])
+        tab.goto(str(camera.base_url.join("/camera")))
+        expect(tab.get_by_text("The computer is using another camera.")).to_be_visible()
+        assert (site.state["camera"]["status"], site.state["draft"]) == ("off", None)
+
+        site.act("camera", source="page:phone")
         site.act("home-network", on=False)
-    with serving() as site:
-        assert site.state["phone"] is None
+        site.act("done")
+        tab.goto(site.link)
+        tap(tab, "Let phones in, and show a code")
+        expect(tab.get_by_alt_text("QR code")).to_be_visible()
+        site.until(lambda state: state["draft"] is None)
+
+
+def test_a_buzzer_joins_with_no_warning_on_a_browser_like_that_of_ios_15(visit):
+    with at_home() as site:
+        let_phones_in(site)
+        site.change(buzzers=True)
+        site.start_game("Ana", "Ben", "Cleo")
+        site.see(FOUR)
+        phone = visit(site.link + "static/icon.svg", PHONE)
+        phone.add_init_script(AS_IOS_15)
+        with phone.expect_response("**/api/clock"):
+            phone.goto(site.state["phones"]["links"]["buzzer"])
+        tap(phone, "Ben")
+        expect(phone.get_by_text("I can’t keep this screen on.")).to_be_visible()
+        phone.locator(".buzzer").tap()
+        expect(phone.locator(".buzzes .first")).to_contain_text("Ben")
+        expect_accessible(phone)
+        tap(phone, phone.locator("#top button"))
+        tap(phone, "Ana")
+        phone.locator(".buzzer").tap()
+        expect(phone.locator("#order .note")).to_contain_text("Ana")

@@ -10,12 +10,10 @@ import httpx
 from tests.support.table import FOUR
 from tests.support.web_site import serving
 
-GAME = {"players": ["Ana", "Ben", "Cleo"], "goal": 12, "take_turns": False, "penalty": True}
-
 
 def test_events_keep_a_total_hidden_until_the_button_is_pressed():
     with serving() as site:
-        site.act("new-game", **GAME)
+        site.start_game("Ana", "Ben", "Cleo")
         start = site.client.get("/v1/events").json()
         with ThreadPoolExecutor() as lamp:
             waiting = lamp.submit(site.client.get, "/v1/events", params={"after": start["last"]})
@@ -57,8 +55,8 @@ def test_play_prints_only_events_on_standard_output():
             with httpx.Client(
                 base_url=play.stderr.readline().split()[-1], trust_env=False, timeout=60
             ) as page:
-                page.post("/api/finish-set-up", json={})
-                page.post("/api/enter", json={"labels": FOUR.split()})
+                page.post("/api/done", json={})
+                page.post("/api/enter", json={"id": "a", "labels": FOUR.split()})
             event = json.loads(play.stdout.readline())
         finally:
             play.kill()

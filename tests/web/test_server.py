@@ -15,20 +15,27 @@ import pytest
 
 from granny_cv.errors import GrannyError
 from granny_cv.storage.games import load_game
-from granny_cv.web.http import listeners, routes, uploads
-from granny_cv.web.http.routes import LARGEST_PHOTO
+from granny_cv.web.http import network, table_routes, uploads
+from granny_cv.web.http.uploads import LARGEST_PHOTO
 from tests.support.command_line import PATIENCE, granny, terminal
 from tests.support.mjpeg_camera import MjpegCamera
+from tests.support.phones import at_home, browser_at, code_for, let_phones_in, origins, paired
 from tests.support.pictures import path, photo
-from tests.support.web_site import serving
 
-GAME = {"players": ["Ana", "Ben", "Cleo"], "goal": 12, "take_turns": False, "penalty": True}
+GAME = {
+    "players": ["Ana", "Ben", "Cleo"],
+    "seats": [],
+    "goal": 12,
+    "take_turns": False,
+    "penalty": True,
+    "revision": 0,
+}
 EIGHT = " ".join(["whole"] * 8)
 
 
 @pytest.fixture
 def site():
-    with serving() as site:
+    with at_home() as site:
         yield site
 
 
@@ -58,38 +65,27 @@ def test_no_other_site_may_frame_the_page_or_show_its_pictures(site):
     assert "frame-ancestors 'none'" in site.client.get("/").headers["content-security-policy"]
 
 
-def test_on_the_home_network_every_route_needs_the_token(site, stranger):
-    picture = site.see(EIGHT)["photo"]
-    link = site.act("home-network", on=True)["phone"]
-    phone = link.partition("/?")[0]
-    pages = ["/", "/static/js/main.js", "/api/state", "/api/cameras", "/live.jpg", "/phone.svg", picture]
-    for token in ("", "?token=", "?token=ñ", "?token=" + "a" * 22):
-        assert {stranger.get(phone + page + token).status_code for page in pages} == {403}
-        assert stranger.post(f"{phone}/api/new-game{token}", json=GAME).status_code == 403
-        assert stranger.post(f"{phone}/api/photo{token}", content=b"x").status_code == 403
-    stranger.get(link)
-    assert {stranger.get(phone + page).status_code for page in pages} == {200, 204}
-    assert site.state["phone"] == link
-
-
-def test_switching_the_home_network_off_and_on_shuts_out_the_old_link(site, stranger):
-    old = site.act("home-network", on=True)["phone"]
-    assert site.act("home-network", on=False)["phone"] is None
+def test_switching_the_home_network_off_and_on_shuts_out_old_codes_and_keys(site, stranger):
+    let_phones_in(site)
+    old = code_for(site, "buzzer")
+    with paired(site, "camera") as camera:
+        assert site.act("home-network", on=False)["phones"]["origin"] is None
     assert stranger.get(site.address).status_code == 200
-    new = site.act("home-network", on=True)["phone"]
-    assert stranger.get(f"{new.partition('?')[0]}?{old.partition('?')[2]}").status_code == 403
+    let_phones_in(site)
+    with browser_at(origins(site)[1]) as phone:
+        phone.cookies = camera.cookies
+        assert (phone.get("/camera").status_code, phone.post("/api/join", json=old).status_code) == (403, 400)
 
 
 def test_started_for_the_home_network_it_does_not_lock_out_the_computers_own_page(stranger):
-    with serving(home_network=True) as site:
-        assert stranger.get(f"{site.address}/api/state").json()["phone"].count("?token=") == 1
+    with at_home(home_network=True) as site:
+        assert "/join#page-" in stranger.get(f"{site.address}/api/state").json()["phones"]["links"]["page"]
 
 
-def test_a_phone_cannot_make_the_computer_fetch_an_address(site, stranger):
-    link = httpx.URL(site.act("home-network", on=True)["phone"])
-    stranger.get(link)
-    with MjpegCamera(photo("roll-empty")) as camera:
-        refusal = stranger.post(link.join("/api/camera"), json={"source": camera.url}).json()
+def test_a_phone_cannot_make_the_computer_fetch_an_address(site):
+    let_phones_in(site)
+    with paired(site, "page") as phone, MjpegCamera(photo("roll-empty")) as camera:
+        refusal = phone.post("/api/camera", json={"source": camera.url}).json()
     assert (refusal["code"], site.state["camera"]["status"]) == ("address-on-phone", "off")
 
 
@@ -116,7 +112,7 @@ def test_photos_are_decoded_one_at_a_time(site, monkeypatch):
         decoding.pop()
         raise GrannyError("no photo")
 
-    monkeypatch.setattr(routes, "decode_photo", decode)
+    monkeypatch.setattr(table_routes, "decode_photo", decode)
     with ThreadPoolExecutor(10) as senders:
         list(senders.map(lambda _: site.client.post("/api/photo", content=b"x"), range(10)))
     assert most == [1] * 10
@@ -133,12 +129,13 @@ def test_a_second_play_points_to_the_first_and_leaves_its_game_alone(site):
 def test_only_a_private_address_counts_as_the_home_network(monkeypatch, address):
     fake = MagicMock()
     fake.socket.return_value.__enter__.return_value.getsockname.return_value = (address, 5)
-    monkeypatch.setattr(listeners, "socket", fake)
+    monkeypatch.setattr(network, "socket", fake)
+    monkeypatch.setattr(network, "routers", dict)
     if address.startswith("192"):
-        assert listeners.home_address() == address
+        assert network.home_address() == address
     else:
         with pytest.raises(GrannyError, match="Wi-Fi"):
-            listeners.home_address()
+            network.home_address()
 
 
 @pytest.mark.parametrize(("route", "size"), [("/api/photo", LARGEST_PHOTO + 1), ("/api/enter", 100_000)])
@@ -162,28 +159,32 @@ def test_only_the_pages_own_files_are_served(site):
 
 
 def test_bad_requests_are_refused_and_change_nothing(site):
-    roll = site.see(EIGHT)["id"]
+    roll, revision = site.see(EIGHT)["id"], site.roll["revision"]
+    game = GAME | {"revision": site.state["gameRevision"]}
     before = site.state
     requests = [
         ("no-such-action", {}),
         ("reveal", {}),
         ("reveal", {"roll": "long gone"}),
-        ("rename", {"roll": roll, "piece": -1, "label": "worm"}),
-        ("rename", {"roll": roll, "piece": True, "label": "worm"}),
-        ("rename", {"roll": roll, "piece": 0, "label": "dragon"}),
-        ("add", {"roll": roll, "label": "worm", "x": 10**400, "y": 1}),
-        ("enter", {"labels": ["whole"] * 7}),
-        ("enter", {"labels": [["whole"]] * 8}),
-        ("new-game", GAME | {"players": ["Ana", "Ben", 3]}),
-        ("new-game", GAME | {"players": ["Ana", "Ben", "\u200b"]}),
-        ("new-game", GAME | {"players": ["Ana", "Jos\u00e9", "Jose\u0301"]}),
-        ("shout", {"roll": roll, "player": 1, "right": True}),
+        ("rename", {"roll": roll, "revision": revision, "piece": -1, "label": "worm"}),
+        ("rename", {"roll": roll, "revision": revision, "piece": True, "label": "worm"}),
+        ("rename", {"roll": roll, "revision": revision, "piece": 0, "label": "dragon"}),
+        ("add", {"roll": roll, "revision": revision, "label": "worm", "at": [10**400, 1]}),
+        ("enter", {"id": "a", "labels": ["whole"] * 7}),
+        ("enter", {"id": "a", "labels": [["whole"]] * 8}),
+        ("new-game", game | {"players": ["Ana", "Ben", 3]}),
+        ("new-game", game | {"players": ["Ana", "Ben", "\u200b"]}),
+        ("new-game", game | {"players": ["Ana", "Jos\u00e9", "Jose\u0301"]}),
+        ("shout", {"roll": roll, "player": 1, "right": True, "call": 16}),
         ("settings", {"changes": {"delay": -1}}),
         ("settings", {"changes": {"camera": "holiday.mp4"}}),
         ("camera", {"source": __file__}),
-        ("set-up", {"step": "domes"}),
+        ("set-up", {"screen": "domes"}),
         ("name", {"piece": 0, "label": "worm"}),
         ("snap", {}),
+        ("join", {"code": 7}),
+        ("home-network", {"on": "yes"}),
+        ("script-key", {}),
     ]
     for action, values in requests:
         assert site.post(action, **values).status_code in (400, 409), (action, values)

@@ -132,8 +132,10 @@ def _bind(address: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise GrannyError("no-such-port", port=port)
     try:
-        return socket.create_server((address, port))
+        bound = socket.create_server((address, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise GrannyError("port-in-use", port=port) from None
         raise GrannyError("port-busy", port=port, cause=os.strerror(error.errno or 0).lower()) from None
+    bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or each small answer waits 40 ms
+    return bound
