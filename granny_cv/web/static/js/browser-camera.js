@@ -1,8 +1,9 @@
 // This computer's browser as the camera, for when OpenCV cannot open one.
 import { quiet } from "./buttons.js";
 import { h } from "./dom.js";
+import { actAndKeep } from "./keep.js";
 import { Sender } from "./sender.js";
-import { act, page } from "./server.js";
+import { page } from "./server.js";
 import { t } from "./words.js";
 
 export const BROWSER = "page:browser";
@@ -25,5 +26,5 @@ export function senderFault() {
 /** The way on from a camera that will not open. */
 export function browserOffer() {
   const { onPhone, camera } = page.state;
-  return !onPhone && !camera.pushed && quiet("through-browser", () => act("camera", { source: BROWSER }), "camera");
+  return !onPhone && !camera.pushed && quiet("through-browser", () => actAndKeep("camera", { source: BROWSER }), "camera");
 }

@@ -2,6 +2,7 @@
 // Letting phones join, and seeing which have.
 import { PHONE } from "./browser-camera.js";
 import { button, choice, group, h } from "./dom.js";
+import { actAndKeep } from "./keep.js";
 import { post } from "./phone-page.js";
 import { act, page, showRefusal } from "./server.js";
 import { t } from "./words.js";
@@ -43,11 +44,8 @@ export function phoneSettings() {
   );
 }
 
-/** Outside Settings there is no Done to wait for. */
-async function letIn(address = /** @type {string | null} */ (null)) {
-  const isInSettings = Boolean(page.state.draft);
-  if (!(await act("home-network", { on: true, address })) && !isInSettings) await act("done");
-}
+/** @param {string} [address] */
+const letIn = (address) => actAndKeep("home-network", { on: true, address });
 
 /** @param {"page" | "camera" | "buzzer"} role */
 function code(role) {
