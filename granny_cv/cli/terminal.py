@@ -29,10 +29,10 @@ class Terminal:
     ) -> None:
         self.watch = TableWatch(Tracker(learner.reader, area))
         self._clock = FrameClock()
-        self._learner = BackgroundLearner(
+        self.learner = BackgroundLearner(
             learner, lambda worked: self._clock.call_soon(lambda: self._learned(worked))
         )
-        self._runner = Runner(state, self._clock, self, lambda: self._learner)
+        self._runner = Runner(state, self._clock, self, lambda: self.learner)
         self._announcer = announcer
         self._keyboard: Keyboard | None = None
         self._fault_noted = False
@@ -49,7 +49,7 @@ class Terminal:
         self._keyboard = keyboard
         try:
             for frame in frames:
-                self.watch.tracker.reader = self._learner.learner.reader
+                self.watch.tracker.reader = self.learner.learner.reader
                 for event in self.watch.see(frame.image, frame.time):
                     if isinstance(event, events.Seen):
                         self._announcer.time = frame.time
@@ -57,7 +57,7 @@ class Terminal:
                 self._clock.advance(frame.time)
                 self._read_keys(wait=not frames.live)
         finally:
-            self._learner.close()
+            self.learner.close()
             self._clock.catch_up()
 
     def present(self, before: State, outputs: Sequence[Output]) -> None:
@@ -89,7 +89,7 @@ class Terminal:
                 return
             self._runner.send(events.Key(line or events.SPACE))
             if wait:
-                self._learner.wait()
+                self.learner.wait()
                 self._clock.catch_up()
 
     def _prompt(self) -> None:
@@ -107,7 +107,7 @@ class Terminal:
         return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])
 
     def _learned(self, worked: bool) -> None:
-        fault = self._learner.learner.fault
+        fault = self.learner.learner.fault
         if fault and not self._fault_noted:  # the game goes on
             note(fault)
         self._fault_noted = bool(fault)

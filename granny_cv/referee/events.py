@@ -11,7 +11,7 @@ from granny_cv.game.rounds import Call, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Reading
 from granny_cv.referee.state import Claim, Policy, Stir, Table
-from granny_cv.tracking.handling import Between
+from granny_cv.tracking.observations import Between
 
 SPACE = " "
 

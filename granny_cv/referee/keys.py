@@ -55,6 +55,8 @@ def of_space(state: State) -> events.Ask | events.Reveal | events.CountAloud | e
         return events.NewGame(game.match.setup, state.ledger.revision)
     if not roll or roll.now.repeated or state.is_stirred or is_hidden:
         return events.Ask()
+    if not current and state.table == "bare" and state.policy.speaks_doubts:  # no screen shows the last total
+        return events.Reveal(roll.id, roll.revision)
     if not state.picked and not current and (state.table != "out-of-sight" or not roll.revealed):
         return events.Ask()
     is_all_told = roll.revealed and roll.outcome() and not (roll.nudged and state.policy.speaks_doubts)

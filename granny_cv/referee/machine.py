@@ -115,15 +115,18 @@ def _rehearse(state: State, on: bool) -> State:
     if not on and state.parked is None:
         return state
     real = state.ledger if state.parked is None else state.parked
-    if not on and state.ledger.rolls and (test_roll := state.ledger.rolls[0].seen):
-        state = _with_layout(state, test_roll)
+    laid_out = tuple(
+        one for one in state.laid_out if not one.number
+    )  # an earlier test roll may be tried again
+    if not on:
+        laid_out = (*state.ledger.rolls[:1], *laid_out)
     return State(
         Ledger() if on else real,
         state.rules,
         state.language,
         state.policy,
         parked=real if on else None,
-        laid_out=state.laid_out,
+        laid_out=laid_out,
         countdown=state.countdown + 1,
         tickets=state.tickets,
     )

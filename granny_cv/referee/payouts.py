@@ -16,8 +16,8 @@ def announce(before: State, event: Event, after: State) -> Step:
     """While a claim is open nothing is said, since no tokens should move yet."""
     old, new = (state.ledger.game.match if state.ledger.game else None for state in (before, after))
     heard = before.announced or old
-    if before.ledger.ended != after.ledger.ended or not old or not new or not heard:
-        effects = _change(heard, old, after.language) + _opening(old, new, event, after.language)
+    if before.ledger.ended is not after.ledger.ended or not old or not new or not heard:
+        effects = _change(heard, old, after.language) + _opening(new, event, after.language)
         return replace(after, announced=None), effects
     if isinstance(event, Recount) and new != old:  # the tokens are already right
         return replace(after, announced=None), _change(heard, old, after.language)
@@ -25,6 +25,9 @@ def announce(before: State, event: Event, after: State) -> Step:
         return replace(after, announced=None), _change(heard, new, after.language, isinstance(event, Undo))
     if before.claim and before.claim.roll != after.claim.roll:
         return replace(after, announced=old), _change(heard, old, after.language)
+    if before.claim and new != old and after.claim.roll not in heard.rounds:  # other rounds need not wait
+        unclaimed = new.repeat(after.claim.roll)
+        return replace(after, announced=unclaimed), _change(heard, unclaimed, after.language)
     return replace(after, announced=heard), []
 
 
@@ -41,10 +44,10 @@ def _change(heard: Match | None, now: Match | None, language: str, is_undone: bo
     return [Say(words, language=language, cues=cues, must_be_heard=True)]
 
 
-def _opening(old: Match | None, new: Match | None, event: Event, language: str) -> list[Effect]:
+def _opening(new: Match | None, event: Event, language: str) -> list[Effect]:
     """Another game is on, with other piles: head starts, or those of the game that was brought back."""
     is_back = isinstance(event, BringBack)
-    if not new or (new == old and not is_back):
+    if not new:
         return []
     lines = [phrase("game-is-back", language)] * is_back + standing_lines(new, language, also_empty=is_back)
     return [Say(" ".join(lines), must_be_heard=True)]

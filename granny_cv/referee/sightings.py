@@ -11,6 +11,7 @@ from granny_cv.language.catalogue import phrase
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
 from granny_cv.referee.effects import Effect, Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
+from granny_cv.referee.resemblance import mostly_in_place
 from granny_cv.referee.state import State
 from granny_cv.referee.which_throw import Identity, Known, which_throw
 from granny_cv.tracking.layouts import carried, displaced, faces
@@ -30,8 +31,8 @@ def see(state: State, event: Seen) -> Step:
             return replace(state, watched=layout.roll.id, looked_away=False), []
     identity = which_throw(_known(state), seen, passage)
     if not identity.roll:
-        return new_roll(state, event.id, seen)
-    if is_camera and (earlier := _misjudged(state, identity.roll, seen)):
+        return new_roll(replace(state, was_found_lying=passage == "unwatched"), event.id, seen)
+    if is_camera and state.was_found_lying and (earlier := _misjudged(state, identity.roll, seen)):
         state, identity = replace(state, ledger=replace(state.ledger, rolls=state.ledger.rolls[1:])), earlier
     return _see_again(state, identity, seen)
 
@@ -110,7 +111,7 @@ def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step
     is_unsure, is_dealt_with = identity.answer == "unsure", _same_faces(roll, seen)
     was_asked = roll.rival is not None and not roll.nudged
     is_news = roll.outcome(seen) is not None and not is_dealt_with
-    if roll.outcome(seen) or is_unsure:
+    if roll.outcome(seen) or not (roll.seen and mostly_in_place(roll.seen, seen.reading)):
         roll = replace(roll, seen=seen.reading)
     if is_news:
         differs = roll.outcome(seen) != roll.outcome()

@@ -12,7 +12,7 @@ from granny_cv.game.match import Match
 from granny_cv.game.questions import Question, question_about
 from granny_cv.game.rolls import Roll
 from granny_cv.game.scoring import Rules
-from granny_cv.tracking.tracker import TableState
+from granny_cv.tracking.observations import TableState
 
 # "unseen": it lay on the table when the camera last saw it.
 Place = Literal["table", "gone", "unseen", "photo", "hand", "earlier"]
@@ -97,6 +97,7 @@ class State:
     parked: Ledger | None = None  # the real one, during the demo or the test roll
     laid_out: tuple[Roll, ...] = ()  # for teaching, or as the test roll. They may still lie on the table
     watched: str | None = None  # the roll, or the layout, that the camera saw last
+    was_found_lying: bool = False  # the newest roll: the camera did not see it come
     picked: str | None = None  # an earlier roll that is on show
     countdown: int = 0  # only the latest may reveal
     swap: SwapOffer | None = None

@@ -10,7 +10,7 @@ from granny_cv.game.rolls import Origin, Roll, Version
 from granny_cv.reading import Reading
 from granny_cv.referee.resemblance import has_changed, huddling, mostly_in_place, odds_by_faces, same_pattern
 from granny_cv.referee.state import Place
-from granny_cv.tracking.handling import Passage
+from granny_cv.tracking.observations import Passage
 
 # The odds that pieces which lie otherwise are still the known throw, before their faces are weighed. One roll
 # in thirty or so has the faces of the last by chance, so the long odds are what keeps two such rolls apart.
@@ -18,6 +18,7 @@ _AFTER: dict[Passage, float] = {"handled": 0.05, "flew": 1e-4, "bare": 1e-4}
 _UNWATCHED = 1e-4  # two views of the table, whose patterns differ
 _BY_FACES_ALONE = 1.0  # one of the two has no pattern, or the camera says that the roll has not gone
 _SWEPT_TOGETHER = 20  # a throw scatters
+_MOST_BY_FACES = 100  # however rare the roll, its faces alone do not outweigh a throw that was seen
 _NEW_BELOW = 0.25  # odds
 
 
@@ -89,7 +90,7 @@ def _odds(one: Known, seen: Version, passage: Passage | None) -> float:
     if roll.seen and seen.origin != "hand" and huddling(seen.reading) and not huddling(roll.seen):
         prior *= _SWEPT_TOGETHER
     faces = [roll.now.reading, *filter(None, [roll.seen])]
-    return prior * max(odds_by_faces(before, seen.reading) for before in faces)
+    return prior * min(max(odds_by_faces(before, seen.reading) for before in faces), _MOST_BY_FACES)
 
 
 def _unwatched_odds(one: Known, origin: Origin) -> float:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -13,23 +12,11 @@ from granny_cv.reading import Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import Motion
 from granny_cv.tracking.layouts import carried, displaced, most_there, strays
+from granny_cv.tracking.observations import Between
 
-# in-view: at every look, most lay where the look before had them.
-# handled: a hand came to them, and then they lay elsewhere.
-# flew: they lay elsewhere from one look to the next, with no hand.
-# bare: the table was seen without them.
-Passage = Literal["unwatched", "in-view", "handled", "flew", "bare"]
 Presence = Literal["in-place", "covered", "gone"]
 
 _BRIEFLY_COVERED, _LONG_ENOUGH_BARE = 1.5, 0.4  # seconds
-
-
-@dataclass(frozen=True, eq=False)
-class Between:
-    """From one rest to the next. `camera` maps pixels of the first picture to those of the second."""
-
-    passage: Passage = "unwatched"
-    camera: np.ndarray | None = None
 
 
 class Handling:

@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 
 import numpy as np
 
 _LONGEST_STALL = 3.0  # seconds
+_LOOKS_WEIGHED = 5
 
 
 class Repeats:
-    """Only a source that shows noise is suspected. A virtual camera, or a codec, repeats a still picture."""
+    """A virtual camera, or a codec, repeats a still picture. So only a source with noise is suspected."""
 
     def __init__(self) -> None:
         self._glimpse = b""
         self._changed_at = self._looked_at = -math.inf
-        self._has_noise = self._is_moving = False
+        self._is_moving = False
+        self._had_noise: deque[bool] = deque(maxlen=_LOOKS_WEIGHED)  # at the last looks at a still table
 
     def is_stalled(self, image: np.ndarray, time: float) -> bool:
         """Call it with every frame."""
         if (glimpse := image[::4, ::4].tobytes()) != self._glimpse:
             self._glimpse, self._changed_at = glimpse, time
-        self._has_noise &= time - self._changed_at < _LONGEST_STALL
-        return self._has_noise and self._is_moving and self._changed_at <= self._looked_at
+        is_repeated = time - _LONGEST_STALL < self._changed_at <= self._looked_at
+        return is_repeated and self._is_moving and 2 * sum(self._had_noise) > len(self._had_noise)
 
     def looked(self, time: float, still: bool) -> None:
-        self._has_noise |= still and self._changed_at > self._looked_at
+        if still:
+            self._had_noise.append(self._changed_at > self._looked_at)
         self._looked_at, self._is_moving = time, not still

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,9 +12,10 @@ from granny_cv.capture.motion import changes, stirred
 from granny_cv.reading import UNCLEAR, Area, Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import CameraFollower, Motion
-from granny_cv.tracking.handling import Between, Handling
+from granny_cv.tracking.handling import Handling
 from granny_cv.tracking.layouts import carried, most_there, named
 from granny_cv.tracking.memory import Recollection, TableMemory
+from granny_cv.tracking.observations import Between, TableState
 from granny_cv.tracking.repeats import Repeats
 from granny_cv.tracking.rest import FOR_TOTAL, Rest
 from granny_cv.tracking.thrown import read_throw
@@ -29,10 +29,6 @@ _LATELY = 0.5
 _BETWEEN_BLUR_CHECKS = 1.0
 _FRAMES_AVERAGED = 4
 _THOROUGH_LOOKS = 3  # at a picture that does not change; more would only say the same
-
-# Of the last sighting's pieces: in place, or covered for a moment. Once they have gone: cleared, then bare if
-# that lasts, and landing while others are in view that have yet to rest.
-TableState = Literal["in-place", "covered", "cleared", "bare", "landing"]
 
 
 @dataclass(frozen=True, eq=False)

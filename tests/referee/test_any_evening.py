@@ -1,21 +1,22 @@
 """Whatever a family does, in whatever order, the referee's promises hold after every step."""
 
+import re
 from contextlib import suppress
-from dataclasses import replace
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from granny_cv.game.faces import INVENTORY
-from granny_cv.game.rounds import ORCHARD, Setup
+from granny_cv.game.rounds import ORCHARD, Seat, Setup
 from granny_cv.game.scoring import Rules
+from granny_cv.language.numbers import apples_in_words
 from granny_cv.language.phrases import announce
 from granny_cv.referee import events
-from granny_cv.referee.effects import Later, Report, Say
+from granny_cv.referee.effects import Later, Reply, Report, Say
 from granny_cv.referee.state import Policy, Stale
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
-from granny_cv.web.views.table import game_view, roll_view
+from granny_cv.web.views.game import game_view
+from granny_cv.web.views.rolls import roll_view
 from tests.support.table import (
     FOUR,
     ON_EDGE,
@@ -24,15 +25,24 @@ from tests.support.table import (
     SEVEN_PIECES,
     SIX,
     Table,
+    doubting,
     relabelled,
     scattered,
+    swept,
     viewed,
 )
 
 ALL_UP = "half half half half worm bird pie granny"
 THROWS = [FOUR, SIX, ONE_AND_A_HALF, ALL_UP, ON_EDGE, SEVEN_PIECES, f"{SEVEN_PIECES} unclear"]
-SETUPS = [RACE, Setup(RACE.players, goal=4), Setup(("Ana", "Ben"), take_turns=True)]
+SETUPS = [
+    RACE,
+    Setup(RACE.players, goal=4, seats=(Seat(head_start=7), Seat(head_start=3))),
+    Setup(("Ana", "Ben"), take_turns=True),
+]
+KEYS = [" ", " ", "1", "2", "2", "3", "3", "7", "0", "x", "l", "t", "q", "ArrowRight"]
+AMOUNTS = {apples_in_words(halves, "en"): halves for halves in range(ORCHARD + 1)}
 recent, seats, twice = st.integers(0, 2), st.integers(0, 1), st.booleans()
+doubt_counts = st.sampled_from([0, 0, 1, 2])
 with_rolls = precondition(lambda self: self.table.rolls)
 with_game = precondition(lambda self: self.table.state.ledger.game)
 
@@ -45,6 +55,7 @@ class Evening(RuleBasedStateMachine):
         self.table = Table(setup)
         self.throws, self.throw_of, self.asked = 0, {}, set()
         self.lying, self.blind, self.heard = None, False, 0
+        self.tokens, self.listened = [0, 0, 0], 0
 
     def tap(self, event, again=False):
         with suppress(Stale):
@@ -58,17 +69,45 @@ class Evening(RuleBasedStateMachine):
     def pick(self, back):
         return self.table.rolls[min(back, len(self.table.rolls) - 1)]
 
-    def look(self, reading, cause="roll"):
-        if not self.blind:
-            self.table.sight(reading, cause)
-            self.throw_of.setdefault(self.table.roll.id, self.throws)
+    def look(self, passage, doubts=0):
+        if self.blind:
+            return
+        reading, press = self.lying, self.table.state.press
+        for at in range(doubts):
+            reading = doubting(reading, at, reading.pieces[at].label, "pie")
+        self.table.sight(reading, passage)
+        self.throw_of.setdefault(self.table.roll.id, self.throws)
+        if press and not press.roll:  # the screen said that it was waiting for this roll
+            self.asked.add(self.table.roll.id)
 
-    @rule(labels=st.sampled_from(THROWS))
-    def throw(self, labels):
+    def listen(self, verbs="takes|gives back|has"):
+        """The family moves its tokens as it is told, and never looks at the screen."""
+        new, self.listened = self.table.effects[self.listened :], len(self.table.effects)
+        heard = " ".join(one.text for one in new if isinstance(one, Say) and one.aloud)
+        for name, verb, amount in re.findall(rf"(Ana|Ben|Cleo) ({verbs}) ([^.]+)\.", heard):
+            seat, halves = RACE.players.index(name), AMOUNTS[amount]
+            self.tokens[seat] = {
+                "takes": self.tokens[seat] + halves,
+                "gives back": self.tokens[seat] - halves,
+                "has": halves,
+            }[verb]
+
+    @rule(labels=st.sampled_from(THROWS), doubts=doubt_counts, early_key=st.none() | st.sampled_from(KEYS))
+    def throw(self, labels, doubts, early_key):
         self.scoop()
         self.throws += 1
         self.lying = scattered(labels, seed=self.throws)
-        self.look(self.lying)
+        if early_key and not self.blind:
+            self.table.send(events.TableIs("landing"))
+            self.press_keys([(early_key, 1)])
+        self.look("bare", doubts)
+
+    @precondition(lambda self: self.lying and not self.blind)
+    @rule(passage=st.sampled_from(["in-view", "handled"]), doubts=doubt_counts)
+    def sweep_the_pieces_aside(self, passage, doubts):
+        self.table.send(events.TableIs("cleared"))
+        self.lying = swept(self.lying)
+        self.look(passage, doubts)
 
     @rule()
     def scoop(self):
@@ -81,7 +120,7 @@ class Evening(RuleBasedStateMachine):
     def turn_a_piece_over(self, label):
         labels = [piece.label for piece in self.lying.pieces]
         self.lying = relabelled(self.lying, " ".join([*labels[:7], label]))
-        self.look(self.lying, "reroll" if labels[7] in ("edge", "unclear") else "nudge")
+        self.look("in-view")
 
     @rule()
     def camera_drops(self):
@@ -94,31 +133,31 @@ class Evening(RuleBasedStateMachine):
         self.table.look_away()
         if self.lying:
             self.lying = viewed(self.lying, degrees)
-            self.look(self.lying)
+            self.look("unwatched")
         else:
             self.table.send(events.TableIs("bare"))
 
     @rule(labels=st.sampled_from(THROWS))
     def watch_the_demo(self, labels):
-        before, heard = self.table.state.ledger, len(self.table.effects)
-        self.table.send(events.Practise(True))
-        self.table.send(events.NewGame(RACE))
+        self.table.send(events.Rehearse(True))
+        before, heard = self.table.state.parked, len(self.table.effects)
+        self.table.start(RACE)
         self.table.throw(labels, seed=-1000)
-        self.table.send(events.Practise(False))
+        self.table.send(events.Rehearse(False))
         del self.table.effects[heard:]
         assert self.table.state.ledger == before
         self.camera_returns_or_settings_close(0)
 
     @rule(advanced=st.sampled_from([(), ("bird-eats-pie",)]), delay=st.sampled_from([None, 3]))
     def change_settings(self, advanced, delay):
-        self.tap(events.Configure(Rules(frozenset(advanced)), "en", Policy(delay), INVENTORY), again=True)
+        self.tap(events.Configure(Rules(frozenset(advanced)), "en", Policy(delay, buzzers=True)), again=True)
 
     @rule()
     def time_passes(self):
         if self.table.state.policy.reveal_after and self.table.rolls:
             self.asked.add(self.table.roll.id)
         due = [one.event for one in self.table.effects if isinstance(one, Later)]
-        for time_up in [event for event in due if isinstance(event, events.TimeUp)][-2:]:
+        for time_up in [event for event in due if isinstance(event, events.TimeUp | events.Unopposed)][-2:]:
             self.tap(time_up, again=True)
 
     @with_rolls
@@ -129,29 +168,60 @@ class Evening(RuleBasedStateMachine):
             self.asked.add(roll.id)
         self.tap(events.Reveal(roll.id, roll.revision), again)
 
-    @precondition(lambda self: self.table.state.current)
-    @rule(player=st.none() | seats, again=twice)
-    def press_a_key(self, player, again):
-        self.asked.add(self.table.roll.id)
-        self.tap(events.Ask(player), again)
+    @rule(
+        presses=st.lists(
+            st.tuples(st.sampled_from(KEYS), st.sampled_from([0.05, 0.3, 2])), min_size=1, max_size=4
+        )
+    )
+    def press_keys(self, presses):
+        for key, pause in presses:
+            before = self.table.state
+            if key in " 0123x":
+                self.asked.update(roll.id for roll in (before.on_show, *self.table.rolls[:1]) if roll)
+            effects = self.table.press(key, after=pause)
+            after = self.table.state
+            is_seen = (before.ledger, before.buzzes, before.counting) != (
+                after.ledger,
+                after.buzzes,
+                after.counting,
+            )
+            assert is_seen or any(isinstance(one, Say | Reply) for one in effects), "a press was dropped"
+            self.note_another_game(before.ledger)
+
+    def note_another_game(self, before):
+        """All the tokens go back to the orchard, and then they hear what each begins with."""
+        ledger = self.table.state.ledger
+        if ledger.ended is not before.ended or bool(ledger.game) != bool(before.game):
+            self.tokens = [0, 0, 0]
+            self.listen(verbs="has")
+
+    @with_rolls
+    @rule(back=recent)
+    def look_at_an_earlier_roll(self, back):
+        self.tap(events.Show(self.pick(back).id))
 
     @with_rolls
     @rule(back=recent, times=st.integers(0, 3))
     def count_aloud(self, back, times):
-        self.tap(events.CountAloud(self.pick(back).id))
-        if times and self.table.state.policy.reveal_after:  # its countdown runs meanwhile
+        self.tap(events.CountAloud(self.pick(back).id, self.pick(back).revision, on=True))
+        if times and (self.table.state.policy.reveal_after or self.table.state.press):  # timers run meanwhile
             self.asked.add(self.table.roll.id)
         self.table.wait(times)
 
-    @rule(player=st.none() | seats, halves=st.integers(0, 9), again=twice)
-    def set_a_pile(self, player, halves, again):
-        self.tap(events.Recount(player, halves, self.table.state.ledger.revision), again)
+    @with_game
+    @rule(player=st.none() | seats, halves=st.integers(-3, 3))
+    def set_a_pile(self, player, halves):
+        before = self.table.match.standing.apples
+        self.tap(events.Recount(player, halves))
+        if player is not None:  # the tokens lay so already, which is why they set it
+            self.tokens[player] += self.table.match.standing.apples[player] - before[player]
 
     @with_rolls
     @rule(back=recent, player=seats, right=st.booleans(), again=twice)
     def shout(self, back, player, right, again):
         self.ask(back, False)
-        self.tap(events.Mark(self.pick(back).id, player, right), again)
+        if outcome := self.pick(back).outcome():
+            self.tap(events.Mark(self.pick(back).id, player, right, outcome.call), again)
 
     @with_rolls
     @rule(back=recent, player=st.none() | seats, again=twice)
@@ -163,15 +233,15 @@ class Evening(RuleBasedStateMachine):
     @rule(back=recent, which=st.integers(0, 5), again=twice)
     def correct(self, back, which, again):
         roll = self.pick(back)
-        changes = [
-            events.Rename(roll.id, 0, "half"),
-            events.Rename(roll.id, 1, "edge"),
-            events.Remove(roll.id, 2),
-            events.Add(roll.id, "whole"),
-            events.Repeat(roll.id),
-            events.UndoChange(roll.id),
-        ]
-        self.tap(replace(changes[which], revision=roll.revision), again)
+        kind, *values = [
+            (events.Rename, 0, "half"),
+            (events.Rename, 1, "edge"),
+            (events.Remove, 2),
+            (events.Add, "whole", None),
+            (events.Repeat,),
+            (events.UndoChange,),
+        ][which]
+        self.tap(kind(roll.id, roll.revision, *values), again)
 
     @with_rolls
     @rule(keep=st.sampled_from(["before", "after"]), again=twice)
@@ -181,12 +251,13 @@ class Evening(RuleBasedStateMachine):
     @rule(again=twice)
     def undo(self, again):
         ledger = self.table.state.ledger
-        self.tap(events.Undo(len(ledger.game.match.events) if ledger.game else 0, ledger.revision), again)
+        self.tap(events.Undo(ledger.revision), again)
 
-    @rule(setup=st.none() | st.sampled_from(SETUPS), again=twice)
+    @rule(setup=st.sampled_from([*SETUPS, events.EndGame, events.BringBack]), again=twice)
     def end_or_start(self, setup, again):
-        revision = self.table.state.ledger.revision
-        self.tap(events.NewGame(setup, revision) if setup else events.EndGame(revision), again)
+        before = self.table.state.ledger
+        self.tap(events.NewGame(setup, before.revision) if setup in SETUPS else setup(before.revision), again)
+        self.note_another_game(before)
 
     @rule()
     def disk_fills(self):
@@ -197,9 +268,11 @@ class Evening(RuleBasedStateMachine):
         if self.table.disk_is_full:  # room is made, and what waited is written at exit
             self.table.disk_is_full, self.table.disk = False, encode_ledger(self.table.state.ledger)
         before = self.table.state.ledger
+        if self.table.state.claim:  # its payout was never said, so for once they go by the screen
+            self.tokens[: len(self.table.apples)] = self.table.match.standing.apples
         self.table.restart()
         assert self.table.state.ledger == before
-        self.table.effects, self.heard = [], 0
+        self.table.effects, self.heard, self.listened = [], 0, 0
         self.camera_returns_or_settings_close(0)
 
     @invariant()
@@ -219,7 +292,7 @@ class Evening(RuleBasedStateMachine):
         for roll in self.table.rolls:
             if played := self.table.match.rounds.get(roll.id):
                 assert played.outcome == roll.outcome()
-        assert game_view(self.table.match, "en")["orchard"] == standing.orchard
+        assert game_view(self.table.state, self.table.match).orchard == standing.orchard
 
     @with_rolls
     @invariant()
@@ -232,14 +305,23 @@ class Evening(RuleBasedStateMachine):
         state = self.table.state
         for roll in self.table.rolls:
             shown = roll_view(state, roll)
-            assert roll.id in self.asked or (shown["call"] is None and not shown["steps"])
+            assert roll.id in self.asked or (shown.call is None and not shown.steps and not shown.row)
         new, self.heard = self.table.effects[self.heard :], len(self.table.effects)
         for effect in new:
             if isinstance(effect, Say | Report) and effect.roll and effect.roll.outcome():
                 assert effect.roll.id in self.asked
-        if said := next((one for one in new[::-1] if isinstance(one, Say) and one.roll), None):
+        said = next((one for one in new[::-1] if isinstance(one, Say) and one.text), None)
+        if said and said.roll:
+            assert state.on_show.id == said.roll.id
             shown = roll_view(state, state.roll(said.roll.id))
-            assert shown["message"] in said.text or announce(said.roll.verdict) in shown["message"]
+            assert shown.message in said.text or announce(said.roll.verdict) in shown.message
+
+    @invariant()
+    def by_ear_alone_the_family_has_the_piles_on_the_screen(self):
+        self.listen()
+        if self.table.state.ledger.game and not self.table.state.claim:
+            piles = self.table.match.standing.apples
+            assert tuple(self.tokens[: len(piles)]) == piles
 
     @invariant()
     def the_saved_state_replays_to_the_same(self):

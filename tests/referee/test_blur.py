@@ -7,7 +7,7 @@ import pytest
 from granny_cv.reading import Doubt
 from granny_cv.referee import events
 from granny_cv.referee.table_watch import TableWatch
-from granny_cv.tracking.watcher import Watcher
+from granny_cv.tracking.tracker import Tracker
 from granny_cv.vision.quality import advise, all_blurred
 from tests.support.examples import full, noisy, reader
 from tests.support.pictures import photo
@@ -19,7 +19,7 @@ def blurred():
 
 
 def test_a_press_is_told_of_the_blur_for_as_long_as_it_lasts():
-    table, watch = Table(), TableWatch(Watcher(reader()))
+    table, watch = Table(), TableWatch(Tracker(reader()))
     for start, image in ((0, blurred()), (3, photo("roll-empty"))):
         for step in range(6):
             for event in watch.see(image, start + step / 2):

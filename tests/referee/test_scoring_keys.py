@@ -15,7 +15,7 @@ from tests.support.table import FOUR, RACE, SEVEN, SIX, Table
 def test_a_shout_reveals_the_total_and_its_payout_is_said_once_nobody_has_objected():
     table = Table(RACE)
     table.throw(SEVEN)
-    table.send(events.Ask(player=1))
+    table.send(events.Score(1))
     assert table.spoken == ["Seven apples."] and table.apples == [0, 7, 0]
     table.wait()
     assert table.spoken[1:] == ["Ben takes seven apples. Ben rolls next."]
@@ -24,8 +24,8 @@ def test_a_shout_reveals_the_total_and_its_payout_is_said_once_nobody_has_object
 def test_a_shout_that_was_wrong_is_never_announced_as_right():
     table = Table(RACE)
     table.throw(SEVEN)
-    table.send(events.Ask(player=2))
-    table.send(events.Mark(table.roll.id, 2, right=False))
+    table.send(events.Score(2))
+    table.mark(2, right=False)
     table.wait()
     assert table.spoken[1:] == ["Not this time, Cleo. Ben rolls next."] and table.apples == [0, 0, 0]
 
@@ -34,8 +34,8 @@ def test_an_earlier_round_that_is_corrected_during_a_claim_is_still_put_right_al
     table = Table(RACE)
     table.pay(2, earlier := table.throw(SEVEN))
     table.throw(SIX)
-    table.send(events.Ask(player=1))
-    table.send(events.Rename(earlier.id, 0, "half"))
+    table.send(events.Score(1))
+    table.on_roll(events.Rename, 0, "half", roll=earlier)
     assert "Cleo" in table.spoken[-1] and "Ben" not in table.spoken[-1]
     table.wait()
     assert table.spoken[-1].startswith("Ben takes six apples.")
@@ -44,10 +44,11 @@ def test_an_earlier_round_that_is_corrected_during_a_claim_is_still_put_right_al
 def test_a_tie_announces_both_and_an_undone_claim_neither():
     table = Table(RACE)
     table.throw(SEVEN)
-    table.send(events.Ask(player=1))
-    table.send(events.Mark(table.roll.id, 2, right=True, is_claim=True))
+    table.send(events.Score(1))
+    table.send(events.Score(2))
+    table.wait()
     table.throw(SIX)
-    table.send(events.Ask(player=0))
+    table.send(events.Score(0))
     table.undo()
     table.wait()
     assert table.spoken[1] == "Ben takes seven apples. Cleo takes seven apples. Ben rolls next."
@@ -58,10 +59,10 @@ def test_a_tie_announces_both_and_an_undone_claim_neither():
 def test_a_second_shout_does_not_silence_the_first_payout(new_roll):
     table = Table(RACE)
     table.throw(SEVEN)
-    table.send(events.Ask(player=1))
+    table.send(events.Score(1))
     if new_roll:
         table.throw(SIX)
-    table.send(events.Ask(player=2))
+    table.send(events.Score(2))
     table.wait()
     said = " ".join(table.spoken)
     assert (said.count("Ben takes seven"), said.count("Cleo takes")) == (1, 1)
@@ -82,12 +83,11 @@ def test_a_pile_is_set_to_match_the_tokens_and_later_rounds_build_on_it():
     table = Table(RACE)
     first = table.throw(FOUR)
     table.pay(1)
-    for _ in range(2):
-        table.send(events.Recount(1, 20, revision=table.state.ledger.revision))
-    table.send(events.Recount(None, 6))
+    table.send(events.Recount(1, 12))
+    table.send(events.Recount(None, 4))
     table.restart()
     assert table.apples == [0, 10, 0] and table.match.standing.orchard == 160 - 20 - 6
-    table.send(events.Rename(first.id, 6, "whole"))
+    table.on_roll(events.Rename, 6, "whole", roll=first)
     table.pay(1)
     assert table.apples == [0, 12, 0]
     table.pay(2, table.throw(SEVEN))
@@ -120,6 +120,6 @@ def test_only_each_racers_first_buzz_at_this_roll_counts():
     for buzz in (Buzz(0, 5.1), Buzz(2, 5.5), Buzz(1, 5.6), Buzz(5, 5.7)):
         table.send(buzz)
     assert table.state.buzzes == (Buzz(1, 5.0), Buzz(2, 5.5)) and not table.roll.revealed
-    table.send(events.Reveal(table.throw(SIX).id))
+    table.on_roll(events.Reveal, roll=table.throw(SIX))
     table.send(Buzz(1, 9.0))
     assert table.state.buzzes == ()

@@ -13,7 +13,8 @@ from granny_cv.storage.labels import load_labels
 from granny_cv.vision.calibration import from_photos
 from granny_cv.vision.profile import Profile
 
-IMAGES = Path(__file__).parents[1] / "fixtures" / "images"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+IMAGES = FIXTURES / "images"
 MARKED = {photo.path.stem: photo for photo in load_labels(IMAGES)}
 
 

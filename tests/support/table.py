@@ -15,7 +15,7 @@ from granny_cv.referee.effects import Later, Reply, Save, Say
 from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
-from granny_cv.tracking.handling import Between
+from granny_cv.tracking.observations import Between
 
 FOUR = "whole whole whole whole half half worm granny"
 ONE_AND_A_HALF = "whole whole half half half pie bird worm"
@@ -61,7 +61,9 @@ def relabelled(reading, labels):
 
 def swept(reading):
     """The same pieces, pushed together at the side."""
-    pieces = (replace(one, x=90 + at % 3 * 62, y=420 + at // 3 * 60) for at, one in enumerate(reading.pieces))
+    places = [(60 + at % 4 * 62, 420 + at // 4 * 60) for at in range(12)]
+    chosen = random.Random(reading.pieces[0].x).sample(places, len(reading.pieces))
+    pieces = (replace(one, x=x, y=y) for one, (x, y) in zip(reading.pieces, chosen, strict=True))
     return replace(reading, pieces=tuple(pieces))
 
 
@@ -147,8 +149,8 @@ class Table:
     def sight(self, reading, passage="bare"):
         """The tracker tells of pieces at rest, and of what it saw since the last time."""
         self.lying = reading
-        self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading), Between(passage)))
-        self.send(events.TableIs("in-place"))
+        effects = self.send(events.Seen(f"roll-{next(_IDS)}", Version(reading), Between(passage)))
+        return effects + self.send(events.TableIs("in-place"))
 
     def disturb(self, labels):
         self.sight(relabelled(self.lying, labels), "in-view")

@@ -14,6 +14,10 @@ class Table:
     def __init__(self, reader):
         self.watcher, self.frames, self.settled = Watcher(reader), 0, []
 
+    @property
+    def has_roll(self):
+        return self.watcher.tracker.table in ("in-place", "covered")
+
     def show(self, *images, seconds=1.0):
         """What is said while these pictures go round."""
         said = []

@@ -25,7 +25,7 @@ from granny_cv.storage.folder import data_dir
 from granny_cv.storage.labels import MarkedPhoto
 from granny_cv.storage.log import logging_to_file
 from granny_cv.storage.profiles import save_profile
-from granny_cv.tracking.handling import Between
+from granny_cv.tracking.observations import Between
 from granny_cv.web.http import listeners
 from granny_cv.web.http.server import running
 from tests.support.command_line import PATIENCE

@@ -29,9 +29,9 @@ def test_an_empty_table_says_nothing(table):
 
 def test_two_rolls_with_one_total_are_two_rolls(rolled):
     assert rolled.show(photo("roll-empty"), seconds=0.5) == []
-    assert not rolled.watcher.current
+    assert not rolled.has_roll
     assert rolled.show(photo("roll-edge-mended")) == [("roll", 4)]
-    assert rolled.watcher.current
+    assert rolled.has_roll
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_two_rolls_with_one_total_are_two_rolls(rolled):
 )
 def test_what_is_no_roll(rolled, upset):
     assert rolled.show(upset(photo("roll-01"))) + rolled.show(photo("roll-01")) == []
-    assert rolled.watcher.current
+    assert rolled.has_roll
 
 
 def test_moving_pieces_are_not_read(table):
@@ -71,9 +71,9 @@ def test_a_hand_that_rests_on_a_piece_holds_the_prompt_back(table):
 def test_a_roll_stays_current_while_it_is_briefly_covered(rolled):
     rolled.show(photo("roll-01"), seconds=3)
     rolled.show(covered(photo("roll-01")), seconds=0.8)
-    assert rolled.watcher.current
+    assert rolled.has_roll
     rolled.show(covered(photo("roll-01")), seconds=1.5)
-    assert not rolled.watcher.current
+    assert not rolled.has_roll
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_roll_stays_current_while_it_is_briefly_covered(rolled):
 def test_one_throw_stays_one_throw_when_the_camera_moves(rolled, camera):
     assert rolled.show(*(camera(photo("roll-01"), step / 6) for step in range(1, 7)), seconds=0.6) == []
     assert rolled.show(camera(photo("roll-01"), 1)) == []
-    assert rolled.watcher.current
+    assert rolled.has_roll
     assert rolled.show(camera(photo("roll-edge-mended"), 1)) == [("roll", 4)]
 
 
@@ -146,7 +146,7 @@ def test_a_piece_knocked_over_is_a_nudge(rolled):
 def test_a_roll_that_is_snatched_up_is_read_from_its_last_clear_frames(table):
     assert table.show(photo("roll-01"), seconds=0.2) == []
     assert table.show(photo("roll-empty"), seconds=0.3) == [("roll", 4)]
-    assert not table.watcher.current
+    assert not table.has_roll
 
 
 def test_no_model_runs_on_a_still_table_despite_noise_and_flicker(rolled, monkeypatch):
@@ -160,13 +160,13 @@ def test_no_model_runs_on_a_still_table_despite_noise_and_flicker(rolled, monkey
 def test_it_knows_when_a_hand_is_what_holds_a_reading_back(table):
     worm = mark("roll-01", "worm")
     hovering = [with_hand(photo("roll-01"), worm.x - 150 + step, worm.y + 150) for step in (0, 40)]
-    assert table.show(*hovering, seconds=1.5) == [] and table.watcher.hindered
-    assert table.show(photo("roll-01")) == [("roll", 4)] and not table.watcher.hindered
+    assert table.show(*hovering, seconds=1.5) == [] and table.watcher.tracker.hindered
+    assert table.show(photo("roll-01")) == [("roll", 4)] and not table.watcher.tracker.hindered
 
 
 def test_it_knows_a_camera_that_is_waved_about(table):
     smears = np.random.default_rng(0).integers(0, 255, (3, 9, 4, 3), np.uint8)
     table.show(*(cv2.resize(smear, (1280, 720)) for smear in smears), seconds=4)
-    assert table.watcher.shaky
+    assert table.watcher.tracker.shaky
     table.show(photo("roll-01"))
-    assert not table.watcher.shaky
+    assert not table.watcher.tracker.shaky

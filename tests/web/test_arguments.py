@@ -2,20 +2,35 @@
 
 import pytest
 
+from granny_cv.game.rounds import Seat
 from granny_cv.referee import events
 from granny_cv.storage.settings import house_rules_path
-from tests.support.browser import PHONE, button, expect, expect_apples, expect_total, start_game, tap
+from tests.support.browser import (
+    PHONE,
+    button,
+    expect,
+    expect_accessible,
+    expect_apples,
+    expect_total,
+    from_the_menu,
+    start_game,
+    tap,
+)
 from tests.support.table import FOUR, ONE_AND_A_HALF, SEVEN, SIX
 from tests.support.web_site import serving
 
 ALL_UP = "half half half half worm bird pie granny"
 DOUBTFUL = FOUR.replace("worm", "unclear")
-GAME = {"players": ["Ana", "Ben", "Cleo"], "goal": 3, "take_turns": False, "penalty": True}
+PLAYERS = ("Ana", "Ben", "Cleo")
 COUNT_TONES = """() => {
   const start = OscillatorNode.prototype.start;
   window.tones = 0;
   OscillatorNode.prototype.start = function (when) { window.tones += 1; start.call(this, when); };
 }"""
+
+NOTE_FLYERS = """() => new MutationObserver(() => {
+  window.flown ||= document.querySelectorAll(".flyer").length;
+}).observe(document.body, { childList: true })"""
 
 
 @pytest.fixture
@@ -28,60 +43,68 @@ def roll(site, page, labels, **doubt):
     site.send(events.TableIs("cleared"))
     site.see(labels, **doubt)
     expect(page.get_by_role("heading", name="Ready!")).to_be_visible()
-    page.wait_for_timeout(400)  # two numbers in less than that are one
 
 
-def test_a_press_with_a_hand_in_the_way_says_so_and_is_then_answered(visit, site):
-    site.see(SIX)
-    site.send(events.TableIs("cleared"))
-    site.send(events.Stirring("hand"))
-    page = visit(site.link)
-    expect(button(page, "Show that roll")).to_be_visible()
-    page.keyboard.press("Space")
-    expect(page.locator("#call")).to_contain_text("Take your hands off the table")
-    site.see(FOUR)
-    expect_total(page, 8)
-    assert site.spoken()[1:] == ["Four apples. One for Granny's basket."]
+def kinds(page):
+    return page.locator(".apple").evaluate_all("all => all.map(apple => apple.dataset.kind)")
 
 
-def test_a_second_press_counts_aloud_and_lights_each_piece(visit, site):
+def test_the_sum_is_counted_as_apples_and_can_be_stepped_by_keyboard(visit, site):
     page = visit(site.link)
     roll(site, page, "whole half half half worm bird pie granny")
     page.keyboard.press("Space")
     expect(page.locator(".sum li")).to_have_count(4)  # the bird and Granny have no row
+    expect(page.locator(".tag")).to_have_text(["1", "½", "½", "½", "0", "0", "−2", "0"])
     page.keyboard.press("Space")
-    for words, lit, running in [("One whole apple.", 1, 2), ("Two halves make", 2, 4), ("A half by", 1, 5)]:
-        expect(page.locator(".counting")).to_contain_text(words)
-        expect(page.locator(".mark.lit")).to_have_count(lit)
-        expect_total(page, running)
+    expect(page.locator(".counting")).to_contain_text("Two halves make")
     page.keyboard.press("Space")
-    expect(page.locator(".counting")).to_be_hidden()
     expect_total(page, 1)
+    for key, words, lit, row in [
+        ("ArrowRight", "One whole apple.", 1, ["whole"]),
+        ("ArrowRight", "Two halves make", 2, ["whole", "whole"]),
+        ("ArrowRight", "A half by", 1, ["whole", "whole", "half"]),
+        ("ArrowLeft", "Two halves make", 2, ["whole", "whole"]),
+    ]:
+        page.keyboard.press(key)
+        expect(page.locator(".counting")).to_contain_text(words)
+        assert (page.locator(".mark.lit").count(), kinds(page)) == (lit, row)
+    assert page.evaluate("() => document.getAnimations().length") == 0  # the tests ask for reduced motion
+    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate(NOTE_FLYERS)
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("() => window.flown > 0")
+    expect_accessible(page)
 
 
-@pytest.mark.parametrize(
-    ("answer", "said"), [("On its edge", "Reroll the piece"), ("No piece", "seven of the")]
-)
-def test_a_doubtful_thing_can_always_be_on_its_edge_or_no_piece(visit, site, answer, said):
+def test_less_than_zero_is_drawn_and_stepped_by_touch(visit, site):
+    site.enter("whole half half half half worm pie granny")
+    page = visit(site.link, PHONE)
+    expect_total(page, 0)
+    assert (kinds(page), page.locator(".apple-row .art").count()) == ([], 1)  # an empty plate
+    site.on_roll("rename", piece=1, label="granny")
+    expect_total(page, -1)
+    assert kinds(page) == ["owed-half"]
+    button(page, "Count it aloud").tap()
+    button(page, "One step back").tap()
+    expect(page.locator(".counting")).to_have_text("One whole apple.")
+    button(page, "One step on").tap()
+    expect_total(page, 4)
+
+
+def test_a_doubt_costs_one_key_and_then_it_offers_to_be_shown_the_set(visit, site):
     page = visit(site.link)
     roll(site, page, DOUBTFUL, guesses=("worm", "bird"))
+    expect(page.locator(".mark")).to_have_count(0)
     page.keyboard.press("Space")
-    page.locator(".question").get_by_role("button", name=answer).click()
-    expect(page.get_by_role("heading", name=said)).to_be_visible()
-
-
-def test_a_doubt_costs_one_key_and_after_three_it_offers_a_fix(visit, site):
-    page = visit(site.link)
-    for _ in range(3):
-        expect(page.locator("#warnings")).to_be_empty()
-        roll(site, page, DOUBTFUL, guesses=("worm", "bird"))
-        expect(page.locator(".mark")).to_have_count(0)
-        page.keyboard.press("Space")
-        expect(page.get_by_role("heading", name="Worm or bird?")).to_be_visible()
-        expect(page.locator(".question .cutout img")).to_be_visible()
-        page.keyboard.press("1")
-        expect_total(page, 8)
-    tap(page, "Teach the pieces again")
+    expect(page.get_by_role("heading", name="Worm or bird?")).to_be_visible()
+    expect(page.locator(".question .cutout img")).to_be_visible()
+    for answer in ("On its edge", "No piece"):
+        expect(page.locator(".question").get_by_role("button", name=answer)).to_be_visible()
+    expect_accessible(page)
+    expect(page.locator("#warnings")).to_be_empty()
+    page.keyboard.press("1")
+    expect_total(page, 8)
+    tap(page, "Show me the set")
     expect(page.get_by_role("heading", name="Lay them out flat side up")).to_be_visible()
 
 
@@ -89,13 +112,12 @@ def test_a_nudged_piece_is_shown_close_up_before_and_after(visit, site):
     site.see(FOUR)
     site.on_roll("reveal")
     nudge = site.see(FOUR.replace("worm", "whole"), "nudge")["nudge"]
-    assert nudge["before"]["x"] == nudge["after"]["x"] == 80 + 60 * 6
+    assert nudge["before"]["x"] == nudge["after"]["x"] == site.roll["pieces"][6]["x"]
     expect(visit(site.link).locator(".nudge .cutout")).to_have_count(2)
 
 
 def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
-    site.act("new-game", **GAME)
-    site.act("settings", changes={"show": True})
+    site.start_game(*PLAYERS, goal=3)
     page = visit(site.link)
     rounds = [
         (SIX, "2", (0, 12, 0)),
@@ -109,12 +131,18 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
             page.keyboard.press(key)
             expect(page.locator(".total")).to_be_visible()
         expect_apples(page, *apples)
-    expect(page.locator("#celebration")).to_contain_text("Cleo wins with eleven apples!")
-    assert "Ben gives back three apples. Ana rolls next." in site.spoken()
+    expect(page.get_by_role("heading", name="Cleo wins with eleven apples!")).to_be_visible()
+    expect(page.locator("#celebration .rain")).to_be_attached()
+    expect(page.locator(".recap tbody td")).to_have_text(["0", "0", "0", "1", "1", "+6", "2", "0", "+7"])
+    expect(button(page, "Cleo: right")).to_be_hidden()
+    expect_accessible(page)
+    assert "Half of six is three. Ben gives back three apples." in " ".join(site.spoken())
+    page.keyboard.press("Space")
+    expect_apples(page, 0, 0, 0)
 
 
 def test_the_keepers_number_reveals_nothing_and_a_round_that_nobody_scored_is_flagged(visit, site):
-    site.act("new-game", **GAME)
+    site.start_game(*PLAYERS, goal=3)
     page = visit(site.link)
     roll(site, page, SIX)
     page.keyboard.press("1")
@@ -131,41 +159,54 @@ def test_players_are_remembered_with_their_handicaps_and_piles_can_be_set(visit)
     with serving() as site:
         page = visit(site.link, PHONE)
         start_game(page, "Ana", "Ben")
-        site.act("end-game")
+        site.on_game("end-game")
         tap(page, "Keep score")
         tap(page, page.get_by_text("Languages and handicaps"))
         page.get_by_label("Ben’s language").select_option("Español")
-        page.get_by_label("Ben’s handicap").select_option("Starts with 4")
+        page.get_by_label("Ben’s head start").select_option("Starts with 4")
+        page.get_by_label("Ben’s lead").select_option("Buzzer: 2 s lead")
+        page.get_by_label("Ben: No penalty").check()
+        tap(page, page.get_by_role("button", name="Picture 2"))
+        expect_accessible(page)
         tap(page, "Start the game")
         expect_apples(page, 0, 8)
-        site.act("end-game")
+        site.on_game("end-game")
     with serving() as site:
         page = visit(site.link, PHONE)
         tap(page, "Keep score")
+        page.get_by_label("Player 2").fill("Dev")
+        page.get_by_label("Player 1").fill("ben")
+        expect(page.get_by_label("ben’s head start")).to_be_visible()
+        page.get_by_label("Player 1").fill("Ana")
+        page.get_by_label("Player 2").fill("Ben")
         expect(page.get_by_label("Ben’s language")).to_have_value("Español")
         tap(page, "Start the game")
         expect_apples(page, 0, 8)
-        tap(page, "Set the piles")
-        tap(page, "Ana: more")
-        expect_apples(page, 1, 8)
-        expect(page.locator("#in-tree")).to_have_text("75½")
+        assert site.session.state.ledger.game.match.setup.seats[1] == Seat("es", True, 8, 2, "sun")
+        from_the_menu(page, "Set the piles")
+        button(page, "Ana: more").evaluate(
+            "more => [1, 2, 3].forEach(() => more.click())"
+        )  # before any answer
+        expect_apples(page, 3, 8)
+        expect(page.locator("#in-tree")).to_have_text("74½")
 
 
 def test_house_rules_are_steppers_that_keep_the_files_comments(visit, site):
     site.act("house-rules", text="# Grandpa’s\n[values]\nPie = -3  # he bakes\n")
+    site.act("done")
     site.see(ONE_AND_A_HALF)
     site.on_roll("reveal")
     page = visit(site.link)
-    for name in ("Settings", "House rules", "Pie: more"):
+    for name in ("Settings", "House rules", "Pie: more", "Done"):
         tap(page, name)
     expect_total(page, 2)
     assert house_rules_path().read_text(encoding="utf-8").endswith("[values]\nPie = -2.5  # he bakes\n")
 
 
 def test_buzzers_show_the_order_and_the_gap_from_keys_and_phones(visit, site):
-    site.act("new-game", **GAME)
+    site.start_game(*PLAYERS, goal=3)
     page = visit(site.link)
-    for step in ("Settings", "Sounds, TV, buzzers, replay", page.get_by_text("Buzzers", exact=True), "Close"):
+    for step in ("Settings", "Sounds, TV, buzzers, replay", page.get_by_text("Buzzers", exact=True), "Done"):
         tap(page, step)
     phone = visit(f"{site.address}/buzzer", PHONE)
     tap(phone, "Cleo")
@@ -186,7 +227,7 @@ def test_the_table_is_silent_and_calm_until_the_show_is_switched_on(visit, site)
     page.keyboard.press("Space")
     expect(page.locator(".total")).to_have_text("Granny Apples!")
     assert page.evaluate("() => tones") == 0 and page.locator("#celebration").is_hidden()
-    site.act("settings", changes={"show": True, "chime": True})
+    site.change(show=True, chime=True)
     expect(page.locator(".total")).to_be_visible()
     page.wait_for_timeout(500)
     tap(page, page.locator("h1"))
@@ -199,16 +240,20 @@ def test_the_table_is_silent_and_calm_until_the_show_is_switched_on(visit, site)
 
 
 def test_the_tv_shows_everything_but_a_hidden_total_and_sends_nothing(visit, site):
-    site.act("new-game", **GAME)
+    site.start_game(*PLAYERS, goal=3)
     tv, sent = visit(f"{site.address}/tv"), []
     tv.on("request", lambda request: request.method == "GET" or sent.append(request.url))
     tv.evaluate(COUNT_TONES)
     tap(tv, "Sound here")
     roll(site, tv, FOUR)
+    whole = tv.locator("#stage").bounding_box()
+    assert tv.locator(".picture > img").bounding_box()["height"] >= whole["height"] - 1  # it has zoomed in
     for key in ("2", "x"):
         tv.keyboard.press(key)
     expect(tv.locator(".total")).to_have_count(0)
-    site.act("ask", player=1)
+    site.press("2")
     expect_total(tv, 8)
+    expect(tv.locator(".apple")).to_have_count(4)
+    expect_accessible(tv)
     expect(tv.locator("#scores strong")).to_have_text(["0", "4", "0", "1 of 3"])
     assert tv.evaluate("() => tones") > 0 and tv.locator("button:enabled").count() == 1 and not sent

@@ -13,7 +13,6 @@ from granny_cv.storage.labels import MarkedPhoto
 from granny_cv.storage.profiles import load_profile
 from granny_cv.storage.settings import load_settings
 from tests.support.browser import (
-    PHONE,
     Page,
     button,
     enter_by_hand,
@@ -59,7 +58,7 @@ def throw(page: Page, camera: MjpegCamera, roll: MarkedPhoto) -> None:
     expect(page.get_by_text("· on the table").first).to_be_visible()
 
 
-def test_first_run_to_first_total(visit, camera):
+def test_teaching_the_set_first_and_marking_a_play_area(visit, camera):
     roll = marked_rolls(has_total)[0]
     with serving(set_up=False) as site:
         page = visit(site.link)
@@ -69,7 +68,7 @@ def test_first_run_to_first_total(visit, camera):
         tap(page, "Connect")
         expect(page.locator("#guide").get_by_text("The view looks good.")).to_be_visible()
         expect(page.get_by_alt_text("What the camera sees now")).to_have_js_property("naturalWidth", 960)
-        tap(page, "Next")
+        tap(page, "Teach me your set first")
         tap(page, "They’re ready")
         for number, name in enumerate(("the worm", "the bird", "the pie", "Granny"), 1):
             expect(page.get_by_role("heading", name=f"Tap {name}")).to_be_visible()
@@ -81,19 +80,21 @@ def test_first_run_to_first_total(visit, camera):
         camera.wait_for_frames(10)
         tap(page, "They’re ready")
 
+        expect(page.get_by_role("heading", name="Try a roll!")).to_be_visible()
+        throw(page, camera, roll)
+        expect_total(page, halves(roll))
+        assert site.spoken()[-1].lower().startswith(apples_in_words(halves(roll), "en"))
+        for name in ("Done", "Settings", "Play area"):
+            tap(page, name)
+        expect(page.get_by_alt_text("What the camera sees now")).to_have_js_property("naturalWidth", 960)
         page.locator(".area-overlay").hover(position={"x": 12, "y": 12})
         box = page.locator(".area-overlay").bounding_box()
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] - 12, box["y"] + box["height"] - 12)
         page.mouse.up()
-        tap(page, "Next")
-
-        expect(page.get_by_role("heading", name="Try a roll!")).to_be_visible()
-        throw(page, camera, roll)
-        expect_total(page, halves(roll))
-        tap(page, "Let’s play!")
-        expect(button(page, "Keep score")).to_be_visible()
-        assert site.spoken()[-1].lower().startswith(apples_in_words(halves(roll), "en"))
+        expect(button(page, "Use the whole picture")).to_be_visible()
+        tap(page, "Done")
+        expect(page.locator(".fitted .area")).to_have_text("Play area")
 
     assert 0 < load_settings().area.left < 0.05 and 0.95 < load_settings().area.right < 1
     with serving(set_up=False) as site:  # the next evening
@@ -133,27 +134,6 @@ def test_nothing_is_revealed_early_and_the_photo_outlasts_the_scooping(visit, ca
     expect_total(page, halves(second))
 
 
-def test_a_piece_on_edge_is_called_at_once_and_its_reroll_is_the_same_round(visit, camera, site):
-    page = visit(site.link)
-    throw(page, camera, marked_rolls(lambda labels: "edge" in labels)[0])
-    expect(page.get_by_role("heading", name="Reroll the piece on its edge.")).to_be_visible()
-    assert site.spoken() == ["Reroll the piece on its edge."]
-    camera.show(photo("roll-edge-mended"))
-    expect(button(page, "Show the total")).to_be_visible()
-    expect(page.locator(".ribbon")).to_have_text("Roll 1 · on the table")
-
-
-def test_seven_pieces_are_pointed_out_and_the_eighth_can_be_added(visit, camera, site):
-    page = visit(site.link)
-    seven = marked_rolls(lambda labels: len(labels) == 7)[0]
-    throw(page, camera, seven)
-    expect(page.get_by_role("heading", name="I can see seven")).to_be_visible()
-    tap(page, "Add the eighth")
-    tap(page, "Whole apple")
-    tap(page, "Show the total")
-    expect_total(page, halves(seven) + 2)
-
-
 def test_a_correction_by_keyboard_changes_the_total_and_teaches_the_profile(visit, camera):
     roll = marked_rolls(lambda labels: has_total(labels) and 0 < labels.count("half") < 4)[0]
     calibrate()
@@ -177,6 +157,10 @@ def test_a_correction_by_keyboard_changes_the_total_and_teaches_the_profile(visi
 
         tap(page, page.get_by_role("button", name=re.compile(": whole apple|: half")).last)
         tap(page, "Not a piece")
+        expect(page.get_by_role("heading", name="I can see seven")).to_be_visible()
+        tap(page, "Add the eighth")
+        tap(page, "Whole apple")
+        tap(page, "Undo change")
         expect(page.get_by_role("heading", name="I can see seven")).to_be_visible()
         page.get_by_alt_text("The photo of roll 1").click(position={"x": 30, "y": 90})
         tap(page, "Whole apple")
@@ -225,7 +209,9 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera,
     tap(page, "Ana: right")
     expect_apples(page, 4 + min(4, prize), 9, max(0, prize - 4))
     expect(page.locator(".player.winner")).to_have_count(1)
-    expect(button(page, "Play again")).to_be_visible()
+    expect(page.get_by_role("button", name="Play again")).to_be_visible()
+    tap(page, "Was the last round a tie?")
+    expect(button(page, "--help: right")).to_be_visible()
     assert page.locator("#game b").count() == 0
     spoken = site.spoken()
     assert f"--help takes {apples_in_words(prize, 'en')}. --help rolls next." in spoken
@@ -237,7 +223,7 @@ def test_the_page_finds_its_way_back_after_a_crash_and_the_game_resumes(visit):
         play = ("play", "--no-browser", "--mute", "--port", free.getsockname()[1])
     with terminal(*play) as first:
         page = visit(first.expect("http://").split()[-1])
-        tap(page, "Skip set-up")
+        enter_by_hand(page, "Bird")
         start_game(page, "Ana", "Ben")
         enter_by_hand(page, "Half apple")
         tap(page, "Ana: right")
@@ -249,27 +235,3 @@ def test_the_page_finds_its_way_back_after_a_crash_and_the_game_resumes(visit):
         enter_by_hand(page, "Pie")
         tap(page, "Ben: right")
         expect_apples(page, 15, 10)
-
-
-def test_a_phone_joins_by_the_link_as_camera_and_button_in_spanish(visit):
-    roll = marked_rolls(has_total)[0]
-    calibrate()
-    with serving() as site:
-        laptop = visit(site.link)
-        button(laptop, "Settings").click()
-        laptop.get_by_label("Español").check()
-        laptop.get_by_label("Dejar que se una un móvil").check()
-        expect(laptop.get_by_alt_text("Código QR")).not_to_have_js_property("naturalWidth", 0)
-        link = laptop.locator(".qr code").text_content()
-        laptop.keyboard.press("Escape")
-
-        expect(visit(link.partition("?")[0], PHONE).get_by_text("Esta página es privada.")).to_be_visible()
-        phone = visit(link, PHONE)
-        with phone.expect_file_chooser() as chooser:
-            button(phone, "Haz o elige una foto").tap()
-        chooser.value.set_files(roll.path)
-        button(phone, "Ver el total").tap()
-        for page in (phone, laptop):
-            expect_total(page, halves(roll))
-        assert phone.evaluate("() => document.documentElement.scrollWidth") == 390
-        assert site.spoken()[0].lower().startswith(apples_in_words(halves(roll), "es"))

@@ -41,20 +41,20 @@ def upload(site, name):
 def test_with_photos_alone_from_first_run_to_a_total_that_is_kept_back():
     roll = marked_rolls(has_total)[0]
     with serving(set_up=False) as site:
-        assert site.state["firstRun"]["step"] == "camera"
-        site.act("set-up", step="faces")
-        assert len(upload(site, "faces.jpg").json()["firstRun"]["pieces"]) == 8
+        assert site.state["setUp"]["step"] == "camera"
+        site.act("set-up", screen="pieces")
+        assert len(upload(site, "faces.jpg").json()["setUp"]["pieces"]) == 8
         site.act("name", piece=5, label="worm")
-        site.act("unname")
+        site.act("unname", answered=1)
         for index, label in enumerate(PICTURES):
             site.act("name", piece=index, label=label)
             site.act("name", piece=index, label=label)  # a double tap names nothing more
         assert upload(site, "faces.jpg").status_code == 400 and default_profile() is None
-        assert upload(site, "domes.jpg").json()["firstRun"]["step"] == "test"
-        site.act("finish-set-up")
+        assert upload(site, "domes.jpg").json()["setUp"]["step"] == "test"
+        site.act("done")
     with serving(set_up=False) as site:
         state = upload(site, roll.path.name).json()
-        assert (state["firstRun"], state["rolls"][0]["place"], state["rolls"][0]["call"]) == (
+        assert (state["setUp"], state["rolls"][0]["place"], state["rolls"][0]["call"]) == (
             None,
             "photo",
             None,
@@ -66,13 +66,17 @@ def test_with_photos_alone_from_first_run_to_a_total_that_is_kept_back():
 
 def test_two_photos_that_contradict_the_user_are_refused():
     with serving(set_up=False) as site:
-        site.act("set-up", step="faces")
+        site.act("set-up", screen="pieces")
         assert upload(site, "domes.jpg").json().get("code") == "calibration-swapped"
         upload(site, "faces.jpg")
-        for piece, label in enumerate(("worm", "bird", "pie", "granny")):
+        for piece, label in enumerate(("worm", "bird", "pie")):
             site.act("name", piece=piece, label=label)
+        assert (
+            site.post("name", piece=6, label="granny").json()["code"] == "calibration-names"
+        )  # a plain half
+        site.act("name", piece=3, label="granny")
         assert upload(site, "faces.jpg").json().get("code") == "calibration-swapped"
-        assert site.state["firstRun"]["step"] == "domes"
+        assert site.state["setUp"]["step"] == "domes"
 
 
 def test_a_set_that_has_lost_its_granny():
@@ -85,19 +89,21 @@ def test_a_set_that_has_lost_its_granny():
 
     faces, domes = map(without_fourth_piece, ("faces", "domes"))
     with serving(set_up=False) as site:
-        site.act("set-up", step="faces")
+        site.act("set-up", screen="pieces")
         refusal = site.client.post("/api/photo", content=faces).json()
         assert (refusal["code"], refusal["found"]) == ("calibration-count", 7)
         site.act("piece-count", count=7)
-        pieces = site.client.post("/api/photo", content=faces).json()["firstRun"]["pieces"]
+        pieces = site.client.post("/api/photo", content=faces).json()["setUp"]["pieces"]
         top_row = sorted(sorted(range(7), key=lambda at: pieces[at]["y"])[:3], key=lambda at: pieces[at]["x"])
-        site.act("lost")
-        assert site.post("lost").status_code == 409  # only one is missing
-        site.act("unname")
+        site.act("name", label="worm", piece=None)
+        assert site.post("name", label="bird", piece=None).status_code == 409  # only one is missing
+        site.act("unname", answered=1)
         for index, label in zip(top_row, PICTURES, strict=False):
             site.act("name", piece=index, label=label)
-        site.act("lost")
+        assert list(map(len, site.act("name", label="granny", piece=None)["setUp"]["rows"])) == [3, 4]
         assert site.client.post("/api/photo", content=domes).json()["pieceCount"] == 7
+        site.act("done")
+        assert site.act("set-up", screen="pieces")["setUp"]["rows"][0] == ["worm", "bird", "pie"]
     assert load_profile().inventory == {"half": 4, "worm": 1, "bird": 1, "pie": 1}
 
 
@@ -111,6 +117,7 @@ def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
         site.act("camera", source=cameras[1]["source"])
         camera = site.until(lambda state: state["camera"]["advice"])["camera"]
         assert (camera["name"], camera["advice"]) == ("Kitchen Cam", ["It is too dark: turn on a light."])
+        site.act("count-this-roll")
     assert load_settings().camera == cameras[1]["source"]
     assert [webcam.opens for webcam in system.plugged] == [0, 1]
 
@@ -125,11 +132,12 @@ def test_mirror_and_area_go_with_the_camera_however_it_is_named(two_cameras, rem
 
 def test_a_camera_for_one_run_leaves_the_remembered_ones_area_alone_until_it_is_chosen(two_cameras):
     with serving(source="1") as site:
-        site.act("settings", changes={"area": LEFT_HALF | {"right": 0.9}, "delay": 5})
+        site.change(area=LEFT_HALF | {"right": 0.9}, delay=5)
         assert (load_settings().area, load_settings().delay) == (Area(right=0.5), 5)
         site.act("camera", source="Other <usb-2>")
+        site.act("done")
         assert (load_settings().area, load_settings().mirror) == (Area(right=0.9), False)
-        site.act("settings", changes={"area": None})
+        site.change(area=None)
     assert (load_settings().camera, load_settings().area) == ("Other <usb-2>", None)
 
 
@@ -137,6 +145,7 @@ def test_choosing_another_camera_clears_mirror_and_area(two_cameras):
     with serving() as site:
         site.act("camera", source="Other <usb-2>")
         assert mirror_and_area(site) == (False, None)
+        site.act("done")
     assert (load_settings().mirror, load_settings().area) == (False, None)
 
 
@@ -167,10 +176,10 @@ def test_the_demo_waits_at_each_roll_and_teaches_the_family_nothing():
     with serving(set_up=False) as site:
         site.act("demo", on=True)
         state = site.until(lambda state: state["camera"]["paused"])
-        assert (state["firstRun"], state["rolls"][0]["status"]) == (None, "total")
+        assert (state["setUp"], state["rolls"][0]["status"]) == (None, "total")
         site.on_roll("rename", piece=0, label="pie")
         site.act("demo-next")
         site.until(lambda state: len(state["rolls"]) == 2)
         state = site.act("demo", on=False)
-        assert (state["firstRun"]["step"], state["rolls"], state["camera"]["status"]) == ("camera", [], "off")
+        assert (state["setUp"]["step"], state["rolls"], state["camera"]["status"]) == ("camera", [], "off")
     assert default_profile() is None

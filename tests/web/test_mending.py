@@ -31,13 +31,13 @@ def name_the_pictures(site: Site) -> None:
 
 def test_tokens_and_blur_are_refused_at_either_step() -> None:
     with serving(set_up=False) as site:
-        site.act("set-up", step="faces")
+        site.act("set-up", screen="pieces")
         for _ in ("faces", "domes"):
             assert upload(site, full("roll-empty")) == "calibration-tokens"
-            assert site.state["firstRun"]["mending"]["pieces"] == []
+            assert site.state["setUp"]["mending"]["pieces"] == []
             assert upload(site, blurred(full("domes"))) == "calibration-blurred"
-            assert site.state["firstRun"]["mending"] is None  # that photo is no longer the one at fault
-            if site.state["firstRun"]["step"] == "faces":
+            assert site.state["setUp"]["mending"] is None  # that photo is no longer the one at fault
+            if site.state["setUp"]["step"] == "faces":
                 upload(site, full("faces"))
                 name_the_pictures(site)
     assert default_profile() is None
@@ -47,11 +47,11 @@ def test_the_domes_can_be_mended_and_going_back_drops_the_marks(monkeypatch: pyt
     missed = mark("domes", "whole")
     overlook(monkeypatch, missed, "domes")
     with serving(set_up=False) as site:
-        site.act("set-up", step="faces")
+        site.act("set-up", screen="pieces")
         upload(site, photo("faces"))
         name_the_pictures(site)
         assert upload(site, photo("domes")) == "calibration-count"
-        assert site.act("unname")["firstRun"]["mending"] is None
+        assert site.act("unname", answered=4)["setUp"]["mending"] is None
         assert site.post("mark-piece", x=missed.x, y=missed.y).status_code == 409
         site.act("name", piece=3, label="granny")
         upload(site, photo("domes"))
@@ -59,7 +59,8 @@ def test_the_domes_can_be_mended_and_going_back_drops_the_marks(monkeypatch: pyt
         assert site.post("mark-piece", x=-1, y=5).json()["code"] == "mark-off-photo"
         assert site.post("unmark-piece", x=5, y=5).json()["code"] == "unmark-on-nothing"
         site.act("mark-piece", x=missed.x, y=missed.y)
-        assert site.act("use-marks")["firstRun"]["step"] == "test"
+        assert site.act("use-marks")["setUp"]["step"] == "test"
+        site.act("done")
     assert load_profile().inventory == INVENTORY
 
 
@@ -80,7 +81,7 @@ def test_tapping_the_piece_that_was_missed(
             page.mouse.click(box["x"] + x * scale, box["y"] + y * scale)
             expect(guide).to_contain_text(then)
 
-        tap(page, "Next")
+        tap(page, "Teach me your set first")
         tap(page, "They’re ready")
         expect(guide).to_contain_text("I can see 7, and I need 8")
         tap_at(pie.x, pie.y - 4 * pie.radius, then="I see only the table there")

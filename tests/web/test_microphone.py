@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from granny_cv.storage.folder import data_dir
-from tests.support.browser import button, expect, tap
+from tests.support.browser import button, expect, from_the_menu, tap
 from tests.support.table import FOUR
 from tests.support.web_site import serving
 
@@ -47,11 +47,11 @@ def test_the_replay_marks_the_rest_and_the_shouts_slows_down_and_sends_nothing(v
         open_extras(page)
         tap(page, page.get_by_text("Instant replay", exact=True))
         expect(button(page, "Microphone on")).to_be_attached()
-        tap(page, "Close")
+        tap(page, "Cancel")
         page.wait_for_timeout(1000)
         site.see(FOUR)
         page.wait_for_timeout(7000)
-        tap(page, "Instant replay")
+        from_the_menu(page, "Instant replay")
         expect(page.locator(".flag.rest")).to_be_visible()
         labels = page.get_by_role("button", name="Shout").all_inner_texts()
         gaps = np.diff([float(re.search(r"(\S+) s", label)[1]) for label in labels])
@@ -63,8 +63,11 @@ def test_the_replay_marks_the_rest_and_the_shouts_slows_down_and_sends_nothing(v
         ]
         tap(page, "Close")
         tap(page, "Microphone on")
+        tap(page, "Menu")
+        expect(button(page, "Say it again").or_(button(page, "Don’t count this roll"))).to_be_visible()
         expect(button(page, "Instant replay")).to_be_hidden()
-        assert not sent and not list(data_dir().rglob("*.wav"))
+        assert [url.rpartition("/")[2] for url in sent] == ["open-settings", "cancel"]
+        assert not list(data_dir().rglob("*.wav"))
 
 
 def test_a_recorded_call_takes_the_place_of_the_computers_until_it_is_deleted(visit):
@@ -75,14 +78,19 @@ def test_a_recorded_call_takes_the_place_of_the_computers_until_it_is_deleted(vi
         row = page.get_by_role("listitem", name="Four apples.", exact=True)
         tap(page, row.get_by_role("button", name="Record"))
         expect(row.get_by_role("button", name="Listen")).to_be_visible()
+        tap(page, "Done")
+        expect(page.get_by_role("dialog")).to_be_hidden()
         site.see(FOUR)
         site.on_roll("reveal")
         recording, rest = site.spoken()
         with wave.open(recording) as sound:
             assert 0.5 < sound.getnframes() / sound.getframerate() < 6
         assert rest == "One for Granny's basket."
+        open_extras(page)
+        tap(page, "Record your own voice")
         tap(page, row.get_by_role("button", name="Delete"))
         expect(row.get_by_role("button", name="Listen")).to_be_hidden()
+        site.act("done")
         site.on_roll("reveal")
         assert site.spoken()[-1] == "Four apples. One for Granny's basket." and not Path(recording).exists()
 

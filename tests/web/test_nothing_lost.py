@@ -7,20 +7,18 @@ from contextlib import contextmanager
 import pytest
 
 from granny_cv.game.faces import PICTURES
-from granny_cv.reading import Area
 from granny_cv.storage import learner
 from granny_cv.storage.games import load_game
 from granny_cv.storage.log import log_path
 from granny_cv.storage.profiles import load_profile, profile_path, save_profile
-from granny_cv.storage.settings import house_rules_path, load_settings, update_settings
+from granny_cv.storage.settings import house_rules_path, load_settings
 from tests.support.command_line import granny
-from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import known_set, mark, path, photo
 from tests.support.table import FOUR, SIX
 from tests.support.web_site import calibrate, serving
 
-GAME = {"players": ["Ana", "Ben", "Cleo"], "goal": 12, "take_turns": False, "penalty": True}
+PLAYERS = ("Ana", "Ben", "Cleo")
 LEFT = {"left": 0, "top": 0, "right": 0.4, "bottom": 1}
 
 
@@ -45,7 +43,7 @@ def warnings(state):
 def rename(site, shown, label):
     at = [piece["label"] for piece in site.on_roll("reveal")["rolls"][0]["pieces"]].index(shown)
     site.on_roll("rename", piece=at, label=label)
-    site.app.tutor.ask(lambda _: None)
+    site.session.learner.wait()
 
 
 def test_commands_beside_the_page_lose_nothing_on_either_side():
@@ -57,7 +55,7 @@ def test_commands_beside_the_page_lose_nothing_on_either_side():
         assert granny("profiles", "--use", "other").status == 0
         upload(site, "roll-01")
         rename(site, "granny", "granny")
-        site.act("settings", changes={"delay": 7})
+        site.change(delay=7)
     assert profile_path("other").read_bytes() == other
     assert [sample.label for sample in load_profile("default").corrections] == ["worm", "granny"]
     assert (load_settings().profile, load_settings().delay) == ("other", 7)
@@ -67,13 +65,13 @@ def test_commands_beside_the_page_lose_nothing_on_either_side():
 def test_what_a_full_disk_refused_is_saved_once_there_is_room_or_at_exit(waits):
     calibrate()
     with serving() as site:
-        site.act("new-game", **GAME)
+        site.start_game(*PLAYERS)
         with full_disk():
             upload(site, "roll-01")
             rename(site, "granny", "granny")
             site.on_roll("shout", player=1, right=True)
             site.act("house-rules", text="[values]\npie = -3")
-            state = site.act("settings", changes={"delay": 7})
+            state = site.change(delay=7)
             assert warnings(state) == {"game-unsaved", "settings-unsaved", "profile-unsaved"}
         if waits:
             site.until(lambda state: not state["warnings"])
@@ -110,7 +108,7 @@ def test_a_failure_in_the_learner_is_logged_shown_and_recovered_from(monkeypatch
 def test_a_failure_in_the_speaker_does_not_leave_it_mute(monkeypatch):
     with serving() as site:
         with monkeypatch.context() as patch:
-            patch.setattr(site.app.voice.speaker, "_command", lambda _: 1 / 0)
+            patch.setattr(site.session.voice.speaker, "_command", lambda _: 1 / 0)
             site.act("sound-test")
         site.until(lambda state: state["voice"]["status"] == "broken")
         site.act("sound-test")
@@ -130,41 +128,6 @@ def test_names_taught_the_wrong_way_round_are_swapped_for_good():
     assert granny("read", path("roll-02"), "--json").records[0]["total"] == 1.5
 
 
-@pytest.mark.parametrize(
-    ("action", "values"),
-    [
-        ("camera", {"source": ""}),
-        ("camera", {"source": "Other <usb-2>"}),
-        ("settings", {"changes": {"mirror": True}}),
-    ],
-)
-def test_cancel_cancels(monkeypatch, action, values):
-    system = FakeSystem(monkeypatch)
-    system.plug(name="Kitchen Cam", path="usb-1")
-    system.plug(name="Other", path="usb-2")
-    update_settings({"camera": "Kitchen Cam <usb-1>", "area": LEFT})
-    calibrate()
-    before = load_settings()
-    with serving() as site:
-        site.act("set-up", step="camera")
-        site.act(action, **values)
-        assert load_settings() == before
-        state = site.act("cancel-set-up")
-        assert (state["camera"]["name"], state["settings"]["area"]) == ("Kitchen Cam", LEFT)
-    assert load_settings() == before
-
-
-def test_flipping_the_picture_flips_the_area_and_says_that_the_pieces_must_be_taught_again(monkeypatch):
-    FakeSystem(monkeypatch).plug(name="Kitchen Cam", path="usb-1")
-    update_settings({"camera": "Kitchen Cam <usb-1>", "area": LEFT})
-    calibrate()
-    with serving() as site:
-        site.act("set-up", step="camera")
-        site.act("settings", changes={"mirror": True})
-        assert "flipped" in warnings(site.act("finish-set-up"))
-    assert load_settings().area == Area(left=0.6)
-
-
 def test_a_paid_roll_stays_paid_through_settings_and_a_restart():
     def on_the_table(site):
         rolls = site.until(lambda state: state["rolls"] and state["rolls"][0]["place"] == "table")["rolls"]
@@ -173,12 +136,12 @@ def test_a_paid_roll_stays_paid_through_settings_and_a_restart():
     calibrate()
     with MjpegCamera(photo("roll-01"), fps=10) as camera:
         with serving(source=camera.url) as site:
-            site.act("new-game", **GAME)
+            site.start_game(*PLAYERS)
             on_the_table(site)
             site.on_roll("reveal")
             site.on_roll("shout", player=1, right=True)
-            for step, leave in (("area", "finish-set-up"), ("camera", "cancel-set-up")):
-                site.act("set-up", step=step)
+            for step, leave in (("area", "done"), ("camera", "cancel")):
+                site.act("set-up", screen=step)
                 site.act(leave)
                 assert on_the_table(site) == [False]
         with serving(source=camera.url) as site:
@@ -188,41 +151,37 @@ def test_a_paid_roll_stays_paid_through_settings_and_a_restart():
 def test_teaching_again_keeps_an_unscored_roll_and_its_test_roll_cannot_be_paid():
     calibrate()
     with serving() as site:
-        site.act("new-game", **GAME)
-        unscored = site.act("enter", labels=SIX.split())["rolls"]
-        site.act("set-up", step="faces")
+        site.start_game(*PLAYERS)
+        unscored = site.enter(SIX)["rolls"]
+        site.act("set-up", screen="pieces")
         upload(site, "faces")
         for piece, label in enumerate(PICTURES):
             site.act("name", piece=piece, label=label)
         upload(site, "domes")
         assert upload(site, "roll-01")["rolls"][0]["round"] is None
-        (roll,) = site.act("finish-set-up")["rolls"]
+        (roll,) = site.act("done")["rolls"]
         assert (roll["id"], roll["unscored"]) == (unscored[0]["id"], True)
-
-
-def test_a_set_up_that_was_left_half_done_goes_on_from_the_pieces(monkeypatch):
-    FakeSystem(monkeypatch).plug(name="Kitchen Cam", path="usb-1")
-    with serving(set_up=False) as site:
-        site.act("camera", source="Kitchen Cam <usb-1>")
-        site.act("set-up", step="faces")
-    with serving(set_up=False) as site:
-        assert site.state["firstRun"]["step"] == "faces"
 
 
 def test_a_roll_entered_twice_is_one_roll_and_a_skipped_one_is_flagged():
     with serving() as site:
-        site.act("new-game", **GAME)
+        site.start_game(*PLAYERS)
         for _ in range(2):
             site.act("enter", id="abc", labels=FOUR.split())
-        site.act("enter", labels=SIX.split())
+        site.enter(SIX)
         rolls = site.on_roll("shout", player=1, right=True)["rolls"]
         assert [roll["skipped"] for roll in rolls] == [False, True]
 
 
-def test_the_editor_shows_house_rules_that_were_given_as_a_file(tmp_path):
-    (tmp_path / "ours.toml").write_text("[values]\npie = -3\n")
-    with serving(house_file=tmp_path / "ours.toml") as site:
-        assert "pie = -3" in site.state["settings"]["houseRules"]
+def test_undo_change_after_a_restart_takes_the_lesson_back_too():
+    calibrate()
+    with serving() as site:
+        upload(site, "roll-01")
+        rename(site, "granny", "pie")
+    assert len(load_profile().corrections) == 1
+    with serving() as site:
+        site.on_roll("undo-change")
+    assert not load_profile().corrections
 
 
 def test_a_correction_that_teaches_nothing_says_why_until_one_does():

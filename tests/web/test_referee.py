@@ -30,7 +30,7 @@ def site():
 
 
 def start_game(site, players=("Ana", "Ben", "Cleo"), goal=12):
-    site.act("new-game", players=players, goal=goal, take_turns=False, penalty=True)
+    site.start_game(*players, goal=goal)
 
 
 def play(site, labels, player, right=True):
@@ -44,26 +44,29 @@ def test_a_total_is_neither_sent_nor_spoken_until_it_is_asked_for(site):
 
     def sent(labels):
         roll = site.see(labels)
-        return {key: value for key, value in roll.items() if key not in ("id", "number", "photo")}
+        return {key: value for key, value in roll.items() if key not in ("id", "number", "photo", "rings")}
 
     assert sent(FOUR) == sent("half half half half worm bird pie granny")
     assert site.spoken() == [] and site.state["spoken"]["text"] == "Ready."
-    assert site.post("shout", roll=site.roll["id"], player=1, right=True).status_code == 409
+    assert (
+        site.post("shout", roll=site.roll["id"], player=1, right=True, call="granny-apples").status_code
+        == 409
+    )
     assert site.on_roll("reveal")["rolls"][0]["call"] == "granny-apples"
     assert site.spoken() == ["Granny Apples! Two for Granny's basket."]
 
 
 def test_announce_mode_speaks_by_itself_but_waits_its_delay(site):
-    site.act("settings", changes={"mode": "announce", "delay": 60})
+    site.change(mode="announce", delay=60)
     assert not site.see(FOUR)["revealed"]
-    site.act("settings", changes={"delay": 0})
+    site.change(delay=0)
     site.until(lambda state: state["rolls"][0]["revealed"])
     assert site.spoken() == [SAID_FOUR]
 
 
 @pytest.mark.parametrize("mode", ["referee", "announce"])
 def test_a_piece_on_edge_is_called_at_once_and_its_reroll_is_the_same_round(site, mode):
-    site.act("settings", changes={"mode": mode, "delay": 60})
+    site.change(mode=mode, delay=60)
     on_edge = site.see(f"{SEVEN_PIECES} edge")
     assert site.spoken() == ["Reroll the piece on its edge."]
     site.on_roll("reveal")
@@ -75,7 +78,7 @@ def test_a_piece_on_edge_is_called_at_once_and_its_reroll_is_the_same_round(site
 def test_seven_pieces_void_nothing_and_the_eighth_can_be_added(site):
     roll = site.see(SEVEN_PIECES)
     assert (roll["message"], roll["repeated"]) == ("I can see seven of the eight pieces.", False)
-    assert site.on_roll("add", label="granny")["rolls"][0]["call"] is None
+    assert site.on_roll("add", label="granny", at=None)["rolls"][0]["call"] is None
     site.on_roll("reveal")
     assert site.spoken() == [SAID_FOUR]
 
@@ -86,7 +89,7 @@ def test_an_old_roll_is_shown_and_spoken_as_old(site):
     site.send(TableIs("cleared"))
     assert site.on_roll("reveal")["rolls"][0]["place"] == "gone"
     site.see(SIX)
-    newest, earlier = site.act("reveal", roll=first["id"])["rolls"]
+    newest, earlier = site.act("reveal", roll=first["id"], revision=0)["rolls"]
     assert (earlier["place"], newest["revealed"]) == ("earlier", False)
     assert site.spoken() == [f"The roll you picked up: {SAID_FOUR}", f"An earlier roll: {SAID_FOUR}"]
 
@@ -95,7 +98,12 @@ def test_only_the_last_ten_rolls_and_their_photos_are_kept_and_none_on_disk(site
     cached = set(data_home.glob("cache/*"))  # the built-in profile's features
     photos = [site.see(FOUR)["photo"] for _ in range(11)]
     assert [site.client.get(photo).status_code for photo in photos] == [404] + [200] * 10
-    assert {path.name for path in set(data_home.rglob("[!.]*")) - cached} == {"cache", "set-up.json"}
+    assert {path.name for path in set(data_home.rglob("[!.]*")) - cached} == {
+        "cache",
+        "set-up.json",
+        "game.json",
+    }
+    assert b"photos/" not in game_path().read_bytes() and game_path().stat().st_size < 30_000
 
 
 @pytest.mark.parametrize(("keep", "calls"), [("before", [8]), ("after", [12]), ("both", [None, 8])])
@@ -132,14 +140,14 @@ def test_the_profile_learns_only_the_corrections_that_stand():
         site.on_roll("rename", piece=7, label="pie")
         site.on_roll("undo-change")
         site.see(SEVEN_PIECES)
-        site.on_roll("add", label="granny")  # with no place: there is nothing to learn from
+        site.on_roll("add", label="granny", at=None)  # with no place: there is nothing to learn from
         site.on_roll("rename", piece=7, label="pie")
     taught = [sample.label for sample in load_profile().samples if sample.origin != "calibration"]
     assert taught == ["bird", "ignore"]
 
 
 def test_a_roll_can_be_entered_by_hand_and_two_worms_are_pointed_out(site):
-    roll = site.act("enter", labels=ONE_AND_A_HALF.split())["rolls"][0]
+    roll = site.enter(ONE_AND_A_HALF)["rolls"][0]
     assert (roll["call"], roll["place"], roll["surplus"]) == (3, "hand", [])
     assert [step["running"] for step in roll["steps"]] == [4, 7, 7, 3]
     assert site.on_roll("rename", piece=0, label="worm")["rolls"][0]["surplus"] == ["worm"]
@@ -151,9 +159,9 @@ def test_a_correction_changes_the_payout_and_undo_takes_both_back(site):
     assert site.apples == [0, 4, 0]
     corrected = site.on_roll("rename", piece=6, label="whole")
     assert (corrected["game"]["question"]["player"], site.apples) == (1, [0, 0, 0])
-    undone = site.act("undo", steps=corrected["game"]["steps"])
+    undone = site.act("undo", revision=corrected["gameRevision"])
     assert (undone["rolls"][0]["call"], site.apples) == (8, [0, 4, 0])
-    site.act("undo", steps=corrected["game"]["steps"])  # a second phone's tap on the same step
+    site.act("undo", revision=corrected["gameRevision"])  # a second phone's tap on the same step
     assert site.apples == [0, 4, 0]
 
 
@@ -165,7 +173,7 @@ def test_a_wrong_shout_is_asked_again_after_a_correction_even_across_a_restart()
     with serving() as site:
         question = site.state["game"]["question"]
         assert (question["player"], question["call"]) == (2, 12)
-        site.act("shout", roll=question["roll"], player=2, right=True)
+        site.act("shout", roll=question["roll"], player=2, right=True, call=12)
         assert site.apples == [0, 0, 6]
 
 
@@ -192,7 +200,7 @@ def test_the_last_roll_of_one_game_cannot_be_scored_in_the_next(site):
 
 
 def test_spanish_is_spoken_as_people_say_it(site):
-    site.act("settings", changes={"language": "es"})
+    site.change(language="es")
     start_game(site)
     play(site, "whole whole whole whole half half half pie", 1)
     play(site, "whole whole half half half pie worm granny", 2)
@@ -200,7 +208,7 @@ def test_spanish_is_spoken_as_people_say_it(site):
         "Tres manzanas y media.",
         "Ben se lleva tres manzanas y media. Ahora tira Ben.",
         "Media manzana. Una para la cesta de la abuela.",
-        "Cleo se lleva media manzana. Ahora tira Cleo.",
+        "Cleo se lleva media manzana. La cesta de la abuela tiene ahora una manzana. Ahora tira Cleo.",
     ]
 
 
@@ -212,34 +220,37 @@ def test_the_page_follows_the_systems_language(monkeypatch):
 
 
 def test_rules_reach_the_roll_on_show_but_not_one_that_was_paid(site):
-    site.act("enter", labels=ONE_AND_A_HALF.split())
-    assert site.act("settings", changes={"rules": ["bird-eats-pie"]})["rolls"][0]["call"] == 7
+    site.enter(ONE_AND_A_HALF)
+    assert site.change(rules=["bird-eats-pie"])["rolls"][0]["call"] == 7
     assert load_settings().rules == ("bird-eats-pie",)
     start_game(site)
     play(site, ONE_AND_A_HALF, 1)
-    assert site.act("settings", changes={"rules": []})["rolls"][0]["call"] == 7
+    assert site.change(rules=[])["rolls"][0]["call"] == 7
 
 
 def test_house_rules_are_checked_before_they_are_saved(site):
-    site.act("enter", labels=FOUR.split())
-    assert site.act("house-rules", text="[values]\nworm = -3\nacorn = 2")["rolls"][0]["call"] == 4
+    site.enter(FOUR)
+    site.act("house-rules", text="[values]\nworm = -3\nacorn = 2")
+    assert site.act("done")["rolls"][0]["call"] == 4
     assert site.on_roll("rename", piece=0, label="acorn")["rolls"][0]["call"] == 6
     refusal = site.post("house-rules", text="[values]\nworm = lots").json()
     assert refusal["code"] == "house-rules" and "line 2" in refusal["detail"]
+    site.act("done")
     assert "acorn" in house_rules_path().read_text()
 
 
 def test_emptying_the_house_rules_brings_the_printed_ones_back_everywhere(site):
-    site.act("house-rules", text="[values]\nworm = -3")
-    site.act("house-rules", text=" \n")
+    for text in ("[values]\nworm = -3", " \n"):
+        site.act("house-rules", text=text)
+        site.act("done")
     assert [record["total"] for record in granny("score", *FOUR.split(), "--json").records] == [4]
     assert not house_rules_path().exists()
 
 
 def test_what_is_given_for_one_run_is_not_remembered():
     with serving(rules=Rules(frozenset({"worm-half"})), language="es") as site:
-        assert site.act("enter", labels=ONE_AND_A_HALF.split())["rolls"][0]["call"] == 4
-        site.act("settings", changes={"delay": 5})
+        assert site.enter(ONE_AND_A_HALF)["rolls"][0]["call"] == 4
+        site.change(delay=5)
     assert (load_settings().rules, load_settings().language, load_settings().delay) == ((), None, 5)
 
 
@@ -263,9 +274,12 @@ def test_broken_files_do_not_keep_the_page_from_opening_and_are_not_overwritten(
     profile.parent.mkdir()
     for path in (profile, game_path(), house_rules_path()):
         path.write_text(json.dumps({"version": 1}))
+    (data_home / "players.json").write_text(json.dumps({"version": 99}))
     with serving() as site:
         codes = {warning["code"] for warning in site.state["warnings"]}
-        assert codes == {"profile-unread", "game-unread", "house-rules-unread"}
+        assert codes == {"profile-unread", "game-unread", "house-rules-unread", "players-unread"}
+        start_game(site)
         site.see(FOUR)
         site.on_roll("rename", piece=6, label="pie")
     assert json.loads(profile.read_text()) == {"version": 1}
+    assert json.loads((data_home / "players.json").read_text()) == {"version": 99}

@@ -16,6 +16,7 @@ from tests.support.browser import (
     expect,
     expect_apples,
     expect_total,
+    from_the_menu,
     middle,
     start_game,
     tap,
@@ -25,7 +26,7 @@ from tests.support.pictures import path, photo, without
 from tests.support.table import FOUR, SIX
 from tests.support.web_site import calibrate, serving
 
-GAME = {"players": ["Ana", "Ben", "Cleo"], "goal": 12, "take_turns": False, "penalty": True}
+PLAYERS = ("Ana", "Ben", "Cleo")
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def upload(site, name):
 
 
 def test_a_double_tap_on_any_piece_only_asks_what_it_is(visit, site):
-    site.act("enter", labels=FOUR.split())
+    site.enter(FOUR)
     page = visit(site.link)
     for piece in (0, 2, 6):
         double_tap(page, page.locator(".mark").nth(piece))
@@ -68,7 +69,7 @@ def test_a_double_tap_on_any_piece_only_asks_what_it_is(visit, site):
 
 
 def test_a_double_tap_does_one_thing(visit, site):
-    site.act("new-game", **GAME)
+    site.start_game(*PLAYERS)
     site.see(FOUR)
     page = visit(site.link, PHONE)
     double_tap(page, "Show the total")
@@ -119,18 +120,18 @@ def test_nothing_destructive_is_one_tap_away(visit, site):
     expect_apples(page, 0, 0, 0)
     tap(page, "Ben: right")
     expect_apples(page, 0, 14, 0)
-    tap(page, "Repeat!")
-    tap(page, "Yes, repeat it")
+    from_the_menu(page, "Don’t count this roll")
+    tap(page, "Yes, leave it out")
     expect_apples(page, 0, 0, 0)
     tap(page, "Undo change")
     expect_apples(page, 0, 14, 0)
-    tap(page, "End game")
+    from_the_menu(page, "End game")
     tap(page, "Yes, end it")
-    tap(page, "Bring back the last game")
+    from_the_menu(page, "Bring back the last game")
     expect_apples(page, 0, 14, 0)
     tap(page, "Undo")
     expect(page.locator("#toast")).to_contain_text("I took back the round of seven apples.")
-    toast, history = (page.locator(part).bounding_box() for part in ("#toast p", "#history"))
+    toast, history = (page.locator(part).bounding_box() for part in ("#toast p", "#game"))
     assert toast["y"] + toast["height"] < history["y"]
 
 
@@ -138,21 +139,22 @@ def test_a_new_game_form_closes_when_another_screen_starts_one(visit, site):
     page = visit(site.link)
     tap(page, "Keep score")
     expect(page.get_by_role("dialog")).to_be_visible()
-    site.act("new-game", **GAME)
+    site.start_game(*PLAYERS)
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
 def test_gains_belong_to_the_roll_on_show_and_the_screen_turns_to_the_roll_that_is_said(visit, site):
-    site.act("new-game", **GAME | {"goal": 5})
+    site.start_game(*PLAYERS, goal=5)
     for labels, player in ((FOUR, 1), (SIX, 2)):
-        site.act("enter", labels=labels.split())
+        site.enter(labels)
         site.on_roll("shout", player=player, right=True)
     page = visit(site.link)
+    tap(page, "Menu")
     tap(page, page.get_by_role("button", name="Roll 1"))
     expect(page.locator(".change")).to_have_text(["+4"])
     site.on_roll("reveal")
     expect_total(page, 12)
-    tap(page, "How to play")
+    from_the_menu(page, "How to play")
     expect(page.get_by_text("basket holds 5 apples")).to_be_visible()
 
 
@@ -161,28 +163,30 @@ def test_the_keyboard_keeps_its_place_and_typed_rules_are_not_thrown_away(visit,
     for step in (partial(start_game, page, "Ana", "Ben"), partial(enter_by_hand, page)):
         step()
         expect(page.locator("body :focus")).to_have_count(1)
-    tap(page, "Settings")
+    from_the_menu(page, "Settings")
     tap(page, "House rules")
     tap(page, "Advanced: edit the file")
     page.get_by_role("textbox").fill("[values]\npie = -9")
     page.mouse.click(5, 400)
     expect(page.get_by_role("textbox")).to_have_value("[values]\npie = -9")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("status", name="Pie")).to_have_text("−9")
 
 
 def test_on_a_phone_long_names_are_whole_and_the_next_step_is_in_sight(visit, site):
-    site.act("new-game", **GAME | {"players": ["Grandma Rosemary", "Grandma Rosalind", "Cleo"]})
+    site.start_game("Grandma Rosemary", "Grandma Rosalind", "Cleo")
     page = visit(site.link, PHONE | {"viewport": {"width": 360, "height": 560}})
-    expect(page.locator(".who h3")).to_have_count(3)
-    assert page.locator(".who h3").evaluate_all(
+    expect(page.locator(".name h3")).to_have_count(3)
+    assert page.locator(".name h3").evaluate_all(
         "all => all.every(name => name.scrollWidth <= name.clientWidth)"
     )
-    site.act("set-up", step="faces")
+    site.act("set-up", screen="pieces")
     expect(button(page, "Take or choose a photo")).to_be_in_viewport(ratio=1)
 
 
 def test_set_up_follows_the_count_shows_the_last_tap_and_goes_back_one_step(visit):
     with serving(set_up=False) as site:
-        site.act("set-up", step="faces")
+        site.act("set-up", screen="pieces")
         page = visit(site.link)
         with page.expect_file_chooser() as chooser:
             tap(page, "Take or choose a photo")
@@ -206,7 +210,10 @@ def test_set_up_follows_the_count_shows_the_last_tap_and_goes_back_one_step(visi
         upload(site, "domes")
         upload(site, "roll-seven")
         expect(page.locator("#guide").get_by_text("I can see seven")).to_be_visible()
-        expect(button(page, "Let’s play!")).to_be_hidden()
+        expect(button(page, "Cancel")).to_be_visible()
+        site.see(FOUR.replace("worm", "unclear"), guesses=("worm", "bird"))
+        page.locator(".question").get_by_role("button", name="Worm").click()
+        expect_total(page, 8)
 
 
 def test_the_play_area_is_drawn_when_pieces_are_missing_and_a_small_box_is_explained(visit, monkeypatch):
@@ -217,7 +224,7 @@ def test_the_play_area_is_drawn_when_pieces_are_missing_and_a_small_box_is_expla
         page = visit(site.link)
         expect(page.get_by_text("I only look inside the play area.")).to_be_visible()
         expect(page.locator(".picture .area")).to_be_visible()
-        site.act("set-up", step="area")
+        site.act("set-up", screen="area")
         expect(page.get_by_alt_text("What the camera sees now")).not_to_have_js_property("naturalWidth", 0)
         page.locator(".area-overlay").click()
         expect(page.get_by_text("That box is too small")).to_be_visible()
@@ -233,18 +240,22 @@ def test_a_mistyped_address_can_be_edited_and_a_blank_view_is_not_called_good(vi
         expect(page.get_by_text("That is not a camera’s address.")).to_be_visible()
         expect(page.get_by_label("The camera’s address")).to_have_value("htp:/camera")
         page.get_by_label("Cam", exact=True).check()
-        expect(button(page, "Next")).to_be_visible()
+        expect(page.get_by_alt_text("What the camera sees now")).to_be_visible()
         page.wait_for_timeout(2000)
         expect(page.get_by_text("The view looks good.")).to_be_hidden()
+        page.get_by_label("Cam", exact=True).press(
+            "Space"
+        )  # the big button, though the choice has the keyboard
+        expect(button(page, "Keep score")).to_be_visible()
 
 
 def test_the_demo_has_an_end(visit):
     with serving(set_up=False) as site:
         page = visit(site.link)
         tap(page, "Watch the demo")
-        while not (state := site.until(lambda now: now["camera"]["paused"] or now["camera"]["ended"]))[
-            "camera"
-        ]["ended"]:
+        while not site.until(lambda now: now["camera"]["paused"] or now["camera"]["ended"])["camera"][
+            "ended"
+        ]:
             site.act("demo-next")
         expect(page.get_by_text("That was the last roll of the demo.")).to_be_visible()
-        assert len(state["rolls"]) == 3
+        assert len(site.state["rolls"]) == 3

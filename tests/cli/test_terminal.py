@@ -1,4 +1,4 @@
-"""What `watch` says for each order of rolls and keys, with the watcher's findings scripted."""
+"""What `watch` says for each order of rolls and keys, with the tracker's findings scripted."""
 
 import errno
 import json
@@ -9,14 +9,14 @@ import pytest
 
 from granny_cv.capture.frames import Frame
 from granny_cv.cli.announcer import Announcer
-from granny_cv.cli.session import Session
+from granny_cv.cli.terminal import Terminal
 from granny_cv.game.faces import INVENTORY
 from granny_cv.reading import Reading
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.learner import Learner
 from granny_cv.storage.profiles import load_profile, profile_path, save_profile, sheet_path
-from granny_cv.tracking.throws import Throw
-from granny_cv.tracking.watcher import Settled
+from granny_cv.tracking.observations import Between
+from granny_cv.tracking.tracker import Sighting
 from tests.support.pictures import MARKED, known_set, photo
 from tests.support.table import doubting
 
@@ -27,44 +27,46 @@ READY = "Ready. Press Enter for the total."
 
 
 class Script:
-    """Stands in for the camera, the watcher and the keyboard. Each step is a Settled or a typed line."""
+    """Stands in for the camera, the tracker and the keyboard. Each step is a Sighting or a typed line."""
 
-    live, current, closed, shaky, no_news = True, True, False, False, None
-    bare, settling, hindered, blurred, rested_for = False, False, False, False, 0.0
+    live, closed = True, False
+    table, settling, hindered, blurred, shaky, rested_for = "in-place", False, False, False, False, 0.0
 
     def __init__(self, steps):
-        self._steps, self._step, self._throws = steps, None, 0
+        self._steps, self._step = steps, None
+        self.after_each = lambda: None
 
     def __iter__(self):
-        for step in self._steps:
-            self._step = step
+        for self._step in self._steps:
+            yield Frame(None, 0)
+            self.after_each()
             yield Frame(None, 0)
 
     def feed(self, *_):
-        if not isinstance(self._step, Settled):
-            return None
-        self._throws += self._step.kind == "roll"
-        return replace(self._step, throw=Throw.of(self._step.reading, str(self._throws)))
+        return self._take(Sighting)
 
     def line(self, wait):
-        step, self._step = self._step, None
-        return step if isinstance(step, str) else None
+        return self._take(str)
+
+    def _take(self, kind):
+        step = self._step if isinstance(self._step, kind) else None
+        self._step = None if step is not None else self._step
+        return step
 
 
 def settled(kind, worm_as="worm", name="roll-01"):
     pieces = (replace(p, label=worm_as) if p.label == "worm" else p for p in MARKED[name].pieces)
-    return Settled(
-        Reading(tuple(pieces), 8, 1280, 720, inventory=tuple(INVENTORY.items())), photo(name), 0, kind
-    )
+    reading = Reading(tuple(pieces), 8, 1280, 720, inventory=tuple(INVENTORY.items()))
+    return Sighting(reading, photo(name), 0, Between("bare" if kind == "roll" else "in-view"))
 
 
 @pytest.fixture
 def said(capsys):
     def said(*steps, hold=False, json=False):
         script, state = Script(steps), State(policy=Policy(None if hold else 0, speaks_doubts=True))
-        session = Session(state, Learner.open(None), Announcer("en", None, json=json))
-        session.watch.watcher = script
-        session.run(script, script)
+        terminal = Terminal(state, Learner.open(None), Announcer("en", None, json=json))
+        terminal.watch.tracker, script.after_each = script, terminal.learner.wait
+        terminal.run(script, script)
         return [line for line in capsys.readouterr().out.splitlines() if not line.startswith(" ")]
 
     save_profile(known_set())
@@ -115,7 +117,7 @@ def test_saying_it_again_prints_no_second_object(said):
 
 
 def test_a_named_piece_gives_its_total_once_though_the_watcher_then_reads_it_too(said):
-    steps = settled("roll", "unclear"), "worm", settled("reroll"), settled("roll")
+    steps = settled("roll", "unclear"), "worm", settled("reroll"), settled("roll", name="roll-edge-mended")
     assert said(*steps)[1:] == [
         "Type what it is (1 whole apple, 2 half apple, 3 worm, 4 bird, 5 pie, 6 on its edge, 7 no piece) "
         "and press Enter.",
@@ -138,4 +140,7 @@ def test_a_full_disk_does_not_cost_the_total(said, monkeypatch):
         raise OSError(errno.ENOSPC, "")
 
     monkeypatch.setattr(os, "fsync", full)
-    assert said(settled("roll", "unclear"), "worm", settled("roll"))[-2:] == [FOUR, FOUR]
+    assert said(settled("roll", "unclear"), "worm", settled("roll", name="roll-edge-mended"))[-2:] == [
+        FOUR,
+        FOUR,
+    ]

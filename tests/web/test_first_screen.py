@@ -1,0 +1,87 @@
+"""From an empty data folder to the total of the roll that lies there, and on to a report."""
+
+import io
+import zipfile
+
+from granny_cv.game.scoring import score
+from granny_cv.storage.labels import load_labels
+from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, from_the_menu, tap
+from tests.support.mjpeg_camera import MjpegCamera
+from tests.support.pictures import FIXTURES, path
+from tests.support.web_site import calibrate, serving
+
+FULL_TABLE = next(
+    one for one in load_labels(FIXTURES / "full-table/labels.json") if one.path.stem == "roll-01"
+)
+
+
+def answer_truly(page, site, roll):
+    """One tap a question."""
+    while True:
+        expect(page.locator(".question, .total")).to_be_visible()
+        if not (question := site.roll["question"]):
+            return expect_total(page, score(piece.label for piece in roll.pieces).halves)
+        at, revision = question["piece"], site.roll["revision"]
+        near = (one.label for one in roll.pieces if abs(one.x - at["x"]) + abs(one.y - at["y"]) < one.radius)
+        tap(page, page.locator(f'.question [data-key="{next(near, "ignore")}"]'))
+        site.until(lambda state, revision=revision: state["rolls"][0]["revision"] > revision)
+        page.wait_for_timeout(200)
+
+
+def test_by_camera_in_three_actions_and_one_for_each_question(visit):
+    with MjpegCamera(FULL_TABLE.load(), fps=5) as camera, serving(set_up=False) as site:
+        page = visit(site.link)
+        expect(page.locator("#guide button").first).to_have_text("Count this roll")
+        expect_accessible(page)
+        page.get_by_text("Use a camera app").click()
+        page.get_by_label("The camera’s address").fill(camera.url)
+        tap(page, "Count this roll")
+        answer_truly(page, site, FULL_TABLE)
+
+
+def test_by_photo_on_a_phone_and_then_my_pieces_and_a_report(visit):
+    with serving(set_up=False) as site:
+        page = visit(site.link, PHONE)
+        with page.expect_file_chooser() as chooser:
+            button(page, "Count this roll").tap()
+        chooser.value.set_files(FULL_TABLE.path)
+        answer_truly(page, site, FULL_TABLE)
+
+        from_the_menu(page, "Save it for a report")
+        expect(page.get_by_alt_text("roll-01.jpg")).not_to_have_js_property("naturalWidth", 0)
+        expect_accessible(page)
+        listed = [text.split()[0] for text in page.locator("dialog .rows .grow").all_inner_texts()]
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Save the report").click()
+        assert zipfile.ZipFile(download.value.path()).namelist() == listed
+        tap(page, "Close")
+
+        from_the_menu(page, "Settings")
+        expect(page.get_by_text("Rolls read at once: 0. Asked about: 1. Corrected: 0.")).to_be_visible()
+        expect_accessible(page)
+        tap(page, "My pieces")
+        answers = page.get_by_role("button", name="Your answer")
+        expect(answers.first).to_be_visible()
+        expect_accessible(page)
+        taught = answers.count()
+        tap(page, answers.first)
+        tap(page, "Remove this sample")
+        expect(page.get_by_role("heading", name="My pieces")).to_be_visible()
+        expect(answers).to_have_count(taught - 1)
+        tap(page, page.get_by_role("dialog").get_by_role("button", name="Undo"))
+        expect(answers).to_have_count(taught)
+
+
+def test_a_report_leaves_out_a_total_that_is_kept_back_and_names_no_player():
+    calibrate()
+    with serving() as site:
+        site.start_game("Wilhelmina", "Ben", "Cleo")
+        for name in ("roll-01", "roll-02"):
+            site.press(" ")
+            site.client.post("/api/photo", content=path(name).read_bytes())
+        assert site.post("report", roll=site.roll["id"]).json()["code"] == "report"
+        report = zipfile.ZipFile(
+            io.BytesIO(site.client.get(site.post("report", roll=None).json()["zip"]).content)
+        )
+    assert [name for name in report.namelist() if name.endswith(".jpg")] == ["roll-01.jpg"]
+    assert not any(b"Wilhelmina" in report.read(name) for name in report.namelist())
