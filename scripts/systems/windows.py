@@ -81,7 +81,7 @@ def fresh_copy(folder: Path) -> Path:
 def check_server(project: Path) -> None:
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        [*LAUNCH, "play", "--no-browser", "--mute"], cwd=project, stdin=pipe, stdout=pipe
+        [*LAUNCH, "play", "--no-browser", "--mute"], cwd=project, stdin=pipe, stdout=pipe, stderr=pipe
     ) as play:
         assert play.stdout
         try:
