@@ -115,9 +115,7 @@ def _rehearse(state: State, on: bool) -> State:
     if not on and state.parked is None:
         return state
     real = state.ledger if state.parked is None else state.parked
-    laid_out = tuple(
-        one for one in state.laid_out if not one.number
-    )  # an earlier test roll may be tried again
+    laid_out = tuple(one for one in state.laid_out if not one.number)  # not an earlier test roll
     if not on:
         laid_out = (*state.ledger.rolls[:1], *laid_out)
     return State(

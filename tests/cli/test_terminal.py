@@ -37,7 +37,8 @@ class Script:
         self.after_each = lambda: None
 
     def __iter__(self):
-        for self._step in self._steps:
+        for step in self._steps:
+            self._step = step
             yield Frame(None, 0)
             self.after_each()
             yield Frame(None, 0)
@@ -140,7 +141,8 @@ def test_a_full_disk_does_not_cost_the_total(said, monkeypatch):
         raise OSError(errno.ENOSPC, "")
 
     monkeypatch.setattr(os, "fsync", full)
-    assert said(settled("roll", "unclear"), "worm", settled("roll", name="roll-edge-mended"))[-2:] == [
+    steps = settled("roll", "unclear"), "worm", settled("roll", name="roll-edge-mended")
+    assert said(*steps)[-2:] == [
         FOUR,
         FOUR,
     ]

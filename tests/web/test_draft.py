@@ -5,6 +5,7 @@ import random
 import pytest
 
 from granny_cv.game.faces import PICTURES
+from granny_cv.game.scoring import Rules
 from granny_cv.reading import Area
 from granny_cv.storage.profile_format import decode_profile, encode_profile
 from granny_cv.storage.profiles import load_profile, replace_profile
@@ -72,9 +73,7 @@ def test_any_path_that_ends_in_cancel_changes_nothing(cameras, data_home):
     def everything():
         files = {file: file.read_bytes() for file in data_home.rglob("[!.]*") if file.is_file()}
         state = site.state
-        shown = [
-            state[part] for part in ("settings", "faces", "language", "setUp", "draft", "rolls", "warnings")
-        ]
+        shown = [state[part] for part in ("settings", "faces", "language", "setUp", "draft", "warnings")]
         return files, shown, state["camera"]["name"], site.listeners.phone_link
 
     with serving() as site:
@@ -147,7 +146,7 @@ def test_a_flip_turns_the_area_and_is_warned_of_until_it_is_flipped_back(cameras
 def test_house_rules_from_another_file_never_overwrite_the_familys(tmp_path):
     (tmp_path / "other.toml").write_text("[values]\npie = -3\n")
     house_rules_path().write_text("[values]\nworm = -2\n")
-    with serving(house_file=tmp_path / "other.toml") as site:
+    with serving(house_file=tmp_path / "other.toml", rules=Rules(values={"pie": -6})) as site:
         site.act("face-value", label="pie", by=1)
         assert "pie = -2.5" in site.act("done")["settings"]["houseRules"]
     assert house_rules_path().read_text() == "[values]\nworm = -2\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from typing import Annotated
 
 from msgspec import Meta
@@ -85,7 +86,10 @@ def _enter(
     count = session.profile.piece_count
     require(len(labels) == count and set(labels) <= set(session.faces))
     set_up_steps.leave_the_first_screen(session)
-    session.send(events.Seen(id, Version(entered_reading(labels, count), "hand")))
+    reading = replace(
+        entered_reading(labels, count), inventory=tuple((session.profile.inventory or {}).items())
+    )
+    session.send(events.Seen(id, Version(reading, "hand")))
 
 
 @actions.handler("new-game")
