@@ -20,19 +20,33 @@ from granny_cv.names import plain_name
 class Line:
     """`pieces` are the places, in the reading, of those that it speaks of. `running` is in halves.
 
-    The rest is what to draw. Of `row`, the first `kept` were there before. Each piece brings `gained`, or
-    takes `lost` away. `joins` if two halves become one. `prey` is a face that the last piece carries off.
+    The rest is what to draw. The row was `before` and is now `row`, and the first `kept` apples are the same.
+    The pieces bring `gained`, or take `lost` out of the row; what they cannot take is owed. `joins` if two
+    halves become one. `prey` is the face of all the pieces but the last, which shows `hunter` and cancels it.
     """
 
     text: str
     pieces: tuple[int, ...]
     running: int
+    before: Row
     row: Row
     kept: int
     gained: Row = ()
     lost: Row = ()
     joins: bool = False
     prey: str | None = None
+    hunter: str | None = None
+
+
+def remark(text: str, running: int, pieces: tuple[int, ...] = ()) -> Line:
+    """A line in which nothing moves."""
+    row = row_of(running)
+    return Line(text, pieces, running, row, row, len(row))
+
+
+def seconds_to_read(text: str) -> float:
+    """How long a line stays when there is no voice to wait for."""
+    return 0.7 + 0.05 * len(text)
 
 
 def narrate(verdict: Verdict, language: str) -> list[Line]:
@@ -50,12 +64,12 @@ def narrate(verdict: Verdict, language: str) -> list[Line]:
     lines: list[Line] = []
     for step in dict.fromkeys((*counted, *stopped, *score.telling_steps)):
         lines += _lines(step, up, lines[-1].running if lines else 0, language)
-    total, row = apples_in_words(score.halves, language), row_of(score.halves)
+    total = apples_in_words(score.halves, language)
     if score.basket and not score.granny_apples:
         words = phrase("count.basket", language, count=number_words(score.basket, language))
-        lines.append(Line(words, up["granny"], score.halves, row, len(row)))
+        lines.append(remark(words, score.halves, up["granny"]))
     ending = phrase("count.all-up" if score.granny_apples else "count.total", language, apples=total)
-    return [*lines, Line(ending, (), score.halves, row, len(row))]
+    return [*lines, remark(ending, score.halves)]
 
 
 def _acts_on(step: Step, up: dict[str, tuple[int, ...]], rules: Rules) -> bool:
@@ -68,24 +82,28 @@ def _lines(step: Step, up: dict[str, tuple[int, ...]], running: int, language: s
     pieces, each = up[plain_name(step.label)], step.halves // step.count
     names = {"name": the_face(step.label, language), "by": the_face(step.by or "", language)}
 
-    def line(key: str, some: tuple[int, ...], halves: int) -> Line:
+    def line(key: str, some: tuple[int, ...], count: int = 1) -> Line:
         nonlocal running
-        before, running = row_of(running), running + halves
+        halves = each * count
+        held, before, running = max(running, 0), row_of(running), running + halves
         amounts = {
             "apples": apples_in_words(abs(halves), language),
             "sum": amount_in_words(running, language),
         }
-        row, moved = row_of(running), row_of(abs(each)) if halves else ()
+        row, gained = row_of(running), row_of(max(each, 0)) * count
+        is_cancelled = step.effect == "cancelled"
         return Line(
             capital(phrase(key, language, **names, **amounts)),
             some,
             running,
+            before,
             row,
             alike_at_first(before, row),
-            gained=moved if halves > 0 else (),
-            lost=moved if halves < 0 else (),
-            joins=each % APPLE == 1 and halves > 0 and row.count("whole") > before.count("whole"),
-            prey=step.label if step.effect == "cancelled" else None,
+            gained=gained,
+            lost=row_of(min(held, max(-halves, 0))),
+            joins=(*before, *gained).count("half") > 1,
+            prey=step.label if is_cancelled else None,
+            hunter=step.by if is_cancelled else None,
         )
 
     def own_or(key: str, general: str) -> str:
@@ -93,10 +111,11 @@ def _lines(step: Step, up: dict[str, tuple[int, ...]], running: int, language: s
 
     if step.by:
         key = own_or(f"count.{step.by}-{step.effect}-{step.label}", "count.cancelled")
-        yield line(key, (*pieces, *up[step.by]), step.halves)
+        for some in [pieces] if step.effect == "cancelled" else [(piece,) for piece in pieces]:
+            yield line(key, (*some, up[step.by][0]))
     elif step.label == WHOLE and each == APPLE:
         for number, piece in enumerate(pieces):
-            yield line("count.next-whole" if number else "count.whole", (piece,), each)
+            yield line("count.next-whole" if number else "count.whole", (piece,))
     elif step.label == HALF and each == 1:
         for at in range(0, len(pieces), 2):
             pair = pieces[at : at + 2]
@@ -105,4 +124,4 @@ def _lines(step: Step, up: dict[str, tuple[int, ...]], running: int, language: s
     else:
         key = "count.adds" if each > 0 else own_or(f"count.{step.label}-takes", "count.takes")
         for piece in pieces:
-            yield line(key, (piece,), each)
+            yield line(key, (piece,))

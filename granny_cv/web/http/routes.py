@@ -14,11 +14,19 @@ from starlette.types import Scope
 
 from granny_cv.errors import GrannyError
 from granny_cv.web.http.phone_routes import phone_routes
+from granny_cv.web.http.practice_routes import practice_routes
 from granny_cv.web.http.public_routes import public_routes
 from granny_cv.web.http.site import Site
 from granny_cv.web.http.table_routes import table_routes
 
-_PAGES = {"/": "index.html", "/camera": "camera.html", "/tv": "tv.html", "/buzzer": "buzzer.html"}
+_PAGES = {
+    "/": "index.html",
+    "/camera": "camera.html",
+    "/tv": "tv.html",
+    "/buzzer": "buzzer.html",
+    "/practice": "practice.html",
+    "/practice/sheet": "practice-sheet.html",
+}
 # Windows' registry may call a script plain text, which blanks the page.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
@@ -45,6 +53,7 @@ def make_app(site: Site) -> Starlette:
         *public_routes(site),
         *phone_routes(site),
         *table_routes(site),
+        *practice_routes(site),
     ]
     return Starlette(
         routes=routes, exception_handlers={GrannyError: site.refuse, ClientDisconnect: site.refuse}

@@ -59,7 +59,12 @@ export function addPiece(roll, ...point) {
 }
 
 export function enterByHand() {
-  const { pieceCount } = page.state;
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("x");
+  chooseFaces(page.state, t("count-it"), (labels) => act("enter", { id, labels }));
+}
+
+/** `onChosen` is given a label for each piece, and resolves to a refusal or to null. */
+export function chooseFaces({ faces, pieceCount }, doneText, onChosen) {
   const chosen = [];
   const change = (how) => {
     how();
@@ -80,8 +85,7 @@ export function enterByHand() {
           art(face.label),
         )
       : h("span");
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("x");
-  const send = () => act("enter", { id, labels: chosen.map(({ label }) => label) }).then(closeUnlessRefused);
+  const send = () => onChosen(chosen.map(({ label }) => label)).then(closeUnlessRefused);
   openDialog(
     "by-hand-title",
     () => [
@@ -91,8 +95,8 @@ export function enterByHand() {
         {},
         Array.from({ length: pieceCount }, (_, index) => slot(chosen[index], index)),
       ),
-      faceButtons(page.state.faces, (face) => change(() => chosen.push(face)), { usedUp, repeats: "yes" }),
-      button(t("count-it"), send, { kind: "big", disabled: chosen.length < pieceCount }),
+      faceButtons(faces, (face) => change(() => chosen.push(face)), { usedUp, repeats: "yes" }),
+      button(doneText, send, { kind: "big", disabled: chosen.length < pieceCount }),
     ],
     { inputs: () => chosen },
   );

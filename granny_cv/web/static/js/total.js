@@ -1,6 +1,6 @@
 // @ts-check
 // A revealed total as a number and as apples, or the line that is being counted aloud.
-import { appleRow, playLine } from "./apples.js";
+import { appleRow, playLine, stopFlying } from "./apples.js";
 import { art, h } from "./dom.js";
 import { callText, figures, t } from "./words.js";
 
@@ -36,12 +36,17 @@ export function moveApples(sum) {
   const line = sum?.counting;
   const [before, now] = [played, JSON.stringify(line ?? null)];
   played = now;
-  if (!line || before === now) return;
-  // The rings are placed once the picture has been measured, which is in the next frame.
-  requestAnimationFrame(() =>
-    setTimeout(() => {
-      const row = document.querySelector(".result .apple-row");
-      if (row && played === now) playLine(line, row, [...document.querySelectorAll(".stage .mark")]);
-    }),
-  );
+  if (before === now) return;
+  stopFlying();
+  const row = document.querySelector(".result .apple-row");
+  if (!line || !row) return;
+  // The picture places its rings when it is measured. This comes next, and still before anything is painted.
+  const measured = new ResizeObserver(() => {
+    measured.disconnect();
+    if (played !== now || !row.isConnected) return;
+    const landing = playLine(line, row, [...document.querySelectorAll(".stage .mark")]);
+    const number = row.parentElement?.querySelector(".total");
+    if (landing) number?.animate({ opacity: [0.2, 0.2, 1], offset: [0, 0.85, 1] }, landing);
+  });
+  measured.observe(row);
 }

@@ -34,6 +34,13 @@ export interface DraftView {
   evening: EveningView;
 }
 
+export interface DrawnRoll {
+  photo: string | null;
+  width: number;
+  height: number;
+  pieces: Array<PieceView>;
+}
+
 export interface EveningView {
   read: number;
   asked: number;
@@ -70,16 +77,25 @@ export interface GameView {
   spacePlaysAgain: boolean;
 }
 
+export interface KeypadView {
+  most: number;
+  half: boolean;
+  minus: boolean;
+  grannyApples: boolean;
+}
+
 export interface Line {
   text: string;
   pieces: Array<number>;
   running: number;
+  before: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   row: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   kept: number;
   gained: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   lost: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   joins: boolean;
   prey: string | null;
+  hunter: string | null;
 }
 
 export interface MendingView {
@@ -163,6 +179,38 @@ export interface PlayerView {
 export interface Players {
   known: Record<string, Seat>;
   last_game: Array<string>;
+}
+
+export interface PracticeAnswer {
+  language: string;
+  outcome: "asked" | "right" | "wrong";
+  guess: number | "granny-apples" | null;
+  text: string;
+  sum: PracticeSum;
+  worths: Record<string, string>;
+  lines: Array<Line>;
+}
+
+export interface PracticeQuestion {
+  language: string;
+  text: string;
+  roll: DrawnRoll;
+  keypad: KeypadView;
+  faces: Array<FaceView>;
+  pieceCount: number;
+}
+
+export interface PracticeSheet {
+  language: string;
+  faces: Array<FaceView>;
+  rolls: Array<SheetRoll>;
+}
+
+export interface PracticeSum {
+  call: number | "granny-apples";
+  row: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  basket: number;
+  message: string;
 }
 
 export interface QuestionView {
@@ -282,6 +330,11 @@ export interface SettingsView {
   buzzers: boolean;
   houseRules: string;
   houseAdvanced: Array<string>;
+}
+
+export interface SheetRoll {
+  roll: DrawnRoll;
+  sum: PracticeSum;
 }
 
 export interface Shot {
