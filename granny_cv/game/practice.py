@@ -16,7 +16,7 @@ from granny_cv.reading import Piece, Reading
 Level = Literal["wholes", "halves", "pictures"]
 
 _EASY_FACES: dict[Level, tuple[str, ...]] = {"wholes": (WHOLE,), "halves": (WHOLE, HALF)}
-_CELL, _RADIUS, _STRAY, _MARGIN = 240, 72, 22, 30  # so that pieces never touch, and leave room for tags
+_CELL, _RADIUS, _STRAY, _MARGIN = 240, 72, 16, 30  # so that pieces never touch, and leave room for tags
 
 
 class Generator(Protocol):

@@ -37,7 +37,7 @@ export function stopFlying() {
  * @param {Element[]} pieces The rings on the picture, in the reading's order.
  */
 export function playLine(line, row, pieces) {
-  const spokenOf = line.pieces.flatMap((at) => (pieces[at] ? [spotOf(pieces[at])] : []));
+  const spokenOf = line.pieces.flatMap((at) => pieces[at] ?? []);
   if (!spokenOf.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return 0;
   if (line.prey && line.hunter) hunt(line.hunter, line.prey, spokenOf);
   if (String(line.before) === String(line.row)) return 0;
@@ -55,8 +55,8 @@ export function playLine(line, row, pieces) {
     const offset = isGain ? [0, 0, 0.5, 1] : [0, 0.6, 1, 1]; // room is made early, and a gap closes late
     apple.element.animate({ translate: [there, there, "0 0", "0 0"], offset }, time);
   }
-  if (isGain) bring(line, spokenOf, going, coming, time);
-  else take(line.lost, spokenOf[0], going, coming, time);
+  if (isGain) bring(line, spokenOf.map(spotOf), going, coming, time);
+  else take(line.lost, spotOf(spokenOf[0]), going, coming, time);
   const plate = row.querySelector(".none");
   if (plate) appear(plate, time);
   return time;
@@ -67,17 +67,17 @@ function bring({ gained, joins }, pieces, going, coming, time) {
   const places = [...going.filter(isOwed), ...coming].map(({ spot }) => spot); // what is owed is paid first
   const last = places[places.length - 1];
   const isPair = gained.every((kind) => kind === "half");
-  /** @type {(from: Spot, side: number) => Spot[]} */
-  const closingIn = (from, side) => {
-    const apart = { ...last, x: last.x + side * last.size * 0.2 };
+  /** @type {(from: Spot, isRightHalf: boolean) => Spot[]} */
+  const closingIn = (from, isRightHalf) => {
+    const apart = { ...last, x: last.x + (isRightHalf ? last.size * 0.45 : 0) };
     return [from, apart, apart, last];
   };
   for (const apple of going) {
-    fly(apple.kind, isOwed(apple) ? [apple.spot, apple.spot] : closingIn(apple.spot, -1), time);
+    fly(apple.kind, isOwed(apple) ? [apple.spot, apple.spot] : closingIn(apple.spot, false), time);
   }
   for (const [at, kind] of gained.entries()) {
     const [from, mirrored] = [pieces[isPair ? at : 0], joins && at === gained.length - 1];
-    if (joins && kind === "half") fly(kind, closingIn(from, mirrored ? 1 : -1), time, mirrored);
+    if (joins && kind === "half") fly(kind, closingIn(from, mirrored), time, mirrored);
     else fly(kind, [from, places[at] ?? last], time);
   }
   for (const { element } of coming) appear(element, time);
@@ -101,15 +101,21 @@ function take(lost, piece, going, coming, time) {
 
 /**
  * The hunter fetches its prey. Only a bird gets away.
- * @type {(hunter: string, prey: string, pieces: Spot[]) => void}
+ * @type {(hunter: string, prey: string, rings: Element[]) => void}
  */
-function hunt(hunter, prey, pieces) {
-  const home = pieces[pieces.length - 1];
-  for (const spot of pieces.slice(0, -1)) {
-    const beside = (/** @type {Spot} */ at) => ({ ...at, x: at.x - at.size * 0.45, y: at.y - at.size * 0.2 });
-    const end = prey === "bird" ? { ...spot, x: spot.x + 2 * spot.size, y: -spot.size } : { ...home, size: 0 };
-    fly(prey, [spot, spot, spot, end], 1.5 * SLOW_FLIGHT);
-    fly(hunter, [home, beside(spot), beside(spot), home], 1.5 * SLOW_FLIGHT);
+function hunt(hunter, prey, rings) {
+  const [time, den] = [1.5 * SLOW_FLIGHT, rings[rings.length - 1]];
+  const home = spotOf(den);
+  const beside = (/** @type {Spot} */ at) => ({ ...at, x: at.x - at.size * 0.6, y: at.y - at.size * 0.25 });
+  // On the drawn table a face leaves its ring, or there would be two of it.
+  const faceIn = (/** @type {Element} */ ring) => ring.querySelector(":scope > .art");
+  faceIn(den)?.animate({ opacity: [0, 0] }, time);
+  for (const ring of rings.slice(0, -1)) {
+    const spot = spotOf(ring);
+    const away = prey === "bird" ? { ...spot, x: spot.x + 2 * spot.size, y: -spot.size } : home;
+    faceIn(ring)?.animate({ opacity: [0, 0, 0.25], offset: [0, 0.9, 1] }, { duration: time, fill: "forwards" });
+    fly(prey, [spot, spot, spot, away, { ...away, size: 0 }], time);
+    fly(hunter, [home, beside(spot), beside(spot), beside(home), home], time);
   }
 }
 

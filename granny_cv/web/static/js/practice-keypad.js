@@ -2,6 +2,7 @@
 // The child's answer, as it is tapped or typed.
 import { amountArt, appleRow } from "./apples.js";
 import { art, h } from "./dom.js";
+import { withSmallHalf } from "./total.js";
 import { t } from "./words.js";
 
 /**
@@ -52,7 +53,11 @@ export function guessShown(guess) {
   return h(
     "div.guess",
     { class: !isComplete(guess) && "empty" },
-    h("output", { class: granny_apples && "words", "aria-label": t("practice.your-answer") }, guessText(guess)),
+    h(
+      "output",
+      { class: granny_apples && "words", "aria-label": t("practice.your-answer") },
+      withSmallHalf(guessText(guess)),
+    ),
     isComplete(guess) && !granny_apples && appleRow(row),
   );
 }

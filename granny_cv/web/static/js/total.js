@@ -11,17 +11,24 @@ import { callText, figures, t } from "./words.js";
 
 let played = "";
 
+/**
+ * Or 3½ could be read as 31/2.
+ * @param {string} text
+ */
+export function withSmallHalf(text) {
+  const wholes = text.replace("½", "");
+  return [wholes, text !== wholes && h("span", { class: /\d/.test(wholes) && "fraction" }, "½")];
+}
+
 /** @param {Sum} sum */
 export function total({ call, counting, row, basket, message }) {
   const allUp = call === "granny-apples" && !counting;
   const text = counting ? figures(counting.running) : callText(call);
-  const wholes = text.replace("½", "");
-  const half = text !== wholes && h("span", { class: /\d/.test(wholes) && "fraction" }, "½");
   const attributes = { class: counting ? "so-far" : allUp && "words", "aria-label": counting ? null : message };
   return h(
     "div.result",
     {},
-    h("h2.total", attributes, wholes, half),
+    h("h2.total", attributes, withSmallHalf(text)),
     !allUp && appleRow(counting ? counting.row : row),
     counting && h("p.counting", {}, counting.text),
     basket > 0 && !counting && h("p.for-basket", {}, art("basket"), t("for-basket", { count: basket })),

@@ -1,0 +1,169 @@
+"""Practice in Chromium, by keyboard and by touch."""
+
+import re
+from random import Random
+
+import pytest
+
+from granny_cv.web.http import practice_routes
+from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, tap
+from tests.support.web_site import serving
+
+ROLL = ["whole", "whole", "half", "half", "half", "pie", "bird", "worm"]  # the rulebook's 1½
+_MISFITS = """() => {
+  const bad = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode, holder = text.parentElement;
+    if (holder.closest(".unseen, noscript, .tag") || holder.offsetWidth <= 1) continue;
+    const room = (holder.closest("button, a, .card, li") ?? document.body).getBoundingClientRect();
+    for (const word of text.data.matchAll(/\\S+/g)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const [box, broken] = range.getClientRects();
+      if (broken || box?.left < room.left || box?.right > room.right) bad.push(word[0]);
+    }
+  }
+  const { scrollWidth, scrollHeight } = document.documentElement;
+  const isTooTall = scrollHeight > innerHeight && !document.querySelector(".paper");
+  return scrollWidth > visualViewport.width || isTooTall ? [...bad, "the page"] : bad;
+}"""
+_IN_FLIGHT = (
+    """() => [...document.querySelectorAll(".flyer use")].map((use) => use.href.baseVal.split("#")[1])"""
+)
+
+
+@pytest.fixture
+def site(monkeypatch):
+    monkeypatch.setattr(practice_routes, "generator", Random(0))
+    monkeypatch.setattr(practice_routes, "seconds_to_read", lambda _: 0)
+    with serving(set_up=False) as site:
+        yield site
+
+
+def practice(site, visit, device=None):
+    page = visit(f"{site.address}/practice", device)
+    expect(page.locator(".keypad")).to_be_visible()
+    return page
+
+
+def set_question(page, labels):
+    page.locator("nav button").first.press("Enter")
+    for label in labels:
+        page.locator(f"dialog .face[data-key={label}]").press("Enter")
+    page.locator("dialog .big").press("Enter")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def row(page):
+    return page.locator(".result .apple").evaluate_all("all => all.map((one) => one.dataset.kind)")
+
+
+def test_by_keyboard_a_right_answer_is_praised_and_its_sum_steps_both_ways(site, visit):
+    page = practice(site, visit)
+    expect_accessible(page)
+    page.keyboard.type(str(page.locator(".mark").count()))
+    page.keyboard.press("Enter")
+    expect(page.locator(".banner")).to_have_text("That’s right!")
+    page.keyboard.press("Enter")
+    expect(page.locator(".guess")).to_have_text("?")
+
+    set_question(page, ROLL)
+    expect(page.locator(".tag, .total")).to_have_count(0)
+    page.keyboard.type("-71.-")
+    expect(page.locator(".guess")).to_have_text("1½")
+    page.keyboard.press("Enter")
+    expect_total(page, 3)
+    assert sorted(page.locator(".tag").all_inner_texts()) == sorted("1 1 ½ ½ ½ −2 0 0".split())
+    expect_accessible(page)
+    for key, total, apples in [
+        ("ArrowRight", 2, ["whole"]),
+        ("ArrowRight", 4, ["whole"] * 2),
+        ("ArrowRight", 6, ["whole"] * 3),
+        ("ArrowLeft", 4, ["whole"] * 2),
+    ]:
+        page.keyboard.press(key)
+        expect_total(page, total)
+        assert row(page) == apples and not page.evaluate(_IN_FLIGHT)
+    expect_accessible(page)
+
+
+def test_by_touch_a_wrong_answer_is_counted_aloud_and_the_way_back_leads_home(site, visit):
+    page = practice(site, visit, PHONE)
+    button(page, "Halves").tap()
+    for name in ("And a half", "9", "Check"):
+        button(page, name).tap()
+    expect(page.locator(".banner")).to_have_text("Good try! You said 9½")
+    expect(page.locator(".total:not(.so-far)")).to_be_visible()
+    tags = page.locator(".tag").all_inner_texts()
+    expect_total(page, 2 * tags.count("1") + tags.count("½"))
+    heard = site.spoken()
+    assert heard[heard.index("Good try. Let's count them together.") + 1] == "One whole apple."
+    assert heard[-1].startswith("So that is")
+    button(page, "One step on").tap()
+    expect(page.locator(".counting")).to_have_text("One whole apple.")
+    expect_accessible(page)
+    tap(page, "By hand")
+    expect_accessible(page)
+    tap(page, "Close")
+    tap(page, page.get_by_role("link", name="Back"))
+    expect(page.get_by_role("link", name="Practice")).to_be_visible()
+
+
+def test_what_flies_is_what_the_line_tells_of(site, visit):
+    page = practice(site, visit)
+    set_question(page, ROLL)
+    page.keyboard.type("1.\n")
+    expect_total(page, 3)
+    page.emulate_media(reduced_motion="no-preference")
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+    halves = ["half-apple"] * 2
+    for flying in (["whole"], ["whole"], halves, halves[:1], ["worm", "bird"], ["whole"] * 2, []):
+        page.keyboard.press("ArrowRight")
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert page.evaluate(_IN_FLIGHT) == flying
+
+
+def test_the_sheet_prints_on_two_pages_with_the_answers_on_the_second(site, visit):
+    page = practice(site, visit)
+    tap(page, "Everything")
+    tap(page, "Print a sheet")
+    questions, answers = page.locator(".paper").nth(0), page.locator(".paper").nth(1)
+    expect(answers.locator(".answer")).to_have_count(12)
+    expect(questions.locator("li")).to_have_text(["="] * 12)
+    expect(questions.locator(".roll .art")).to_have_count(12 * 8)
+    expect_accessible(page)
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_everything_fits(site, visit, language):
+    def expect_to_fit():
+        for width, height in ((390, 844), (1280, 800), (1920, 1080)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(_MISFITS) == []
+
+    site.change(language=language)
+    page = practice(site, visit)
+    set_question(page, ["half"] * 4 + ["worm", "bird", "pie", "granny"])
+    for keys in ("g", "-9."):
+        page.keyboard.type(keys)
+        expect_to_fit()
+    page.keyboard.press("Enter")
+    expect(page.locator(".total.words")).to_be_visible()
+    expect_to_fit()
+    page.keyboard.press("ArrowLeft")  # the longest line
+    expect_to_fit()
+    page.goto(f"{site.address}/practice/sheet#pictures")
+    expect(page.locator(".answer")).to_have_count(12)
+    expect_to_fit()
+
+
+def test_a_lost_server_is_told_of_and_the_answer_can_be_given_again(site, visit):
+    page = practice(site, visit)
+    page.route("**/answer", lambda route: route.abort(), times=1)
+    page.keyboard.type("9\n")
+    expect(page.locator("#toast")).to_contain_text("I’ve lost touch with the computer.")
+    page.keyboard.press("Enter")
+    expect(page.locator(".banner")).to_have_text("Good try! You said 9")
