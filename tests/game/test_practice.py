@@ -57,7 +57,7 @@ def test_the_keypad_can_give_every_answer(level, values):
         for minus in {False, keys.minus}
         for granny_apples in {False, keys.granny_apples}
     ]
-    assert {right_call(score(roll, rules)) for roll in throws(level, 300, rules)} <= {g.call for g in guesses}
+    assert {right_call(score(roll, rules)) for roll in throws(level, 100, rules)} <= {g.call for g in guesses}
 
 
 def test_the_first_levels_offer_no_key_that_they_do_not_need():

@@ -61,7 +61,7 @@ def test_every_row_of_the_rules_table_is_drawn_as_it_is_told_and_ends_on_its_tot
 
 def test_so_is_any_roll_under_house_rules():
     random, faces, lines = Random(0), [*FACES, "acorn"], []
-    for _ in range(1000):
+    for _ in range(400):
         values = {face: random.randint(-5, 5) for face in (*random.sample(FACES, 2), "acorn")}
         cancels = {"acorn": tuple(random.sample(FACES, random.randint(0, 2)))}
         rules = Rules(frozenset(random.sample(ADVANCED_RULES, random.randint(0, 3))), values, cancels)

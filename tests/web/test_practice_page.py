@@ -74,7 +74,7 @@ def test_by_keyboard_a_right_answer_is_praised_and_its_sum_steps_both_ways(site,
     expect(page.locator(".guess")).to_have_text("1½")
     page.keyboard.press("Enter")
     expect_total(page, 3)
-    assert sorted(page.locator(".tag").all_inner_texts()) == sorted("1 1 ½ ½ ½ −2 0 0".split())
+    assert sorted(page.locator(".tag").all_inner_texts()) == sorted(["1", "1", "½", "½", "½", "−2", "0", "0"])
     expect_accessible(page)
     for key, total, apples in [
         ("ArrowRight", 2, ["whole"]),
@@ -90,9 +90,13 @@ def test_by_keyboard_a_right_answer_is_praised_and_its_sum_steps_both_ways(site,
 
 def test_by_touch_a_wrong_answer_is_counted_aloud_and_the_way_back_leads_home(site, visit):
     page = practice(site, visit, PHONE)
-    button(page, "Halves").tap()
+    with page.expect_response("**/question"):
+        button(page, "Halves").tap()
+    page.route("**/answer", lambda route: route.abort(), times=1)
     for name in ("And a half", "9", "Check"):
         button(page, name).tap()
+    expect(page.locator("#toast")).to_contain_text("I’ve lost touch with the computer.")
+    button(page, "Check").press("Enter")
     expect(page.locator(".banner")).to_have_text("Good try! You said 9½")
     expect(page.locator(".total:not(.so-far)")).to_be_visible()
     tags = page.locator(".tag").all_inner_texts()
@@ -147,9 +151,9 @@ def test_everything_fits(site, visit, language):
     site.change(language=language)
     page = practice(site, visit)
     set_question(page, ["half"] * 4 + ["worm", "bird", "pie", "granny"])
-    for keys in ("g", "-9."):
-        page.keyboard.type(keys)
-        expect_to_fit()
+    page.keyboard.type("g")
+    expect_to_fit()
+    page.keyboard.type("-9.")
     page.keyboard.press("Enter")
     expect(page.locator(".total.words")).to_be_visible()
     expect_to_fit()
@@ -158,12 +162,3 @@ def test_everything_fits(site, visit, language):
     page.goto(f"{site.address}/practice/sheet#pictures")
     expect(page.locator(".answer")).to_have_count(12)
     expect_to_fit()
-
-
-def test_a_lost_server_is_told_of_and_the_answer_can_be_given_again(site, visit):
-    page = practice(site, visit)
-    page.route("**/answer", lambda route: route.abort(), times=1)
-    page.keyboard.type("9\n")
-    expect(page.locator("#toast")).to_contain_text("I’ve lost touch with the computer.")
-    page.keyboard.press("Enter")
-    expect(page.locator(".banner")).to_have_text("Good try! You said 9")

@@ -133,7 +133,11 @@ function render() {
   paint($("stage"), [question, answer?.worths, counting], () => {
     if (!question) return h("div.blank");
     const pieces = question.roll.pieces.map((piece) => ({ ...piece, worth: answer?.worths[piece.label ?? ""] ?? "" }));
-    return picture(question.roll, marks({ pieces, counting }, null), {});
+    const rings = marks({ pieces, counting }, null).map((ring, at) => ({
+      ...ring,
+      name: `${ring.name} ${pieces[at].worth}`,
+    }));
+    return picture(question.roll, rings, {});
   });
   $("stage").classList.toggle("thrown", !answer);
   $("card").dataset.outcome = answer?.outcome ?? "";
