@@ -4,8 +4,12 @@ from random import Random
 
 import pytest
 
+from granny_cv.game.faces import INVENTORY
+from granny_cv.game.practice import Guess
+from granny_cv.game.scoring import Rules
 from granny_cv.storage.folder import data_dir
 from granny_cv.web.http import practice_routes
+from granny_cv.web.views.practice import InForce, answer_view
 from tests.support.web_site import serving
 
 ROLL = ["whole", "whole", "half", "half", "half", "pie", "bird", "worm"]  # the rulebook's 1½
@@ -28,8 +32,8 @@ def practise(site, what, **values):
     return site.post(f"practice/{what}", **values).raise_for_status().json()
 
 
-def outcome(site, labels, guess):
-    return practise(site, "answer", labels=labels, guess=guess)["outcome"]
+def outcome(labels, guess):
+    return answer_view(labels, guess and Guess(**guess), InForce(Rules(), "en", INVENTORY)).outcome
 
 
 def test_a_question_tells_nothing_but_its_pieces(site):
@@ -41,14 +45,14 @@ def test_a_question_tells_nothing_but_its_pieces(site):
     assert one == other and one["keypad"]["grannyApples"]
 
 
-def test_an_answer_is_judged_as_a_shout_is(site):
-    assert outcome(site, ROLL, {"wholes": 1, "half": True}) == "right"
+def test_an_answer_is_judged_as_a_shout_is():
+    assert outcome(ROLL, {"wholes": 1, "half": True}) == "right"
     for guess in ({"wholes": 1}, {"wholes": 1, "half": True, "minus": True}, {"granny_apples": True}):
-        assert outcome(site, ROLL, guess) == "wrong"
-    assert outcome(site, ROLL, None) == "asked"
-    assert outcome(site, ["whole", "worm"], {"wholes": 0}) == "right"
-    assert outcome(site, ["whole", "half", "pie"], {"half": True, "minus": True}) == "right"
-    assert [outcome(site, ALL_UP, one) for one in ({"wholes": 0}, {"granny_apples": True})] == [
+        assert outcome(ROLL, guess) == "wrong"
+    assert outcome(ROLL, None) == "asked"
+    assert outcome(["whole", "worm"], {"wholes": 0}) == "right"
+    assert outcome(["whole", "half", "pie"], {"half": True, "minus": True}) == "right"
+    assert [outcome(ALL_UP, one) for one in ({"wholes": 0}, {"granny_apples": True})] == [
         "wrong",
         "right",
     ]

@@ -8,26 +8,9 @@ import pytest
 from granny_cv.web.http import practice_routes
 from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, tap
 from tests.support.web_site import serving
+from tests.web.test_layout import MISFITS, SIZES
 
 ROLL = ["whole", "whole", "half", "half", "half", "pie", "bird", "worm"]  # the rulebook's 1½
-_MISFITS = """() => {
-  const bad = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const text = walker.currentNode, holder = text.parentElement;
-    if (holder.closest(".unseen, noscript, .tag") || holder.offsetWidth <= 1) continue;
-    const room = (holder.closest("button, a, .card, li") ?? document.body).getBoundingClientRect();
-    for (const word of text.data.matchAll(/\\S+/g)) {
-      const range = new Range();
-      range.setStart(text, word.index);
-      range.setEnd(text, word.index + word[0].length);
-      const [box, broken] = range.getClientRects();
-      if (broken || box?.left < room.left || box?.right > room.right) bad.push(word[0]);
-    }
-  }
-  const { scrollWidth, scrollHeight } = document.documentElement;
-  const isTooTall = scrollHeight > innerHeight && !document.querySelector(".paper");
-  return scrollWidth > visualViewport.width || isTooTall ? [...bad, "the page"] : bad;
-}"""
 _IN_FLIGHT = (
     """() => [...document.querySelectorAll(".flyer use")].map((use) => use.href.baseVal.split("#")[1])"""
 )
@@ -143,10 +126,10 @@ def test_the_sheet_prints_on_two_pages_with_the_answers_on_the_second(site, visi
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_everything_fits(site, visit, language):
-    def expect_to_fit():
-        for width, height in ((390, 844), (1280, 800), (1920, 1080)):
+    def expect_to_fit(sizes=SIZES):
+        for width, height in sizes:
             page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate(_MISFITS) == []
+            assert page.evaluate(MISFITS) == []
 
     site.change(language=language)
     page = practice(site, visit)
@@ -161,4 +144,4 @@ def test_everything_fits(site, visit, language):
     expect_to_fit()
     page.goto(f"{site.address}/practice/sheet#pictures")
     expect(page.locator(".answer")).to_have_count(12)
-    expect_to_fit()
+    expect_to_fit(SIZES[:1])  # wider screens show it at the paper's own size

@@ -89,10 +89,8 @@ function take(lost, piece, going, coming, time) {
   for (const [at, kind] of lost.entries()) {
     const isCutOff = kind === "half" && held[held.length - 1].kind === "whole";
     const { spot } = held[Math.min(at, held.length - 1)];
-    const [lifted, reached] = [
-      { ...spot, y: spot.y - spot.size * 0.3 },
-      { ...piece, size: spot.size },
-    ];
+    const lifted = { ...spot, y: spot.y - spot.size * 0.3 };
+    const reached = { ...spot, x: piece.x + (at - (lost.length - 1) / 2) * spot.size, y: piece.y }; // side by side
     fly(kind, [spot, lifted, reached, { ...piece, size: 0 }], time, isCutOff);
   }
   for (const { kind, spot } of going.filter(isOwed)) fly(kind, [spot, spot], time);
