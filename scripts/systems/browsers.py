@@ -90,7 +90,7 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
         site.session.loop.call(lambda: site.session.preferences.choose_camera(""))
         site.session.loop.call(lambda: site.session.close_draft(keep=True))
         tap("Settings")
-        tap("Done")
+        find('//dialog//button[span="Done"]').click()
         tap("Keep score")
         for seat, name in enumerate(("Ana", "Ben", "Cleo"), 1):
             find(f'//input[@aria-label="Player {seat}"]').send_keys(name)
