@@ -91,9 +91,10 @@ def check_server(project: Path) -> None:
                 game = {"players": ["Ana", "Íñigo"], "goal": 12, "take_turns": True, "penalty": False}
                 page.post("api/new-game", json=game | {"seats": [], "revision": revision}).raise_for_status()
                 photo = (project / "tests/fixtures/images/roll-01.jpg").read_bytes()
-                roll = page.post("api/photo", content=photo).json()["rolls"][0]["id"]
-                call = page.post("api/reveal", json={"roll": roll}).json()["rolls"][0]["call"]
-                mark = {"roll": roll, "player": 0, "right": True, "call": call}
+                roll = page.post("api/photo", content=photo).json()["rolls"][0]
+                reveal = {"roll": roll["id"], "revision": roll["revision"]}
+                call = page.post("api/reveal", json=reveal).json()["rolls"][0]["call"]
+                mark = {"roll": roll["id"], "player": 0, "right": True, "call": call}
                 state = page.post("api/shout", json=mark).raise_for_status().json()
             assert (state["game"]["players"][0]["apples"], state["warnings"]) == (8, []), state
             assert link in run(*LAUNCH, "play", "--no-browser", cwd=project)

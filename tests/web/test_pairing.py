@@ -6,6 +6,7 @@ import json
 import re
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -218,22 +219,28 @@ def test_a_newer_pairing_is_refused_and_kept(data_home):
     assert (data_home / "pairing.json").read_text() == '{"version": 99}'
 
 
-NETSTAT = {
+ROUTES = {
+    "linux": "tun0\t00000000\t0100080A\t0003\nwlan0\t00000000\t0101A8C0\t0003\n",
     "win32": """  0.0.0.0   0.0.0.0   10.8.0.1   10.8.0.2   3\r
           0.0.0.0          0.0.0.0      192.168.1.1    192.168.1.20     35\r""",
     "darwin": "default   link#20   UCSg   utun4\ndefault   192.168.1.1   UGScIg   en0\n",
 }
 ARP = {
+    "linux": "192.168.1.1   0x1   0x2   a4:2b:b0:01:02:03   *   wlan0\n",
     "win32": """Interface: 192.168.1.20 --- 0x5\r\n  192.168.1.1    a4-2b-b0-01-02-03   dynamic\r
   10.8.0.1    00-ff-12-34-56-78   dynamic\r\n""",
     "darwin": "? (192.168.1.1) at a4:2b:b0:1:2:3 on en0 ifscope [ethernet]\n",
 }
 
 
-@pytest.mark.parametrize("system", NETSTAT)
+@pytest.mark.parametrize("system", ROUTES)
 def test_a_vpn_that_takes_the_default_route_is_not_offered(monkeypatch, system):
-    monkeypatch.setattr(network.sys, "platform", system)
-    monkeypatch.setattr(network, "_output", lambda name, _: (ARP if name == "arp" else NETSTAT)[system])
+    def table(name, *_):
+        return (ARP if name.endswith("arp") else ROUTES)[system]
+
+    monkeypatch.setattr(network, "sys", SimpleNamespace(platform=system, byteorder="little"))
+    monkeypatch.setattr(network, "Path", lambda name: SimpleNamespace(read_text=lambda: table(name)))
+    monkeypatch.setattr(network, "_output", table)
     monkeypatch.setattr(
         network,
         "_own_address_towards",
