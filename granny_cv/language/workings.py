@@ -32,7 +32,7 @@ def payout_working(paid: Payout, player: int, language: str) -> str:
     if player in played.players(right=False) and is_penalty(held, change):
         why = penalty_working(held, language)
     elif played.outcome.call == GRANNY_APPLES:
-        why = phrase("working.takes-toll" if change > 0 else "working.pays-toll", language)
+        why = phrase("working.takes-toll", language) if change > 0 else ""
     elif change != played.outcome.call:
         why = phrase("working.orchard-short", language)
     then, by, now = (apples_in_figures(abs(halves)) for halves in (held, change, held + change))

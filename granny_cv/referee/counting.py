@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from granny_cv.game.faces import PICTURES
 from granny_cv.language.catalogue import phrase
-from granny_cv.language.narration import Line, narrate
+from granny_cv.language.narration import Line, narrate, seconds_to_read
 from granny_cv.referee.effects import Effect, Later, Say, Step
 from granny_cv.referee.events import CountAloud, CountOn, CountStep
 from granny_cv.referee.state import OLD_PLACES, Counting, Stale, State
-
-_PAUSE, _A_LETTER = 0.7, 0.05  # seconds: long enough to read a line when there is no voice
 
 
 def start(state: State, event: CountAloud) -> Step:
@@ -65,6 +63,6 @@ def _say(state: State) -> Step:
         return replace(state, counting=None), []
     pieces = state.roll(state.counting.roll).now.reading.pieces
     cues = tuple(pieces[at].label for at in line.pieces[-1:] if pieces[at].label in PICTURES)
-    pause = Later(_PAUSE + _A_LETTER * len(line.text), CountOn(state.counting.ticket), after_speech=True)
+    pause = Later(seconds_to_read(line.text), CountOn(state.counting.ticket), after_speech=True)
     effects: list[Effect] = [Say(line.text, cues=cues)]
     return state, effects if state.counting.waits else [*effects, pause]

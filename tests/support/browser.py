@@ -57,7 +57,8 @@ def expect_accessible(page: Page) -> None:
     page.evaluate(AXE.read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
-    assert not [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
+    findings = [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]]
+    assert not findings, findings
 
 
 def expect_total(page: Page, total: int) -> None:
@@ -78,6 +79,7 @@ def start_game(page: Page, *names: str, goal: int = 12) -> None:
 
 
 def enter_by_hand(page: Page, *faces: str) -> None:
+    expect(page.locator("#top button").first).to_be_visible()
     tap(page, "By hand") if button(page, "By hand").is_visible() else from_the_menu(page, "By hand")
     for face in (*faces, *["Whole apple"] * (8 - len(faces))):
         tap(page, face)

@@ -193,4 +193,5 @@ class Table:
         self.on_game(events.Undo)
 
     def restart(self):
+        self.timers = []
         self.state = State(decode_ledger(self.disk), self.state.rules, policy=self.state.policy)

@@ -133,7 +133,9 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
         expect_apples(page, *apples)
     expect(page.get_by_role("heading", name="Cleo wins with eleven apples!")).to_be_visible()
     expect(page.locator("#celebration .rain")).to_be_attached()
-    expect(page.locator(".recap tbody td")).to_have_text(["0", "0", "0", "1", "1", "+6", "2", "0", "+7"])
+    expect(page.locator(".recap tbody td")).to_have_text(
+        ["0", "0", "0", "0", "3", "1", "1", "+6", "11", "2", "0", "+7"]
+    )
     expect(button(page, "Cleo: right")).to_be_hidden()
     expect_accessible(page)
     assert "Half of six is three. Ben gives back three apples." in " ".join(site.spoken())
@@ -206,7 +208,8 @@ def test_house_rules_are_steppers_that_keep_the_files_comments(visit, site):
 def test_buzzers_show_the_order_and_the_gap_from_keys_and_phones(visit, site):
     site.start_game(*PLAYERS, goal=3)
     page = visit(site.link)
-    for step in ("Settings", "Sounds, TV, buzzers, replay", page.get_by_text("Buzzers", exact=True), "Done"):
+    from_the_menu(page, "Settings")
+    for step in ("Sounds, TV, buzzers, replay", page.get_by_text("Buzzers", exact=True), "Done"):
         tap(page, step)
     phone = visit(f"{site.address}/buzzer", PHONE)
     tap(phone, "Cleo")

@@ -199,7 +199,7 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera,
     tap(page, "Both: it was a new roll")
     tap(page, "<b>x</b>: wrong")
     expect(page.locator("#in-basket")).to_have_text("1 of 2")
-    tap(page, "Piece 2: whole apple")
+    tap(page, "Piece 2: whole apple, 1")
     tap(page, "Half apple")
     expect(page.get_by_role("heading", name="Did <b>x</b> say “6½”?")).to_be_visible()
     tap(page, "Yes")

@@ -3,8 +3,12 @@
 import io
 import zipfile
 
+import pytest
+
 from granny_cv.game.scoring import score
 from granny_cv.storage.labels import load_labels
+from granny_cv.storage.profiles import save_profile
+from granny_cv.vision.profile import Profile
 from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, from_the_menu, tap
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import FIXTURES, path
@@ -13,6 +17,12 @@ from tests.support.web_site import calibrate, serving
 FULL_TABLE = next(
     one for one in load_labels(FIXTURES / "full-table/labels.json") if one.path.stem == "roll-01"
 )
+
+
+@pytest.fixture
+def pictures_unknown():
+    """The fixtures have the printable faces, which it would know."""
+    save_profile(Profile())
 
 
 def answer_truly(page, site, roll):
@@ -28,7 +38,7 @@ def answer_truly(page, site, roll):
         page.wait_for_timeout(200)
 
 
-def test_by_camera_in_three_actions_and_one_for_each_question(visit):
+def test_by_camera_in_three_actions_and_one_for_each_question(visit, pictures_unknown):
     with MjpegCamera(FULL_TABLE.load(), fps=5) as camera, serving(set_up=False) as site:
         page = visit(site.link)
         expect(page.locator("#guide button").first).to_have_text("Count this roll")
@@ -39,7 +49,7 @@ def test_by_camera_in_three_actions_and_one_for_each_question(visit):
         answer_truly(page, site, FULL_TABLE)
 
 
-def test_by_photo_on_a_phone_and_then_my_pieces_and_a_report(visit):
+def test_by_photo_on_a_phone_and_then_my_pieces_and_a_report(visit, pictures_unknown):
     with serving(set_up=False) as site:
         page = visit(site.link, PHONE)
         with page.expect_file_chooser() as chooser:
@@ -54,7 +64,7 @@ def test_by_photo_on_a_phone_and_then_my_pieces_and_a_report(visit):
         with page.expect_download() as download:
             page.get_by_role("link", name="Save the report").click()
         assert zipfile.ZipFile(download.value.path()).namelist() == listed
-        tap(page, "Close")
+        page.keyboard.press("Escape")
 
         from_the_menu(page, "Settings")
         expect(page.get_by_text("Rolls read at once: 0. Asked about: 1. Corrected: 0.")).to_be_visible()

@@ -106,7 +106,7 @@ def test_where_rings_overlap_a_tap_belongs_to_the_nearest_piece(visit, site):
     site.send(Seen("close", Version(Reading(tuple(pieces), 8, 640, 360), "hand")))
     page = visit(site.link)
     expect_total(page, 12)
-    page.mouse.click(*middle(button(page, "Piece 1: bird")))
+    page.mouse.click(*middle(button(page, "Piece 1: bird, 0")))
     expect(button(page, "Bird")).to_have_attribute("aria-current", "true")
 
 

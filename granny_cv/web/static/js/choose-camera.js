@@ -106,7 +106,11 @@ function fromSettings() {
 function cameraChoice() {
   const { camera, settings, onPhone } = page.state;
   /** @type {(name: string, isChosen: boolean, choose: () => unknown, hint?: string) => HTMLElement} */
-  const option = (name, isChosen, choose, hint) => choice("radio", "camera", name, hint ?? null, isChosen, choose);
+  const option = (name, isChosen, choose, hint) =>
+    choice("radio", "camera", name, hint ?? null, isChosen, () => {
+      forgetAddress();
+      choose();
+    });
   const isListed = camera.pushed || cameras?.some(({ name }) => name === camera.name);
   const offersBrowser = !onPhone && (cameras?.length === 0 || camera.status === "trouble" || camera.pushed === BROWSER);
   return [

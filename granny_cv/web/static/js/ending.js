@@ -16,7 +16,9 @@ export function recap({ players, winners, ending }) {
       "tr",
       { class: winners.includes(seat) && "winner" },
       h("th", { scope: "row" }, h("div", {}, mascotArt(player.mascot), playerName(player))),
-      [player.recap.right, player.recap.wrong, figures(player.recap.best, true)].map((cell) => h("td", {}, cell)),
+      [figures(player.apples), player.recap.right, player.recap.wrong, figures(player.recap.best, true)].map((cell) =>
+        h("td", {}, cell),
+      ),
     );
   /** @type {(key: string, sign?: Element) => HTMLElement} */
   const heading = (key, sign) =>
@@ -25,6 +27,7 @@ export function recap({ players, winners, ending }) {
     "tr",
     {},
     h("td"),
+    heading("apples", art("whole")),
     heading("right", icon("right")),
     heading("wrong", icon("wrong")),
     heading("best-round"),

@@ -132,7 +132,8 @@ export function marks({ pieces, counting, question }, onTap) {
     lit: counting?.pieces.includes(at),
     face: piece.label,
     text: piece.worth ?? (piece.name && capital(piece.name)),
-    name: t("piece-button", { number: at + 1, name: piece.name ?? t("hidden") }),
+    name:
+      t("piece-button", { number: at + 1, name: piece.name ?? t("hidden") }) + (piece.worth ? `, ${piece.worth}` : ""),
     onclick: onTap && (() => onTap(at)),
   }));
   if (!question) return all;

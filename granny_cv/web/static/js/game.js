@@ -20,6 +20,7 @@ export function showGame(roll) {
   $("game").hidden = !game;
   $("table").classList.toggle("with-game", Boolean(game));
   if (!game) return;
+  $("game").classList.toggle("over", game.spacePlaysAgain && !isMarkable(game));
   $("game").ariaLabel = t("score");
   const round =
     roll?.round && !game.question

@@ -133,11 +133,7 @@ function render() {
   paint($("stage"), [question, answer?.worths, counting], () => {
     if (!question) return h("div.blank");
     const pieces = question.roll.pieces.map((piece) => ({ ...piece, worth: answer?.worths[piece.label ?? ""] ?? "" }));
-    const rings = marks({ pieces, counting }, null).map((ring, at) => ({
-      ...ring,
-      name: `${ring.name} ${pieces[at].worth}`,
-    }));
-    return picture(question.roll, rings, {});
+    return picture(question.roll, marks({ pieces, counting }, null), {});
   });
   $("stage").classList.toggle("thrown", !answer);
   $("card").dataset.outcome = answer?.outcome ?? "";

@@ -1,0 +1,56 @@
+"""What families do with the pieces, on pictures."""
+
+import numpy as np
+import pytest
+
+from tests.support.examples import noisy, pasted, reader, without
+from tests.support.pictures import MARKED, mark, photo
+from tests.support.watching import Table, with_hand
+
+PIECES = MARKED["roll-01"].pieces
+
+
+@pytest.fixture
+def table():
+    return Table(reader())
+
+
+def bunched(image, pieces, left, top):
+    for at, piece in enumerate(pieces):
+        place = left + at % 4 * 2.4 * piece.radius, top + at // 4 * 2.4 * piece.radius
+        image = pasted(image, photo("roll-01"), piece, at=place, reach=1.1)
+    return image
+
+
+def test_pieces_that_are_swept_to_the_next_keeper_are_no_new_roll(table):
+    assert table.show(photo("roll-01"), seconds=0.6) == [("roll", 4)]
+    reaching = (with_hand(photo("roll-01"), PIECES[0].x + 15 * step, PIECES[0].y + 60) for step in range(3))
+    table.show(*reaching, seconds=0.3)
+    assert table.show(bunched(photo("roll-empty"), PIECES, 200, 560)) == []
+    assert table.has_roll
+
+
+def test_pieces_that_are_counted_off_one_by_one_are_no_new_roll(table):
+    table.show(photo("roll-01"), seconds=0.6)
+    steps = [
+        bunched(without(photo("roll-01"), *PIECES[:done]), PIECES[:done], 200, 560) for done in (2, 4, 6)
+    ]
+    assert table.show(*steps, seconds=0.3) + table.show(steps[-1], seconds=2) == []
+    assert table.has_roll
+
+
+def test_a_stalled_stream_is_no_rest_but_a_still_picture_is_read_in_the_end(table):
+    rng, worm = np.random.default_rng(0), mark("roll-01", "worm")
+    tumbling = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(worm.x, worm.y))
+    table.show(*(noisy(photo("roll-empty"), rng) for _ in range(2)), seconds=0.6)
+    assert table.show(tumbling, seconds=0.9) == []
+    assert table.show(photo("roll-01"), seconds=4) == [("roll", 4)]
+
+
+def test_a_second_set_that_lies_at_the_side_is_not_called_after_each_scoop(table):
+    def with_spare(name):
+        return bunched(photo(name), PIECES, 110, 590)
+
+    table.show(with_spare("roll-empty"), seconds=0.6)
+    said = [table.show(with_spare(name)) for name in ("roll-02", "roll-empty")]
+    assert said == [[("roll", 1.5)], []]
