@@ -30,10 +30,12 @@ class Rest:
     over: bool = False  # all has been said that can be
 
     def ended_by(self, now: Reading) -> bool:
-        """One piece that comes or goes is the reader's flicker. One that comes back elsewhere has moved."""
-        came, went = (
-            len(strays(a.pieces, b.pieces, _ROCKING)) for a, b in ((now, self.first), (self.first, now))
-        )
+        """One piece that comes or goes is the reader's flicker. One that comes back elsewhere has moved.
+
+        A token that is now taken for a piece, and now not, has lain there all along.
+        """
+        pairs = (now, self.first), (self.first, now)
+        came, went = (len(strays(a.pieces, (*b.pieces, *b.spares), _ROCKING)) for a, b in pairs)
         return came + went > 1
 
     def agreed(self) -> bool:

@@ -1,10 +1,14 @@
 """What families do with the pieces, on pictures."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from granny_cv.tracking.rest import Rest
 from tests.support.examples import noisy, pasted, reader, without
 from tests.support.pictures import MARKED, mark, photo
+from tests.support.table import SEVEN_PIECES, rerolled, scattered
 from tests.support.watching import Table, with_hand
 
 PIECES = MARKED["roll-01"].pieces
@@ -45,6 +49,14 @@ def test_a_stalled_stream_is_no_rest_but_a_still_picture_is_read_in_the_end(tabl
     table.show(*(noisy(photo("roll-empty"), rng) for _ in range(2)), seconds=0.6)
     assert table.show(tumbling, seconds=0.9) == []
     assert table.show(photo("roll-01"), seconds=4) == [("roll", 4)]
+
+
+def test_seven_beside_tokens_that_take_turns_as_the_eighth_still_come_to_rest():
+    reading = scattered(f"{SEVEN_PIECES} unclear unclear")
+    *seven, one, other = reading.pieces
+    views = [replace(reading, pieces=(*seven, a), spares=(b,)) for a, b in ((one, other), (other, one))]
+    assert not Rest(views[0], 0).ended_by(views[1])
+    assert Rest(views[0], 0).ended_by(rerolled(views[0], 0, "whole"))
 
 
 def test_a_second_set_that_lies_at_the_side_is_not_called_after_each_scoop(table):

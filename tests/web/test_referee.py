@@ -95,14 +95,10 @@ def test_an_old_roll_is_shown_and_spoken_as_old(site):
 
 
 def test_only_the_last_ten_rolls_and_their_photos_are_kept_and_none_on_disk(site, data_home):
-    cached = set(data_home.glob("cache/*"))  # the built-in profile's features
     photos = [site.see(FOUR)["photo"] for _ in range(11)]
     assert [site.client.get(photo).status_code for photo in photos] == [404] + [200] * 10
-    assert {path.name for path in set(data_home.rglob("[!.]*")) - cached} == {
-        "cache",
-        "set-up.json",
-        "game.json",
-    }
+    kept = (path for path in data_home.rglob("[!.]*") if "cache" not in path.parts)  # the profile's features
+    assert {path.name for path in kept} == {"set-up.json", "game.json"}
     assert b"photos/" not in game_path().read_bytes() and game_path().stat().st_size < 30_000
 
 
