@@ -149,6 +149,7 @@ def serving(
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(voice, "Speaker", writer)
         patch.setattr(listeners, "home_address", lambda: address)  # tests never open a real network
+        patch.setattr(listeners, "routers", dict)
         with logging_to_file(), running(Options(port=port, **options)) as running_site:
             site = Site(running_site, transcript)
             with closing(site.client):

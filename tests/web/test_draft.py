@@ -74,7 +74,7 @@ def test_any_path_that_ends_in_cancel_changes_nothing(cameras, data_home):
         files = {file.name: file.read_bytes() for file in data_home.rglob("[!.]*") if file.is_file()}
         state = site.state
         shown = [state[part] for part in ("settings", "faces", "language", "setUp", "draft", "warnings")]
-        return files, shown, state["camera"]["name"], site.listeners.phone_link
+        return files, shown, state["camera"]["name"], state["phones"]
 
     with serving() as site:
         site.enter(FOUR)

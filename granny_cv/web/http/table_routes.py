@@ -18,7 +18,6 @@ from granny_cv.session.set_up_steps import take_picture
 from granny_cv.web.http import settings_actions, table_actions
 from granny_cv.web.http.actions import perform
 from granny_cv.web.http.guard import is_from_phone
-from granny_cv.web.http.publisher import LONGEST_WAIT
 from granny_cv.web.http.report_routes import report_routes
 from granny_cv.web.http.settings_routes import settings_routes
 from granny_cv.web.http.site import Site, in_background, json_response
@@ -32,10 +31,7 @@ def table_routes(site: Site) -> list[Route]:
     session, publisher, uploads = site.session, site.publisher, site.uploads
 
     async def next_state(request: Request) -> Response:
-        """At once, unless the page already has this version: then when it changes."""
-        version, seen = publisher.snapshot.version, request.query_params
-        if (seen.get("run"), seen.get("after")) == (publisher.run, str(version)):
-            await publisher.wait(version, LONGEST_WAIT)
+        await site.wait_for_news(request)
         return site.state(request)
 
     def live(request: Request) -> Response:

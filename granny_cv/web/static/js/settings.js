@@ -14,7 +14,9 @@ import { t } from "./words.js";
 export const ADVANCED_RULES = ["worm-half", "bird-eats-pie", "granny-scares-bird"];
 
 export async function openSettings() {
-  if (!(await act("open-settings"))) showSettings();
+  if (await act("open-settings")) return;
+  showSettings();
+  page.render();
 }
 
 function showSettings() {
