@@ -49,15 +49,7 @@ def after_an_answer(state: State, roll: Roll, effects: list[Effect]) -> Step:
 
 
 def _score(state: State, shouter: Shouter) -> Step:
-    """It is for the roll on show, unless the next has come, or the camera cannot say that it has not."""
-    roll = state.on_show
-    if roll and not state.picked and roll.revealed:
-        is_done = state.ledger.is_paid(roll) and state.newest_place in ("unseen", "earlier")
-        is_next = is_done or state.is_stirred or not state.ledger.can_score(roll)
-        roll = None if is_next and (state.is_stirred or not state.current) else roll
-    roll = (
-        roll if roll and not roll.now.repeated and (roll.revealed or state.picked or state.current) else None
-    )
+    roll = _roll_to_mark(state)
     if words := objection(state, roll, shouter.player):
         return state, [Reply(words)]
     if roll and roll.revealed and roll.outcome():
@@ -65,6 +57,20 @@ def _score(state: State, shouter: Shouter) -> Step:
     if roll and state.picked:
         return _answer(replace(state, press=_pressed(state, roll, (shouter,), roll.id)), roll)
     return _ask(state, (shouter,))
+
+
+def _roll_to_mark(state: State) -> Roll | None:
+    """The roll on show or, with None, the next: that may have come, or the one on show is done with."""
+    roll = state.on_show
+    if not roll or roll.now.repeated:
+        return None
+    if state.picked:
+        return roll
+    if not roll.revealed:
+        return state.current
+    is_unseen = state.newest_place in ("unseen", "earlier")
+    is_done_with = (is_unseen and state.ledger.is_paid(roll)) or not state.ledger.can_score(roll)
+    return None if state.is_stirred or (is_done_with and not state.current) else roll
 
 
 def _ask(state: State, shouters: tuple[Shouter, ...]) -> Step:
@@ -109,12 +115,10 @@ def _roll_meant(state: State, gives_up: bool) -> Roll | None:
             return None
         is_settled = roll.outcome() and (state.newest_place == "table" or not roll.revealed)
         return roll if is_settled or gives_up or state.stir == "none" else None
-    kept = [
-        roll for roll in state.ledger.rolls[:1] if roll == state.on_show or state.newest_place != "earlier"
-    ]
-    if not kept or kept[0].revealed or kept[0].now.repeated:
+    kept = state.ledger.rolls[0] if state.on_show else None
+    if not kept or kept.revealed or kept.now.repeated:
         return None
-    return kept[0] if gives_up or (state.table == "bare" and state.stir == "none") else None
+    return kept if gives_up or (state.table == "bare" and state.stir == "none") else None
 
 
 def _answer_once(state: State, roll: Roll, effects: list[Effect]) -> Step:

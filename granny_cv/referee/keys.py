@@ -25,13 +25,10 @@ _TOO_QUICK = 0.5  # seconds: nobody has read a question by then
 def meaning(state: State, key: Key) -> tuple[State, Event | Reply]:
     name = plain_name(key.key)
     if key.key == SPACE:
-        return state, of_space(state)
-    if key.key in _STEPS:
-        roll = state.on_show
-        is_told = roll and roll.revealed and roll.outcome()
-        return state, events.CountStep(roll.id, _STEPS[key.key]) if roll and is_told else _reply(
-            state, "key-unused"
-        )
+        return replace(state, last_number=None), of_space(state)
+    roll = state.on_show
+    if key.key in _STEPS and roll and roll.revealed and roll.outcome():
+        return state, events.CountStep(roll.id, _STEPS[key.key])
     if key.key == YES and (offer := on_offer(state)):
         return state, offer
     if len(name) == 1 and name.isascii() and name.isdigit():
@@ -59,12 +56,9 @@ def of_space(state: State) -> events.Ask | events.Reveal | events.CountAloud | e
         return events.Reveal(roll.id, roll.revision)
     if not state.picked and not current and (state.table != "out-of-sight" or not roll.revealed):
         return events.Ask()
-    is_all_told = roll.revealed and roll.outcome() and not (roll.nudged and state.policy.speaks_doubts)
-    return (
-        events.CountAloud(roll.id, roll.revision, on=True)
-        if is_all_told
-        else events.Reveal(roll.id, roll.revision)
-    )
+    if roll.revealed and roll.outcome() and not (roll.nudged and state.policy.speaks_doubts):
+        return events.CountAloud(roll.id, roll.revision, on=True)
+    return events.Reveal(roll.id, roll.revision)
 
 
 def on_offer(state: State) -> events.AnswerSwap | events.Choose | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from granny_cv.game.rolls import Origin, Roll, Version
+from granny_cv.game.verdict import Status
 from granny_cv.reading import Reading
 from granny_cv.referee.resemblance import has_changed, huddling, mostly_in_place, odds_by_faces, same_pattern
 from granny_cv.referee.state import Place
@@ -51,12 +52,8 @@ def which_throw(known: Sequence[Known], seen: Version, passage: Passage) -> Iden
     if seen.origin != "hand" and (roll := _by_places(known, watched, seen)):
         # The same photo may be given again on purpose, and the players are there to say so.
         return Identity("unsure", roll) if seen.origin == "photo" else _surely(roll, reading)
-    chances = [
-        (_odds(one, seen, passage if one is watched else None), one.roll)
-        for one in known[:1]
-        if one is not watched
-    ]
-    chances += [(_odds(watched, seen, passage), watched.roll)] if watched else []
+    rivals = [(one, None) for one in known[:1] if one is not watched]
+    chances = [(_odds(one, seen, since), one.roll) for one, since in [*rivals, (watched, passage)] if one]
     odds, roll = max(chances, key=lambda chance: chance[0], default=(0.0, None))
     return Identity("new") if odds < _NEW_BELOW else Identity("unsure", roll)
 
@@ -84,7 +81,7 @@ def _odds(one: Known, seen: Version, passage: Passage | None) -> float:
     roll = one.roll
     if roll.now.repeated or (one.place == "gone" and not passage):
         return 0.0
-    if seen.origin == "photo" and one.place != "earlier" and roll.verdict.status == "reroll":
+    if seen.origin == "photo" and one.place != "earlier" and roll.verdict.status is Status.REROLL:
         return 1.0  # it asked for this photo
     prior = _AFTER[passage] if passage else _unwatched_odds(one, seen.origin)
     if roll.seen and seen.origin != "hand" and huddling(seen.reading) and not huddling(roll.seen):

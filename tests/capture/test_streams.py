@@ -202,8 +202,9 @@ def test_a_camera_is_reached_with_its_password_and_never_through_a_proxy(camera,
         assert proxy.connections == 0
 
 
-def test_a_cameras_own_certificate_is_named_and_can_be_trusted():
-    with MjpegCamera(certificate=certificate_for("127.0.0.1")) as camera:
+def test_a_cameras_own_certificate_is_named_and_can_be_trusted(tmp_path):
+    (tmp_path / "camera.pem").write_bytes(certificate_for("127.0.0.1"))
+    with MjpegCamera(certificate=tmp_path / "camera.pem") as camera:
         with pytest.raises(GrannyError, match=r"certificate.*add #trust"):
             first_frame(camera.url)
         assert first_frame(f"{camera.url}#trust").any()

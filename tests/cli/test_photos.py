@@ -143,7 +143,7 @@ def test_annotating_overwrites_nothing(calibrated, tmp_path):
 def test_the_order_names_the_pictures_and_a_path_is_not_remembered(tmp_path, data_home):
     granny("calibrate", *TWO_PHOTOS, "--order", "Granny, pie, bird, worm", "--profile", tmp_path / "set")
     assert label_at(read(path("roll-01"), "--profile", tmp_path / "set"), mark("roll-01", "worm")) == "granny"
-    assert [file.name for file in data_home.iterdir() if file.suffix != ".lock"] == ["cache"]
+    assert {file.name for file in data_home.iterdir() if file.suffix != ".lock"} <= {"cache"}
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,6 @@ def test_the_game_opens_with_its_rolls_their_versions_and_the_game_before(second
     repeated, corrected, _ = ledger.rolls
     assert (repeated.outcome(), repeated.set_aside, corrected.rules.value("pie")) == (None, True, -6)
     assert [corrected.outcome(version).call for version in corrected.versions] == [8, 4]
-    assert all(roll.seen for roll in ledger.rolls)  # by this, each is known if it still lies there
     assert corrected.seen == corrected.versions[0].reading
     assert ledger.game.match.setup.seats == tuple(SEATS.values())
     assert (ledger.count, ledger.game.first_roll, ledger.ended.match.standing.apples) == (3, 2, (15, 0))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from granny_cv.web.http import home_network, listeners
+from granny_cv.web.http import home_network
 from tests.support.command_line import PATIENCE
 from tests.support.web_site import Site, serving
 
@@ -23,9 +23,8 @@ _ANY_CERTIFICATE.check_hostname, _ANY_CERTIFICATE.verify_mode = False, ssl.CERT_
 def at_home(networks: dict[str, str] = HOME, **options: object) -> Iterator[Site]:
     """`networks` has the router at each address, and may be changed while it runs."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(listeners, "routers", networks.copy)
         patch.setattr(home_network, "_BETWEEN_LOOKS", 0.05 if networks is not HOME else 60)
-        with serving(address=next(iter(networks)), **options) as site:
+        with serving(address=next(iter(networks)), routers=networks.copy, **options) as site:
             yield site
 
 

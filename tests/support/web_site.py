@@ -140,7 +140,12 @@ class Site:
 
 @contextmanager
 def serving(
-    *, set_up: bool = True, port: int = 0, address: str = "127.0.0.1", **options: object
+    *,
+    set_up: bool = True,
+    port: int = 0,
+    address: str = "127.0.0.1",
+    routers: Callable = dict,
+    **options: object,
 ) -> Iterator[Site]:
     transcript = data_dir().with_name(f"{data_dir().name}-spoken.txt")
     transcript.write_bytes(b"")
@@ -149,7 +154,7 @@ def serving(
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(voice, "Speaker", writer)
         patch.setattr(listeners, "home_address", lambda: address)  # tests never open a real network
-        patch.setattr(listeners, "routers", dict)
+        patch.setattr(listeners, "routers", routers)
         with logging_to_file(), running(Options(port=port, **options)) as running_site:
             site = Site(running_site, transcript)
             with closing(site.client):

@@ -37,6 +37,11 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
 
 
 @pytest.fixture
+def studied_once():
+    """Here every load must be as in a new run."""
+
+
+@pytest.fixture
 def runs(monkeypatch):
     """How many crops the backbone was given, at each call."""
     calls, backbone = [], Models.backbone

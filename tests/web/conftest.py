@@ -1,17 +1,6 @@
-from functools import lru_cache
-
 import pytest
 
-from granny_cv.storage import profiles
 from tests.support.command_line import PATIENCE
-
-_decode_once = lru_cache(8)(profiles.decode_profile)
-
-
-@pytest.fixture(autouse=True)
-def studied_once(monkeypatch):
-    """The same file gives the same samples, so each server need not run the networks on them again."""
-    monkeypatch.setattr(profiles, "decode_profile", _decode_once)
 
 
 @pytest.fixture(scope="module")
