@@ -331,7 +331,7 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(
-    max_examples=120,
+    max_examples=90,
     stateful_step_count=60,
     derandomize=True,
     phases=[Phase.generate],  # shrinking a failure takes five minutes

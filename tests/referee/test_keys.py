@@ -103,6 +103,18 @@ def test_space_with_an_earlier_roll_on_show_answers_for_the_current_one_or_says_
     assert table.spoken[1:] == ["Seven apples.", "An earlier roll: One whole apple."]
 
 
+def test_the_keepers_number_reveals_nothing_and_a_skipped_round_can_be_scored_by_key():
+    table = Table(RACE)
+    skipped = table.throw(SIX)
+    table.press("1")
+    assert not table.roll.revealed and table.replies == ["Ana rolled, and sits this one out."]
+    table.press(" ")
+    table.pay(1, table.throw(SEVEN))
+    table.send(events.Show(skipped.id))
+    table.press("3")
+    assert [player.change for player in game_view(table.state, table.match).players] == [0, 0, 12]
+
+
 def test_every_screen_follows_the_roll_on_show_after_an_earlier_one_is_corrected():
     table = Table()
     table.on_roll(events.Reveal, roll=(earlier := table.throw(FOUR)))

@@ -3,21 +3,22 @@ import pytest
 from tests.support.command_line import PATIENCE
 
 
-@pytest.fixture(scope="module")
-def microphone():
-    """Chromium's options for one. A module may have its own."""
-    return []
-
-
-@pytest.fixture(scope="module")
-def browser(microphone):
+@pytest.fixture(scope="package")
+def chromium():
     from tests.support.browser import CHROMIUM  # it skips the test if there is no browser
     from playwright.sync_api import expect, sync_playwright  # isort: skip
 
     assert CHROMIUM, "Chromium is not installed"
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--no-proxy-server", *microphone])
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--no-proxy-server", *flags]
+        )
+
+
+@pytest.fixture(scope="package")
+def browser(chromium):
+    return chromium()
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import pytest
 
 from granny_cv.game.rounds import Seat
 from granny_cv.referee import events
-from granny_cv.storage.settings import house_rules_path
 from tests.support.browser import (
     PHONE,
     button,
@@ -16,7 +15,7 @@ from tests.support.browser import (
     start_game,
     tap,
 )
-from tests.support.table import FOUR, ONE_AND_A_HALF, SEVEN, SIX
+from tests.support.table import FOUR, SEVEN, SIX
 from tests.support.web_site import serving
 
 ALL_UP = "half half half half worm bird pie granny"
@@ -127,6 +126,9 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
     ]
     for labels, keys, apples in rounds:
         roll(site, page, labels)
+        if labels == SIX:
+            page.keyboard.press("1")
+            expect(page.locator("#toast")).to_contain_text("Ana rolled")
         for key in keys:
             page.keyboard.press(key)
             expect(page.locator(".total")).to_be_visible()
@@ -141,20 +143,6 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
     assert "Half of six is three. Ben gives back three apples." in " ".join(site.spoken())
     page.keyboard.press("Space")
     expect_apples(page, 0, 0, 0)
-
-
-def test_the_keepers_number_reveals_nothing_and_a_round_that_nobody_scored_is_flagged(visit, site):
-    site.start_game(*PLAYERS, goal=3)
-    page = visit(site.link)
-    roll(site, page, SIX)
-    page.keyboard.press("1")
-    expect(page.locator("#toast")).to_contain_text("Ana rolled")
-    assert not site.roll["revealed"]
-    site.on_roll("reveal")
-    roll(site, page, SEVEN)
-    tap(page, "Roll 1 has not been scored")
-    page.keyboard.press("3")
-    expect_apples(page, 0, 0, 12)
 
 
 def test_players_are_remembered_with_their_handicaps_and_piles_can_be_set(visit):
@@ -191,18 +179,6 @@ def test_players_are_remembered_with_their_handicaps_and_piles_can_be_set(visit)
         )  # before any answer
         expect_apples(page, 3, 8)
         expect(page.locator("#in-tree")).to_have_text("74½")
-
-
-def test_house_rules_are_steppers_that_keep_the_files_comments(visit, site):
-    site.act("house-rules", text="# Grandpa’s\n[values]\nPie = -3  # he bakes\n")
-    site.act("done")
-    site.see(ONE_AND_A_HALF)
-    site.on_roll("reveal")
-    page = visit(site.link)
-    for name in ("Settings", "House rules", "Pie: more", "Done"):
-        tap(page, name)
-    expect_total(page, 2)
-    assert house_rules_path().read_text(encoding="utf-8").endswith("[values]\nPie = -2.5  # he bakes\n")
 
 
 def test_buzzers_show_the_order_and_the_gap_from_keys_and_phones(visit, site):

@@ -25,6 +25,7 @@ from tests.support.browser import (
 from tests.support.command_line import terminal
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import photo
+from tests.support.table import ONE_AND_A_HALF
 from tests.support.web_site import calibrate, has_total, marked_rolls, serving
 
 
@@ -38,6 +39,12 @@ def camera():
 def site(camera):
     calibrate()
     with serving(source=camera.url) as site:
+        yield site
+
+
+@pytest.fixture
+def bare_site():
+    with serving() as site:
         yield site
 
 
@@ -98,7 +105,7 @@ def test_teaching_the_set_first_and_marking_a_play_area(visit, camera):
 
     assert 0 < load_settings().area.left < 0.05 and 0.95 < load_settings().area.right < 1
     with serving(set_up=False) as site:  # the next evening
-        expect(button(visit(site.link), "Show the total")).to_be_visible()
+        assert site.until(lambda state: state["rolls"])["rolls"][0]["keptBack"]
 
 
 def test_nothing_is_revealed_early_and_the_photo_outlasts_the_scooping(visit, camera, site):
@@ -134,12 +141,13 @@ def test_nothing_is_revealed_early_and_the_photo_outlasts_the_scooping(visit, ca
     expect_total(page, halves(second))
 
 
-def test_a_correction_by_keyboard_changes_the_total_and_teaches_the_profile(visit, camera):
+def test_a_correction_by_keyboard_changes_the_total_and_teaches_the_profile(visit):
     roll = marked_rolls(lambda labels: has_total(labels) and 0 < labels.count("half") < 4)[0]
     calibrate()
-    with serving(source=camera.url) as site:
+    with serving() as site:
+        site.client.post("/api/photo", content=roll.path.read_bytes())
         page = visit(site.link)
-        throw(page, camera, roll)
+        expect(page.get_by_role("heading", name="Ready!")).to_be_visible()
         page.keyboard.press("Space")
         expect_total(page, halves(roll))
 
@@ -172,14 +180,12 @@ def test_a_correction_by_keyboard_changes_the_total_and_teaches_the_profile(visi
     assert [sample.label for sample in load_profile().corrections] == ["half"]
 
 
-def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera, site):
-    roll = marked_rolls(
-        lambda labels: has_total(labels) and "granny" not in labels and score(labels).halves > 0
-    )[0]
-    prize = halves(roll)
+def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, bare_site):
+    site, prize = bare_site, 3
     page = visit(site.link)
     start_game(page, "Ana", "<b>x</b>", "--help", goal=2)
-    throw(page, camera, roll)
+    site.see(ONE_AND_A_HALF)
+    expect(page.get_by_role("heading", name="Ready!")).to_be_visible()
     expect(button(page, "--help: right")).to_have_count(0)
     page.keyboard.press("Space")
     expect(button(page, "--help: right")).to_be_visible()
@@ -195,7 +201,7 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera,
     tap(page, "Undo")
     expect_apples(page, 0, 0, prize)
 
-    enter_by_hand(page, "Granny")  # while the paid roll still lies there
+    site.enter("granny" + " whole" * 7)  # while the paid roll still lies there
     tap(page, "Both: it was a new roll")
     tap(page, "<b>x</b>: wrong")
     expect(page.locator("#in-basket")).to_have_text("1 of 2")
@@ -205,7 +211,7 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, camera,
     tap(page, "Yes")
     expect_apples(page, 0, 13, prize)
 
-    enter_by_hand(page, "Worm", "Bird", "Pie", "Granny", *["Half apple"] * 4)
+    site.enter("worm bird pie granny" + " half" * 4)
     tap(page, "Ana: right")
     expect_apples(page, 4 + min(4, prize), 9, max(0, prize - 4))
     expect(page.locator(".player.winner")).to_have_count(1)

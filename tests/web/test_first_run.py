@@ -178,8 +178,11 @@ def test_the_demo_waits_at_each_roll_and_teaches_the_family_nothing():
         state = site.until(lambda state: state["camera"]["paused"])
         assert (state["setUp"], state["rolls"][0]["status"]) == (None, "total")
         site.on_roll("rename", piece=0, label="pie")
-        site.act("demo-next")
-        site.until(lambda state: len(state["rolls"]) == 2)
+        while not site.until(lambda now: now["camera"]["paused"] or now["camera"]["ended"])["camera"][
+            "ended"
+        ]:
+            site.act("demo-next")
+        assert len(site.state["rolls"]) == 3
         state = site.act("demo", on=False)
         assert (state["setUp"]["step"], state["rolls"], state["camera"]["status"]) == ("camera", [], "off")
     assert default_profile() is None

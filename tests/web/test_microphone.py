@@ -16,8 +16,8 @@ GAP = 0.3  # seconds between the two shouts, which overlap
 
 
 @pytest.fixture(scope="module")
-def microphone(tmp_path_factory):
-    """Every three seconds: a piece's click, a shout, and a louder one on top of it."""
+def browser(chromium, tmp_path_factory):
+    """Its microphone hears, every three seconds: a piece's click, a shout, and a louder one on top of it."""
     time = np.arange(3 * 48000) / 48000
     sound = np.random.default_rng(0).normal(0, 0.002, len(time))
     for begins, lasts, pitch, loudness in [
@@ -31,7 +31,10 @@ def microphone(tmp_path_factory):
         file.setparams((1, 2, 48000, 0, "NONE", ""))
         file.writeframes((sound * 32000).astype("<i2").tobytes())
     fakes = ("ui-for-media-stream", "device-for-media-stream")
-    return [*(f"--use-fake-{fake}" for fake in fakes), f"--use-file-for-fake-audio-capture={path}"]
+    with chromium(
+        *(f"--use-fake-{fake}" for fake in fakes), f"--use-file-for-fake-audio-capture={path}"
+    ) as browser:
+        yield browser
 
 
 def open_extras(page):

@@ -14,7 +14,7 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.web.http.senders import LARGEST_FRAME
 from scripts.evaluation.file_webcam import FileWebcam
-from tests.support.browser import CHROMIUM, PHONE, button, expect, expect_accessible, expect_total, tap
+from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, tap
 from tests.support.command_line import granny
 from tests.support.phones import at_home, browser_at, let_phones_in, origins, paired
 from tests.support.pictures import photo
@@ -41,8 +41,8 @@ def webcam(tmp_path):
 
 
 @pytest.fixture
-def device(browser, webcam):
-    with browser.browser_type.launch(executable_path=CHROMIUM, args=webcam.chromium_flags) as device:
+def device(chromium, webcam):
+    with chromium(*webcam.chromium_flags) as device:
         yield device
 
 

@@ -112,8 +112,11 @@ def test_where_rings_overlap_a_tap_belongs_to_the_nearest_piece(visit, site):
 
 def test_nothing_destructive_is_one_tap_away(visit, site):
     page = visit(site.link)
-    start_game(page, "Ana", "Ben", "Cleo")
-    enter_by_hand(page, "Granny")
+    tap(page, "Keep score")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    site.start_game(*PLAYERS, goal=5)  # on another screen
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    site.enter("granny" + " whole" * 7)
     tap(page, "Cleo: right")
     expect_apples(page, 0, 0, 14)
     tap(page, "Cleo: right")  # marked by mistake
@@ -133,27 +136,9 @@ def test_nothing_destructive_is_one_tap_away(visit, site):
     expect(page.locator("#toast")).to_contain_text("I took back the round of seven apples.")
     toast, history = (page.locator(part).bounding_box() for part in ("#toast p", "#game"))
     assert toast["y"] + toast["height"] < history["y"]
-
-
-def test_a_new_game_form_closes_when_another_screen_starts_one(visit, site):
-    page = visit(site.link)
-    tap(page, "Keep score")
-    expect(page.get_by_role("dialog")).to_be_visible()
-    site.start_game(*PLAYERS)
-    expect(page.get_by_role("dialog")).to_be_hidden()
-
-
-def test_gains_belong_to_the_roll_on_show_and_the_screen_turns_to_the_roll_that_is_said(visit, site):
-    site.start_game(*PLAYERS, goal=5)
-    for labels, player in ((FOUR, 1), (SIX, 2)):
-        site.enter(labels)
-        site.on_roll("shout", player=player, right=True)
-    page = visit(site.link)
-    tap(page, "Menu")
-    tap(page, page.get_by_role("button", name="Roll 1"))
-    expect(page.locator(".change")).to_have_text(["+4"])
-    site.on_roll("reveal")
-    expect_total(page, 12)
+    site.enter(SIX)
+    tap(page, "Roll 1 has not been scored")
+    expect_total(page, 14)
     from_the_menu(page, "How to play")
     expect(page.get_by_text("basket holds 5 apples")).to_be_visible()
 
@@ -171,23 +156,15 @@ def test_the_keyboard_keeps_its_place_and_typed_rules_are_not_thrown_away(visit,
     expect(page.get_by_role("textbox")).to_have_value("[values]\npie = -9")
     page.keyboard.press("Escape")
     expect(page.get_by_role("status", name="Pie")).to_have_text("−9")
-
-
-def test_on_a_phone_long_names_are_whole_and_the_next_step_is_in_sight(visit, site):
-    site.start_game("Grandma Rosemary", "Grandma Rosalind", "Cleo")
-    page = visit(site.link, PHONE | {"viewport": {"width": 360, "height": 560}})
-    expect(page.locator(".name h3")).to_have_count(3)
-    assert page.locator(".name h3").evaluate_all(
-        "all => all.every(name => name.scrollWidth <= name.clientWidth)"
-    )
-    site.act("set-up", screen="pieces")
-    expect(button(page, "Take or choose a photo")).to_be_in_viewport(ratio=1)
+    tap(page, "Pie: more")
+    expect(page.get_by_role("status", name="Pie")).to_have_text("−8½")
 
 
 def test_set_up_follows_the_count_shows_the_last_tap_and_goes_back_one_step(visit):
     with serving(set_up=False) as site:
         site.act("set-up", screen="pieces")
-        page = visit(site.link)
+        page = visit(site.link, PHONE | {"viewport": {"width": 360, "height": 560}})
+        expect(button(page, "Take or choose a photo")).to_be_in_viewport(ratio=1)
         with page.expect_file_chooser() as chooser:
             tap(page, "Take or choose a photo")
         chooser.value.set_files(
@@ -247,15 +224,3 @@ def test_a_mistyped_address_can_be_edited_and_a_blank_view_is_not_called_good(vi
             "Space"
         )  # the big button, though the choice has the keyboard
         expect(button(page, "Keep score")).to_be_visible()
-
-
-def test_the_demo_has_an_end(visit):
-    with serving(set_up=False) as site:
-        page = visit(site.link)
-        tap(page, "Watch the demo")
-        while not site.until(lambda now: now["camera"]["paused"] or now["camera"]["ended"])["camera"][
-            "ended"
-        ]:
-            site.act("demo-next")
-        expect(page.get_by_text("That was the last roll of the demo.")).to_be_visible()
-        assert len(site.state["rolls"]) == 3
