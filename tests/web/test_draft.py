@@ -144,11 +144,11 @@ def test_a_flip_turns_the_area_and_is_warned_of_until_it_is_flipped_back(cameras
 
 
 def test_a_stepper_keeps_the_comments_of_the_house_rules():
-    house_rules_path().write_text("# Grandpa’s\n[values]\nPie = -3  # he bakes\n", encoding="utf-8")
+    house_rules_path().write_text("# Ours\n[values]\nPie = -3  # he bakes\n", encoding="utf-8")
     with serving() as site:
         site.act("face-value", label="pie", by=1)
         site.act("done")
-    assert house_rules_path().read_text(encoding="utf-8") == "# Grandpa’s\n[values]\nPie = -2.5  # he bakes\n"
+    assert house_rules_path().read_text(encoding="utf-8") == "# Ours\n[values]\nPie = -2.5  # he bakes\n"
 
 
 def test_house_rules_from_another_file_never_overwrite_the_familys(tmp_path):

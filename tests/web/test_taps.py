@@ -165,6 +165,7 @@ def test_set_up_follows_the_count_shows_the_last_tap_and_goes_back_one_step(visi
         site.act("set-up", screen="pieces")
         page = visit(site.link, PHONE | {"viewport": {"width": 360, "height": 560}})
         expect(button(page, "Take or choose a photo")).to_be_in_viewport(ratio=1)
+        page.set_viewport_size({"width": 1366, "height": 768})
         with page.expect_file_chooser() as chooser:
             tap(page, "Take or choose a photo")
         chooser.value.set_files(
