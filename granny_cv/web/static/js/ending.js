@@ -33,7 +33,7 @@ export function recap({ players, winners, ending }) {
     heading("best-round"),
   );
   return [
-    h("div.won", {}, art("crown"), h("h2", {}, ending)),
+    h("div.won", {}, art("crown"), h("h2", { class: winners.length > 2 && "shared" }, ending)),
     h("table.recap", {}, h("thead", {}, headings), h("tbody", {}, players.map(row))),
   ];
 }
