@@ -105,9 +105,10 @@ class Roll:
 
     @property
     def nudged(self) -> Version | None:
-        """The rival, if it is worth something else."""
-        differs = self.rival and self.outcome() and self.outcome(self.rival) not in (None, self.outcome())
-        return self.rival if differs else None
+        """The rival, if it is worth something else, or may be since a piece moved."""
+        if not self.rival or self.outcome() in (None, worth := self.outcome(self.rival)):
+            return None
+        return self.rival if worth or self.rival.cause == "nudge" else None
 
     def outcome(self, version: Version | None = None) -> Outcome | None:
         version = version or self.now

@@ -7,6 +7,7 @@ from dataclasses import replace
 from granny_cv.game.faces import PICTURES
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.narration import Line, narrate, seconds_to_read
+from granny_cv.referee.calls import guess_about
 from granny_cv.referee.effects import Effect, Later, Say, Step
 from granny_cv.referee.events import CountAloud, CountOn, CountStep
 from granny_cv.referee.state import OLD_PLACES, Counting, Stale, State
@@ -19,16 +20,16 @@ def start(state: State, event: CountAloud) -> Step:
     if not roll.revealed or not roll.outcome():
         raise Stale
     place = state.place(roll)
-    warning = [phrase(place, state.language)] if place in OLD_PLACES else []
+    warning = phrase(place, state.language) if place in OLD_PLACES else guess_about(state, roll)
     if state.policy.speaks_doubts:  # with no screen to light the pieces on, it is one speech
         lines = (line.text for line in narrate(roll.verdict, state.language))
-        return state, [Say(" ".join((*warning, *lines)))]
+        return state, [Say(" ".join((warning, *lines)).strip())]
     if state.counting and state.counting.roll == roll.id:
         return state, []
     ticket = state.tickets + 1
     state = replace(state.showing(roll), tickets=ticket, counting=Counting(ticket, roll.id, roll.revision))
     state, effects = _say(state)
-    return state, [*map(Say, warning), *effects]
+    return state, [Say(warning), *effects]
 
 
 def step(state: State, event: CountStep) -> Step:

@@ -8,6 +8,7 @@ from granny_cv.game.decoding import decode
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
+from granny_cv.reading import UNCLEAR
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
 from granny_cv.referee.effects import Effect, Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
@@ -110,8 +111,11 @@ def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step
     """A roll that has had its total keeps it. What lies there now is a rival, for the players to choose."""
     is_unsure, is_dealt_with = identity.answer == "unsure", _same_faces(roll, seen)
     was_asked = roll.rival is not None and not roll.nudged
-    is_news = roll.outcome(seen) is not None and not is_dealt_with
-    if roll.outcome(seen) or not (roll.seen and mostly_in_place(roll.seen, seen.reading)):
+    is_in_doubt = identity.answer == "changed" and _a_doubtful_piece_moved(roll, seen)
+    is_news = is_in_doubt or (roll.outcome(seen) is not None and not is_dealt_with)
+    if is_dealt_with and roll.nudged and not roll.outcome(roll.nudged):  # that piece is clear again
+        roll = replace(roll, rival=None)
+    if is_in_doubt or roll.outcome(seen) or not (roll.seen and mostly_in_place(roll.seen, seen.reading)):
         roll = replace(roll, seen=seen.reading)
     if is_news:
         differs = roll.outcome(seen) != roll.outcome()
@@ -124,9 +128,16 @@ def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step
     effects: list[Effect] = tell_of_nudge(state, roll) if is_news else []
     if is_unsure and not roll.nudged:
         effects.append(Say(phrase("seen-again", state.language, number=roll.number), aloud=False))
-    elif is_news and identity.answer != "same" and roll.revealed:
+    elif is_news and not is_in_doubt and identity.answer != "same" and roll.revealed:
         effects.append(Report(roll, roll.nudged or replace(seen, cause="nudge")))
     return state, effects
+
+
+def _a_doubtful_piece_moved(roll: Roll, seen: Version) -> bool:
+    if not roll.seen or roll.now.repeated or len(seen.reading.pieces) != seen.reading.expected:
+        return False
+    moved = displaced(seen.reading.pieces, roll.seen.pieces)
+    return mostly_in_place(roll.seen, seen.reading) and any(piece.label == UNCLEAR for piece in moved)
 
 
 def _may_be_mended(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:

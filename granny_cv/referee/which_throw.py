@@ -11,11 +11,12 @@ from granny_cv.game.verdict import Status
 from granny_cv.reading import Reading
 from granny_cv.referee.resemblance import has_changed, huddling, mostly_in_place, odds_by_faces, same_pattern
 from granny_cv.referee.state import Place
+from granny_cv.tracking.layouts import named
 from granny_cv.tracking.observations import Passage
 
 # The odds that pieces which lie otherwise are still the known throw, before their faces are weighed. One roll
 # in thirty or so has the faces of the last by chance, so the long odds are what keeps two such rolls apart.
-_AFTER: dict[Passage, float] = {"handled": 0.05, "flew": 1e-4, "bare": 1e-4}
+_AFTER: dict[Passage, float] = {"handled": 0.05, "scooped": 2e-3, "flew": 1e-4, "bare": 1e-4}
 _UNWATCHED = 1e-4  # two views of the table, whose patterns differ
 _BY_FACES_ALONE = 1.0  # one of the two has no pattern, or the camera says that the roll has not gone
 _SWEPT_TOGETHER = 20  # a throw scatters
@@ -84,8 +85,10 @@ def _odds(one: Known, seen: Version, passage: Passage | None) -> float:
     if seen.origin == "photo" and one.place != "earlier" and roll.verdict.status is Status.REROLL:
         return 1.0  # it asked for this photo
     prior = _AFTER[passage] if passage else _unwatched_odds(one, seen.origin)
-    if roll.seen and seen.origin != "hand" and huddling(seen.reading) and not huddling(roll.seen):
-        prior *= _SWEPT_TOGETHER
+    if roll.seen and seen.origin != "hand" and huddling(seen.reading):
+        prior *= 1 if huddling(roll.seen) else _SWEPT_TOGETHER
+    elif passage and not named(seen.reading):
+        return 0.0  # it looks thrown, and the old total must not stand in for a face that is unknown
     faces = [roll.now.reading, *filter(None, [roll.seen])]
     return prior * min(max(odds_by_faces(before, seen.reading) for before in faces), _MOST_BY_FACES)
 

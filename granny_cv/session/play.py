@@ -110,9 +110,9 @@ class Session:
             self.camera.note_roll()
 
     def press(self, event: Event) -> None:
-        """Once a roll is told, a press may be for the next, so the camera first catches up with the table."""
-        is_told = any(roll.revealed for roll in self.state.ledger.rolls[:1])
-        self.camera.after_a_look(partial(self.send, event), _LONGEST_LAG if is_told else 0)
+        """Unless a hidden roll lies there, it may be for the next, so the camera first catches up."""
+        is_racing = self.state.current and not self.state.current.revealed
+        self.camera.after_a_look(partial(self.send, event), 0 if is_racing else _LONGEST_LAG)
 
     def present(self, before: State, outputs: Sequence[Output]) -> None:
         for output in outputs:

@@ -12,7 +12,7 @@ from granny_cv.reading import Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import Motion
 from granny_cv.tracking.layouts import carried, displaced, most_there, strays
-from granny_cv.tracking.observations import Between
+from granny_cv.tracking.observations import Between, Passage
 
 Presence = Literal["in-place", "covered", "gone"]
 
@@ -27,16 +27,15 @@ class Handling:
         self.presence: Presence = "in-place"
         self._thumbnail, self._latest = thumbnail, reading
         self._camera: np.ndarray | None = None
-        self._was_lost = self._was_touched = self._was_bare = False
+        self._was_lost = self._was_touched = self._was_empty = self._was_bare = False
         self._empty_since = math.inf
 
     @property
     def between(self) -> Between:
-        if self._was_bare:
-            return Between("bare", self._camera)
-        return Between(
-            ("handled" if self._was_touched else "flew") if self._was_lost else "in-view", self._camera
-        )
+        passage: Passage = "handled" if self._was_touched else "flew"
+        if self._was_touched and self._was_empty:
+            passage = "scooped"
+        return Between("bare" if self._was_bare else passage if self._was_lost else "in-view", self._camera)
 
     def carry(self, homography: np.ndarray, image: np.ndarray) -> None:
         size = image.shape[1], image.shape[0]
@@ -70,4 +69,5 @@ class Handling:
             self._latest = reading
         is_empty = 4 * len(reading.pieces) <= reading.expected and not is_under_hand
         self._empty_since = min(self._empty_since, time) if is_empty else math.inf
+        self._was_empty |= is_empty
         self._was_bare |= is_empty and (motion.still or time - self._empty_since >= _LONG_ENOUGH_BARE)

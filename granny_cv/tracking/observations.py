@@ -14,9 +14,10 @@ TableState = Literal["in-place", "covered", "cleared", "bare", "landing"]
 
 # in-view: at every look, most lay where the look before had them.
 # handled: a hand came to them, and then they lay elsewhere.
+# scooped: for a moment their places were empty, and hardly a piece was in sight.
 # flew: they lay elsewhere from one look to the next, with no hand.
 # bare: the table was seen without them.
-Passage = Literal["unwatched", "in-view", "handled", "flew", "bare"]
+Passage = Literal["unwatched", "in-view", "handled", "scooped", "flew", "bare"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ class Repeats:
 
     def is_stalled(self, image: np.ndarray, time: float) -> bool:
         """Call it with every frame."""
-        if (glimpse := image[::4, ::4].tobytes()) != self._glimpse:
+        if (glimpse := image[::16, ::16].tobytes()) != self._glimpse:
             self._glimpse, self._changed_at = glimpse, time
         is_repeated = time - _LONGEST_STALL < self._changed_at <= self._looked_at
         return is_repeated and self._is_moving and 2 * sum(self._had_noise) > len(self._had_noise)

@@ -33,7 +33,7 @@ def table():
 
 
 @pytest.mark.parametrize("doubts", [lambda reading: reading, in_two_doubts])
-@pytest.mark.parametrize("passage", ["in-view", "handled"])
+@pytest.mark.parametrize("passage", ["in-view", "handled", "scooped"])
 def test_pieces_that_are_swept_aside_are_not_paid_again(table, passage, doubts):
     table.pay(1, table.throw(FOUR))
     table.sight(doubts(swept(table.lying)), passage)
@@ -50,7 +50,7 @@ def test_when_unsure_it_says_so_and_one_key_makes_it_a_new_roll(table):
 
 
 @pytest.mark.parametrize("faces", [COMMONEST, "half half half half worm bird pie granny"])
-@pytest.mark.parametrize("passage", ["bare", "flew"])
+@pytest.mark.parametrize("passage", ["bare", "scooped", "flew"])
 def test_two_true_rolls_with_the_same_faces_are_two_rolls(table, passage, faces):
     table.throw(faces)
     table.sight(scattered(faces), passage)
@@ -61,6 +61,29 @@ def test_a_throw_under_the_hand_with_other_faces_is_a_new_roll(table):
     table.throw(FOUR)
     table.sight(scattered(SIX), "handled")
     assert len(table.rolls) == 2
+
+
+def test_a_throw_under_the_hand_with_an_unknown_picture_is_not_given_the_old_total(table):
+    table.throw(FOUR)
+    table.sight(doubting(scattered(FOUR), 7, "unclear", "granny", "pie"), "handled")
+    assert len(table.rolls) == 2
+
+
+def test_the_total_of_a_roll_that_was_only_guessed_at_is_said_with_that_guess(table):
+    table.pay(1, table.throw(FOUR))
+    table.sight(swept(table.lying), "handled")
+    table.press(" ")
+    assert table.spoken[-1] == "I took that for roll 1 again. One whole apple."
+
+
+def test_a_piece_that_is_knocked_into_doubt_is_offered_and_then_asked_about(table):
+    table.on_roll(events.Reveal, roll=table.throw(FOUR))
+    table.sight(doubting(rerolled(table.lying, 0, "pie"), 0, "pie", "bird"), "in-view")
+    assert roll_view(table.state, table.roll).nudge and table.roll.outcome().call == 8
+    table.press("+")
+    assert table.state.open_question(table.roll)
+    table.press("1")
+    assert table.spoken[-1].startswith("One apple.")
 
 
 def test_a_reroll_that_brings_a_doubt_is_a_question_in_the_same_round(table):

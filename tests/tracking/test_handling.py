@@ -34,6 +34,18 @@ def test_pieces_that_are_swept_to_the_next_keeper_are_no_new_roll(table):
     assert table.has_roll
 
 
+def test_a_quick_scoop_and_a_throw_of_the_same_faces_is_a_new_roll(table):
+    table.show(photo("roll-01"), seconds=0.6)
+    reaching = (with_hand(photo("roll-01"), PIECES[0].x + 15 * step, PIECES[0].y + 60) for step in range(3))
+    table.show(*reaching, photo("roll-empty"), seconds=0.4)
+    thrown = photo("roll-empty")
+    for at, piece in enumerate(PIECES):
+        thrown = pasted(
+            thrown, photo("roll-01"), piece, at=(300 + 95 * at, 470 + 37 * (at * 3 % 5)), reach=1.1
+        )
+    assert table.show(thrown) == [("roll", 4)]
+
+
 def test_pieces_that_are_counted_off_one_by_one_are_no_new_roll(table):
     table.show(photo("roll-01"), seconds=0.6)
     steps = [

@@ -77,7 +77,7 @@ function prompt(game, round) {
   const hint =
     round?.claimed && round.last !== null
       ? t("wrong-hint", game.players[round.last])
-      : round && !game.takeTurns && t("tie-hint", round);
+      : round && round.last !== null && !game.takeTurns && t("tie-hint", round);
   return [say(game.takeTurns ? "turn-of" : "keeper-rolls", game.players[game.keeper]), hint && h("p", {}, hint)];
 }
 
