@@ -186,7 +186,8 @@ def _corrected(profile: Profile, photos: list[MarkedPhoto], name: str | None) ->
     reader = reader.with_profile(profile.with_samples(samples))
     for sample in (sample for sample in reader.profile.samples if sample in samples):
         if other := teaching.contradicted(reader, sample):
-            note(Message("may-be-swapped", other=other, label=sample.label, command=correct_command(name)))
+            reader = reader.with_profile(reader.profile.with_names_swapped(other, sample.label))
+            note(Message("swapped-by-report", other=other, label=sample.label, command=correct_command(name)))
         elif unheeded := teaching.unheeded(reader, sample):
             note(Message("about-mark", photo=samples[sample], label=sample.label, words=unheeded))
     return reader.profile

@@ -75,7 +75,7 @@ def test_evaluate_shows_the_misread_and_calibrate_mends_it(saved, misread):
     assert granny("read", path("roll-02"), "--json").records[0]["status"] == "total"
 
 
-def test_a_wrong_total_from_swapped_names_shows_again_and_calibrate_names_the_cure(tmp_path):
+def test_a_wrong_total_from_swapped_names_shows_again_and_calibrate_mends_it(tmp_path):
     swapped, worm = (
         reader().with_profile(known_set().with_names_swapped("worm", "pie")),
         mark("roll-01", "worm"),
@@ -84,7 +84,9 @@ def test_a_wrong_total_from_swapped_names_shows_again_and_calibrate_names_the_cu
     roll = roll.changed_to(roll.now.answering(thing_at(roll.now.reading, worm.x, worm.y), "worm", RULES))
     (saved := tmp_path / "report.zip").write_bytes(make_report([roll], swapped, RULES).as_zip())
     assert granny("evaluate", saved, "--json").records[0]["rolls"]["wrong"]["count"] == 1
-    assert "granny-cv correct --swap pie,worm" in granny("calibrate", "--labels", saved).err
+    assert "I swapped the two names" in granny("calibrate", "--labels", saved).err
+    assert granny("evaluate", saved, "--profile", "default", "--json").records[0]["failures"] == []
+    assert granny("read", path("roll-02"), "--json").records[0]["total"] == 1.5
 
 
 def test_the_preview_is_exactly_what_is_inside_and_nothing_is_personal(report, saved):
