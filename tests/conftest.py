@@ -8,6 +8,7 @@ import pytest
 
 import granny_cv  # noqa: F401  (sets its libraries' environment before any test imports them)
 from granny_cv.storage import profiles
+from tests.support.table import start_counting_afresh
 
 # A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -29,6 +30,11 @@ def studied_once(monkeypatch):
         return replace(profile, samples=tuple(map(known, profile.samples)))
 
     monkeypatch.setattr(profiles, "decode_profile", interned)
+
+
+@pytest.fixture(autouse=True)
+def same_throws():
+    start_counting_afresh()
 
 
 @pytest.fixture(autouse=True)

@@ -123,7 +123,11 @@ class Ledger:
         """Change places with the game before. Its rolls may have been corrected since."""
         ledger = replace(self, ended=self.game)._playing(self.ended)
         for roll in self.rolls[::-1]:
-            ledger = ledger.updating(roll)
+            played = self.ended.match.rounds.get(roll.id) if self.ended else None
+            as_paid = roll  # which Undo goes back to
+            while played and as_paid.outcome() != played.outcome and len(as_paid.versions) > 1:
+                as_paid = as_paid.change_undone()
+            ledger = ledger._with(as_paid).updating(roll)
         return ledger
 
     def without_pictures(self) -> Ledger:

@@ -20,7 +20,8 @@ def announce(before: State, event: Event, after: State) -> Step:
         effects = _change(heard, old, after.language) + _opening(new, event, after.language)
         return replace(after, announced=None), effects
     if isinstance(event, Recount) and new != old:  # the tokens are already right
-        return replace(after, announced=None), _change(heard, old, after.language)
+        effects = _change(heard, old, after.language) + _after_a_recount(old, new, after.language)
+        return replace(after, announced=None), effects
     if not after.claim:
         return replace(after, announced=None), _change(heard, new, after.language, isinstance(event, Undo))
     if before.claim and before.claim.roll != after.claim.roll:
@@ -42,6 +43,12 @@ def _change(heard: Match | None, now: Match | None, language: str, is_undone: bo
     cues = ("win",) if is_won else ("wrong",) if last is not None and not marked[last] else ()
     words = " ".join(change_lines(heard, now, marked, language))
     return [Say(words, language=language, cues=cues, must_be_heard=True)]
+
+
+def _after_a_recount(old: Match, new: Match, language: str) -> list[Effect]:
+    """A basket that is lowered can take back the end of the game, so that later rounds count again."""
+    lines = standing_lines(new, language, also_empty=True) if new.left_out != old.left_out else []
+    return [Say(" ".join(lines), must_be_heard=True)]
 
 
 def _opening(new: Match | None, event: Event, language: str) -> list[Effect]:

@@ -180,6 +180,25 @@ def test_undo_stops_at_the_start_and_a_game_that_is_brought_back_can_be_swapped_
     assert table.apples == [6, 0]
 
 
+def test_undo_takes_back_a_correction_that_was_made_while_its_game_was_away():
+    table = Table(RACE)
+    table.pay(1, table.throw(FOUR))
+    table.on_game(events.EndGame)
+    table.on_roll(events.Rename, 0, "edge")
+    table.on_game(events.BringBack)
+    table.undo()
+    assert table.apples == [0, 4, 0] and table.roll.outcome().call == 8
+
+
+def test_a_recount_that_makes_a_later_round_count_again_says_the_piles():
+    table = Table(replace(RACE, goal=2))
+    table.on_roll(events.Reveal, roll=(skipped := table.throw(FOUR)))
+    table.pay(2, table.throw(SEVEN))
+    table.mark(1, roll=skipped)
+    table.send(events.Recount(None, -1))
+    assert table.apples == [0, 4, 7] and "Cleo has seven apples." in table.spoken[-1]
+
+
 def test_a_lesson_is_withdrawn_with_its_answer_after_a_restart():
     table = Table(RACE)
     table.send(events.Seen("a", Version(worm_or_bird(), photo=SimpleNamespace())))

@@ -27,6 +27,12 @@ RACE = Setup(("Ana", "Ben", "Cleo"))
 _IDS = count(1)
 
 
+def start_counting_afresh():
+    """So that a test's throws do not depend on which tests ran before it."""
+    global _IDS
+    _IDS = count(1)
+
+
 def scattered(labels, seed=None):
     """A reading with its pieces where a throw might leave them."""
     rng, pieces = random.Random(next(_IDS) if seed is None else seed), []
@@ -61,7 +67,7 @@ def relabelled(reading, labels):
 
 def swept(reading):
     """The same pieces, pushed together at the side."""
-    places = [(60 + at % 4 * 62, 420 + at // 4 * 60) for at in range(12)]
+    places = [(60 + at % 5 * 62, 600 + at // 5 * 60) for at in range(10)]
     chosen = random.Random(reading.pieces[0].x).sample(places, len(reading.pieces))
     pieces = (replace(one, x=x, y=y) for one, (x, y) in zip(reading.pieces, chosen, strict=True))
     return replace(reading, pieces=tuple(pieces))
