@@ -12,7 +12,7 @@ import numpy as np
 
 from granny_cv.errors import GrannyError, Message
 from granny_cv.reading import UNCLEAR, Reading
-from granny_cv.versions import check_version
+from granny_cv.versions import Format, Misfit
 from granny_cv.vision.registration import mapped
 
 VERSION = 1
@@ -40,11 +40,8 @@ class Throw:
     @classmethod
     def from_json(cls, stored: Any) -> Throw:
         try:
-            check_version(stored["version"], VERSION, Message("stored-throw"))
-            return cls(
-                str(stored["id"]), tuple((float(x), float(y), str(label)) for x, y, label in stored["pieces"])
-            )
-        except (KeyError, TypeError, ValueError):
+            return Format(cls, VERSION).read(stored, Message("stored-throw"))
+        except Misfit:
             raise GrannyError("throw-damaged") from None
 
     def is_in(self, reading: Reading) -> bool:
