@@ -14,7 +14,7 @@ from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
 from scripts.synth.homes import seeded
 
-HOMES, ROLLS = 6, 8
+HOMES, ROLLS = 8, 8
 
 
 @pytest.fixture(scope="module")
