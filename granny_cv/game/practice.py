@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Call
-from granny_cv.game.scoring import Rules, Score
+from granny_cv.game.scoring import Rules
 from granny_cv.reading import Piece, Reading
 
 Level = Literal["wholes", "halves", "pictures"]
@@ -44,10 +44,6 @@ class Guess:
     def call(self) -> Call:
         halves = self.wholes * APPLE + self.half
         return GRANNY_APPLES if self.granny_apples else -halves if self.minus else halves
-
-
-def right_call(score: Score) -> Call:
-    return GRANNY_APPLES if score.granny_apples else score.halves
 
 
 def faces_at(level: Level, inventory: Mapping[str, int], rules: Rules) -> list[str]:

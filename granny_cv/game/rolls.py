@@ -9,8 +9,8 @@ from statistics import median
 from typing import Any, Literal
 
 from granny_cv.game.questions import answered, usual_radius
-from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Outcome
-from granny_cv.game.scoring import Rules
+from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Call, Outcome
+from granny_cv.game.scoring import Rules, Score
 from granny_cv.game.verdict import Verdict, judge
 from granny_cv.reading import IGNORE, Piece, Reading
 
@@ -115,7 +115,7 @@ class Roll:
         score = judge(version.reading, self.rules).score
         if not score or version.repeated:
             return None
-        return Outcome(GRANNY_APPLES if score.granny_apples else score.halves, score.basket * APPLE)
+        return Outcome(right_call(score), score.basket * APPLE)
 
     def changed_to(self, version: Version) -> Roll:
         return self._with_versions((*self.versions, version))
@@ -135,6 +135,10 @@ class Roll:
     def _with_versions(self, versions: tuple[Version, ...]) -> Roll:
         roll = replace(self, versions=versions, revision=self.revision + 1)
         return replace(roll, rival=roll.nudged)
+
+
+def right_call(score: Score) -> Call:
+    return GRANNY_APPLES if score.granny_apples else score.halves
 
 
 def entered_reading(labels: Sequence[str], expected: int) -> Reading:

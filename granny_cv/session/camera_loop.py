@@ -19,7 +19,8 @@ from granny_cv.tracking.tracker import Tracker
 from granny_cv.vision.quality import advise
 
 Task = Literal["play", "test", "demo", "advise", "show"]
-_ADVICE_EVERY = _LONGEST_QUEUE = 1.5  # seconds
+_ADVICE_EVERY = 1.5  # seconds
+_LONGEST_QUEUE = 1.5  # seconds
 
 
 @dataclass(frozen=True)

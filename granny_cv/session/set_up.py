@@ -41,6 +41,10 @@ class SetUp:
     def step(self) -> Step:
         return self.calibration.step if self.screen == "pieces" else self.screen
 
+    @property
+    def is_first_screen(self) -> bool:
+        return self.is_first and self.step == "camera"
+
     def at(self, screen: Screen) -> SetUp:
         return SetUp(screen, self.is_first, self.calibration.afresh())
 

@@ -55,7 +55,7 @@ def take_picture(session: Session, image: Image, *, uploaded: bool) -> None:
     set_up, learner = session.loop.call(lambda: (_on_show(session), session.learner))
     if set_up and set_up.step in ("faces", "domes"):
         _teach_from(session, set_up, image)
-    elif uploaded and (not set_up or set_up.step == "test" or (set_up.is_first and set_up.step == "camera")):
+    elif uploaded and (not set_up or set_up.step == "test" or set_up.is_first_screen):
         # The play area is the camera's, and means nothing in a photo taken from elsewhere.
         reader = learner.call(lambda learner: learner.reader)  # with every correction so far
         seen = Seen(new_id(), Version(reader.read(image), "photo", photo=Photo(image)))
@@ -76,7 +76,7 @@ def take_picture(session: Session, image: Image, *, uploaded: bool) -> None:
 def leave_the_first_screen(session: Session) -> bool:
     """A roll that is given there is counted with no set-up."""
     set_up = _on_show(session)
-    if is_there := bool(set_up and set_up.is_first and set_up.step == "camera"):
+    if is_there := bool(set_up and set_up.is_first_screen):
         session.close_draft(keep=True)
     return is_there
 

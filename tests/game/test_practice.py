@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from granny_cv.game.faces import FACES, INVENTORY
-from granny_cv.game.practice import Guess, Keypad, keypad, right_call, scattered, throw
+from granny_cv.game.practice import Guess, Keypad, keypad, scattered, throw
+from granny_cv.game.rolls import right_call
 from granny_cv.game.scoring import ADVANCED_RULES, Rules, score
 
 

@@ -13,15 +13,10 @@ from granny_cv.session.play import Session
 from granny_cv.session.samples import is_laid_out, photo_of
 from granny_cv.storage.players import Players
 from granny_cv.web.views.game import GameView, game_view
-from granny_cv.web.views.parts import Named, Part, worth
+from granny_cv.web.views.parts import FaceView, Part, face_view
 from granny_cv.web.views.rolls import RollView, roll_view
 from granny_cv.web.views.set_up import SetUpView, set_up_view
 from granny_cv.web.views.settings import DraftView, SettingsView, draft_view, settings_view
-
-
-class FaceView(Named, frozen=True):
-    worth: str | None
-    most: int | None
 
 
 class CameraView(Part, frozen=True):
@@ -97,10 +92,7 @@ def page_view(session: Session) -> View:
         language=language,
         settings=settings_view(session),
         draft=draft_view(session) if session.draft.is_open else None,
-        faces=[
-            FaceView(label, face_name(label, language), worth(label, state.rules), inventory.get(label))
-            for label in session.faces
-        ],
+        faces=[face_view(label, state.rules, inventory, language) for label in session.faces],
         piece_count=profile.piece_count,
         camera=_camera(session),
         set_up=set_up_view(session, session.set_up) if session.set_up and not session.learners.demo else None,

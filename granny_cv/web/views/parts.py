@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import msgspec
 
 from granny_cv.capture.held_photo import Photo
@@ -18,6 +20,11 @@ class Part(msgspec.Struct, frozen=True, rename="camel"):
 class Named(Part, frozen=True):
     label: str
     name: str
+
+
+class FaceView(Named, frozen=True):
+    worth: str | None
+    most: int | None
 
 
 class Ring(Part, frozen=True):
@@ -41,6 +48,10 @@ class Shot(Part, frozen=True):
 
 def named(label: str, language: str) -> Named:
     return Named(label, face_name(label, language))
+
+
+def face_view(label: str, rules: Rules, inventory: Mapping[str, int], language: str) -> FaceView:
+    return FaceView(label, face_name(label, language), worth(label, rules), inventory.get(label))
 
 
 def ring(piece: Piece) -> Ring:

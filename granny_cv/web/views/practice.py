@@ -8,16 +8,16 @@ from typing import Literal, get_args
 
 from granny_cv.game.apple_row import Row, row_of
 from granny_cv.game.faces import piece_count
-from granny_cv.game.practice import Guess, Level, faces_at, keypad, right_call
+from granny_cv.game.practice import Guess, Level, faces_at, keypad
+from granny_cv.game.rolls import right_call
 from granny_cv.game.rounds import Call
 from granny_cv.game.scoring import Rules, score
 from granny_cv.game.verdict import judge, typed_reading
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.narration import Line, narrate, remark
-from granny_cv.language.phrases import face_name, total_sentences
+from granny_cv.language.phrases import total_sentences
 from granny_cv.reading import Reading
-from granny_cv.web.views.page import FaceView
-from granny_cv.web.views.parts import Part, PieceView, Shot, piece_view, worth, worths_in
+from granny_cv.web.views.parts import FaceView, Part, PieceView, Shot, face_view, piece_view, worths_in
 
 Outcome = Literal["right", "wrong", "asked"]
 
@@ -143,6 +143,6 @@ def _drawn(reading: Reading, language: str) -> DrawnRoll:
 
 def _faces(level: Level, table: InForce) -> list[FaceView]:
     return [
-        FaceView(face, face_name(face, table.language), worth(face, table.rules), table.inventory.get(face))
+        face_view(face, table.rules, table.inventory, table.language)
         for face in faces_at(level, table.inventory, table.rules)
     ]

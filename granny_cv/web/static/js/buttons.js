@@ -1,6 +1,6 @@
 // @ts-check
 // The buttons that several parts of the page share. `key` is a key of the page's words.
-import { button, h } from "./dom.js";
+import { button, h, icon } from "./dom.js";
 import { page } from "./server.js";
 import { t } from "./words.js";
 
@@ -13,6 +13,15 @@ export const quiet = (key, onclick, icon) => button(t(key), onclick, { kind: "qu
  */
 export const cameraButton = (key, onclick, kind = "big") =>
   button(t(page.busy ? "looking" : key), onclick, { kind, icon: "camera", disabled: page.busy, "data-key": "snap" });
+
+/**
+ * One line back or on, in a count aloud.
+ * @type {(name: "back" | "on", step: (by: number) => unknown) => HTMLElement}
+ */
+export function stepButton(name, step) {
+  const attributes = { type: "button", "aria-label": t(`step-${name}`), "data-key": name, "data-repeats": "yes" };
+  return h("button.step", { ...attributes, onclick: () => step(name === "back" ? -1 : 1) }, icon(name));
+}
 
 /** @type {(element: HTMLElement, takesSpace: boolean) => HTMLElement} */
 export function withSpace(element, takesSpace) {

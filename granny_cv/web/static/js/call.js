@@ -2,10 +2,10 @@
 // What the referee says of a roll, and the one big button.
 import { amountArt } from "./apples.js";
 import { PHONE } from "./browser-camera.js";
-import { cameraButton, quiet, withSpace } from "./buttons.js";
+import { cameraButton, quiet, stepButton, withSpace } from "./buttons.js";
 import { buzzOrder } from "./buzzers.js";
 import { addPiece, fixPiece, version } from "./corrections.js";
-import { $, art, button, h, icon, paint } from "./dom.js";
+import { $, art, button, h, paint } from "./dom.js";
 import { ending } from "./ending.js";
 import { areaOf, isOld, pickRoll } from "./evidence.js";
 import { nudgeOffer, seenAgainOffer, swapOffer } from "./offers.js";
@@ -127,19 +127,8 @@ function told(roll) {
       "data-key": "big",
     },
   );
-  /** @type {(by: number, name: string) => HTMLElement} */
-  const stepButton = (by, name) =>
-    h(
-      "button.step",
-      {
-        type: "button",
-        "aria-label": t(`step-${name}`),
-        "data-key": name,
-        "data-repeats": "yes",
-        onclick: () => act("count-step", { roll: roll.id, by }),
-      },
-      icon(name),
-    );
+  /** @param {number} by */
+  const countStep = (by) => act("count-step", { roll: roll.id, by });
   return [
     isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, roll)),
     total(roll),
@@ -148,9 +137,9 @@ function told(roll) {
     h(
       "div.counter",
       {},
-      counting && stepButton(-1, "back"),
+      counting && stepButton("back", countStep),
       withSpace(count, roll.takesSpace && !byPhoto),
-      counting && stepButton(1, "on"),
+      counting && stepButton("on", countStep),
       byPhoto && button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
     ),
   ];

@@ -1,6 +1,7 @@
 // @ts-check
 // Practice: a roll on the drawn table, the child's answer, and then the sum.
 import { amountArt } from "./apples.js";
+import { stepButton } from "./buttons.js";
 import { chooseFaces } from "./corrections.js";
 import { isDialogOpen } from "./dialog.js";
 import { $, art, button, h, icon, paint } from "./dom.js";
@@ -195,14 +196,9 @@ const banner = ({ outcome, guess: call }) =>
   );
 
 function counter() {
-  /** @type {(by: number, name: string) => HTMLElement} */
-  const stepButton = (by, name) => {
-    const attributes = { type: "button", "aria-label": t(`step-${name}`), "data-key": name, "data-repeats": "yes" };
-    return h("button.step", { ...attributes, onclick: () => step(by) }, icon(name));
-  };
   const text = t(lineOnShow === null ? "count-aloud" : "stop-counting");
   const count = button(text, startOrStopCounting, { kind: "again", icon: "sound", "data-key": "count" });
-  return h("div.counter", {}, stepButton(-1, "back"), count, stepButton(1, "on"));
+  return h("div.counter", {}, stepButton("back", step), count, stepButton("on", step));
 }
 
 const nextButton = () => button(t("practice.next"), goOn, { kind: "big", icon: "repeat", "data-key": "big" });
