@@ -23,7 +23,6 @@ from scripts.synth.webcam import Webcam, develop, white_balance
 
 LABELS = (*PICTURES, HALF, HALF, HALF, HALF)
 KINDS = {"roll": 0.74, "heap": 0.12, "edge": 0.06, "missing": 0.05, "hand": 0.03}
-HARD_KINDS = {"roll": 0.47, "heap": 0.23, "edge": 0.2, "missing": 0.03, "hand": 0.07}
 Mark = dict[str, Any]
 
 

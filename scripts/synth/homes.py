@@ -10,12 +10,11 @@ import numpy as np
 
 from scripts.synth import meshes, paint, things
 from scripts.synth.assets import Assets
-from scripts.synth.games import HARD_KINDS, KINDS, Game, Photo
+from scripts.synth.games import KINDS, Game, Photo
 from scripts.synth.layout import Table
 from scripts.synth.paint import Rng
 from scripts.synth.render import Camera, lighting
-from scripts.synth.stand_ins import stand_ins
-from scripts.synth.surfaces import game_board, surface
+from scripts.synth.surfaces import surface
 from scripts.synth.things import Kind, Thing
 from scripts.synth.tokens import HALF_TOKENS, WHOLE_TOKENS, box, tokens
 from scripts.synth.webcam import webcam
@@ -59,14 +58,14 @@ def fully_laid(rng: Rng, game: Game, clutter: list[Thing]) -> Game:
     supply = [supply[index] for index in rng.permutation(len(supply))]
     boxed, carton = int(rng.integers(25, 55)), box(rng)
     for _ in range(20):
-        if table.box(carton, supply[:boxed], _at_the_side(rng, game.camera, 14)):
+        if table.box(carton, supply[:boxed], at_the_side(rng, game.camera, 14)):
             break
     wicker, finish = paint.coat(rng, paint.wood_colour(rng), 0.15), things.any_finish(rng, 0.3)
     for thing in (Thing(Kind.CLUTTER, meshes.vessel(rng), wicker, wicker, finish, finish), *clutter):
-        table.put(thing, _at_the_side(rng, game.camera, 9))
+        table.put(thing, at_the_side(rng, game.camera, 9))
     ends = [boxed, *sorted(rng.integers(boxed, len(supply) - 2, rng.integers(2, 5))), len(supply) - 2]
     for start, end in pairwise(ends):
-        table.pile(supply[start:end], _at_the_side(rng, game.camera, 9), rng.uniform(0.8, 2.4))
+        table.pile(supply[start:end], at_the_side(rng, game.camera, 9), rng.uniform(0.8, 2.4))
     for token in supply[-2:]:
         table.put(token, game.camera.table_spot(*rng.uniform(0.2, 0.8, 2)))
     return replace(game, lying=table)
@@ -85,67 +84,21 @@ def any_clutter(rng: Rng, assets: Assets, most: int = 3) -> list[Thing]:
     return coins + [things.clutter(rng, assets) for _ in range(rng.integers(most))]
 
 
-def album(rng: Rng, assets: Assets, rolls: int, hard: bool = False) -> Album:
-    """A hard one, for training, has more heaps, edges, dusk and camouflage, and may be of stand-ins."""
-    game = _made_harder(rng, assets, home(rng, assets)) if hard else home(rng, assets)
-    full = not hard or rng.random() < (0.1 if game.wholes else 0.65)
-
-    def set_out(game: Game) -> Game:
-        return fully_laid(rng, game, any_clutter(rng, assets)) if full else _untidy(rng, assets, game)
-
-    first = now = set_out(game)
-    faces, domes = (first.photo(rng, first.laid_out(rng, side)) for side in ("flat", "dome"))
-    kinds, photos = HARD_KINDS if hard else KINDS, []
+def album(rng: Rng, assets: Assets, rolls: int) -> Album:
+    game = home(rng, assets)
+    now = fully_laid(rng, game, any_clutter(rng, assets))
+    faces, domes = (now.photo(rng, now.laid_out(rng, side)) for side in ("flat", "dome"))
+    photos = []
     for index in range(rolls):
-        if hard or index % 4 == 2:
-            now = set_out(game.shoved(rng, 2.5 if game.wholes else 1).relit(rng, assets))
-        if hard and rng.random() < (0.5 if game.wholes else 0.15):
-            now = replace(now, top=surface(rng, assets))
-        kind = str(rng.choice(list(kinds), p=list(kinds.values())))
-        strays = 0 if game.wholes else rng.choice([0, 2, 5] if hard else [0, 0, 1, 2])
-        photos.append(now.photo(rng, now.thrown(rng, kind, strays)))
+        if index % 4 == 2:
+            now = fully_laid(rng, game.shoved(rng).relit(rng, assets), any_clutter(rng, assets))
+        kind = str(rng.choice(list(KINDS), p=list(KINDS.values())))
+        photos.append(now.photo(rng, now.thrown(rng, kind, rng.choice([0, 0, 1, 2]))))
     return Album(faces, domes, photos)
 
 
-def _at_the_side(rng: Rng, camera: Camera, least: float) -> np.ndarray:
+def at_the_side(rng: Rng, camera: Camera, least: float) -> np.ndarray:
     """A spot in or near the picture, and `least` radii or more from where the pieces are thrown."""
     spot = camera.table_spot(rng.uniform(0.03, 0.97), rng.uniform(0.1, 0.97))
     distance = float(np.linalg.norm(spot))
     return np.asarray(spot / distance * np.clip(distance, least, 26))
-
-
-def _untidy(rng: Rng, assets: Assets, game: Game) -> Game:
-    table = Table(rng)
-    for thing in any_clutter(rng, assets, 6):
-        table.put(thing, game.camera.table_spot(rng.uniform(0.1, 0.9), rng.uniform(0.2, 0.9)))
-    return replace(game, lying=table)
-
-
-def _made_harder(rng: Rng, assets: Assets, game: Game) -> Game:
-    change, piece = rng.random(), game.pieces[0]
-    if change < 0.16:
-        colour = piece.body.mean((0, 1)) if rng.random() < 0.5 else piece.face[48, 12]
-        lens = replace(webcam(rng, 4.0), blur=game.camera.radius * rng.uniform(0.03, 0.07))
-        return replace(game, top=surface(rng, assets, colour), webcam=lens)
-    return _with_stand_ins(rng, assets, game, every=change < 0.38) if change < 0.41 else game
-
-
-def _with_stand_ins(rng: Rng, assets: Assets, game: Game, every: bool) -> Game:
-    """Counters, caps, coins or sweets play every part, or that of one lost piece."""
-    family = stand_ins(rng, assets)
-    whole, half, *pictures = rng.permutation(sorted({thing.face_id for thing in family}))
-
-    def playing(part: int) -> Thing:
-        alike = [thing for thing in family if thing.face_id == part]
-        return replace(alike[rng.integers(len(alike))])
-
-    pieces, wholes = (
-        [playing(part) for part in (*pictures[:4], *[half] * 4)],
-        [playing(whole) for _ in range(8)],
-    )
-    if not every:
-        lost = rng.integers(len(pieces))
-        pieces = [pieces[at] if at == lost else piece for at, piece in enumerate(game.pieces)]
-        wholes = [wholes[at] if at == lost else replace(piece) for at, piece in enumerate(game.pieces)]
-    top = game_board(rng, assets) if every and rng.random() < 0.25 else game.top
-    return replace(game, pieces=pieces, wholes=wholes, top=top)

@@ -97,6 +97,26 @@ def half_apple(rng: np.random.Generator) -> Mesh:
     return lathe(rows, 3, 36, apple_outline(rng, 0.6))
 
 
+def carved_half(rng: np.random.Generator) -> Mesh:
+    """A half apple as a workshop might make it: with a sanded rim, a flat to rest on, or a dimple."""
+    depth, bevel = rng.uniform(0.48, 1.15), rng.uniform(0.01, 0.15)
+    wall, fullness = rng.uniform(0, 0.25) * (rng.random() < 0.3), rng.uniform(0.65, 1.2)
+    foot, dimple = (rng.uniform(0, most) * (rng.random() < 0.25) for most in (0.1, 0.2))
+    rows = [
+        (0, 0),
+        (0.55, 0),
+        (0.98 - bevel, 0),
+        (1 - bevel, 0),
+        (1 - 0.3 * bevel, -0.3 * bevel),
+        (1, -bevel),
+    ]
+    for turn in np.linspace(0.1, np.pi / 2, 9):
+        radius = max(np.cos(turn), 0) ** fullness
+        drop = min(np.sin(turn), 1 - foot) - dimple * np.exp(-((radius / 0.25) ** 2))
+        rows.append((radius, -bevel - wall - (depth - bevel - wall) * drop))
+    return lathe(rows, 3, 36, apple_outline(rng, 0.6))
+
+
 def apple_outline(rng: np.random.Generator, dented: float) -> Outline:
     """`dented` is the chance of dents at the stalk and the calyx."""
     dents = rng.uniform(0, [0.26, 0.15]) * (rng.random() < dented)

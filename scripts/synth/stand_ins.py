@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from scripts.synth import meshes, paint
@@ -65,7 +67,8 @@ def screw_caps(rng: Rng, assets: Assets) -> list[Thing]:
         closed, hollow = meshes.screw_cap(rng, height)
         faces = [(hollow, floor), (closed, paint.stamp(top, _logo(rng, assets, dye))), (closed, top)]
         for mesh, face in faces[: 2 + (rng.random() < 0.6)]:
-            pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, size, len(pieces), stands=True))
+            cap = Thing(Kind.DISC, mesh, face, body, finish, finish, size, len(pieces), stands=True)
+            pieces.append(replace(cap, blank=face is floor or face is top))
     return pieces
 
 
@@ -79,7 +82,8 @@ def draughts(rng: Rng, assets: Assets) -> list[Thing]:
     for index, tone in enumerate(_woods(rng) + painted):
         for _ in range(4 if index < 3 else 1):
             body = paint.veneer(rng, assets, "wood", tone * rng.uniform(0.92, 1.06), grain)
-            pieces.append(Thing(Kind.DISC, mesh, body * grooves, body, finish, finish, 1, index, stands=True))
+            disc = Thing(Kind.DISC, mesh, body * grooves, body, finish, finish, 1, index)
+            pieces.append(replace(disc, blank=True, stands=True))
     return pieces
 
 
@@ -96,7 +100,7 @@ def chips(rng: Rng, assets: Assets) -> list[Thing]:
         face = paint.over(body, paint.pale_colour(rng), inlay)
         number = paint.placed(paint.in_ink(assets.glyphs(rng, "text", 1)[0][..., 3], dye * 0.4), 0.4)
         face = paint.stamp(face, number * inlay[..., None])
-        pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, 1, index))
+        pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, 1, index, blank=True))
     return pieces
 
 
@@ -109,7 +113,9 @@ def buttons(rng: Rng, assets: Assets) -> list[Thing]:
         body = paint.veneer(rng, assets, "texture", dye, rng.uniform(0, 0.06))
         face = paint.over(body * _grooves(rng, 3), dye * rng.uniform(0.1, 0.5), holes)
         mesh = meshes.disc(rng.uniform(0.15, 0.35), 0.12)
-        pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, rng.uniform(0.85, 1.15), index))
+        pieces.append(
+            Thing(Kind.DISC, mesh, face, body, finish, finish, rng.uniform(0.85, 1.15), index, blank=True)
+        )
     return pieces
 
 
@@ -189,9 +195,11 @@ def caps_and_coins(rng: Rng, assets: Assets) -> list[Thing]:
         rng, paint.hsv(rng.uniform(0.1, 0.2), rng.uniform(0, 0.2), rng.uniform(0.65, 0.9)), 0.02
     )
     pieces = [
-        Thing(Kind.DISC, meshes.crown_cap(True), liner, tin, any_finish(rng, 0.4), shiny, face_id=0)
+        Thing(
+            Kind.DISC, meshes.crown_cap(True), liner, tin, any_finish(rng, 0.4), shiny, face_id=0, blank=True
+        )
     ] * 3
-    pieces.append(Thing(Kind.DISC, meshes.crown_cap(True), tin, tin, shiny, shiny, face_id=1))
+    pieces.append(Thing(Kind.DISC, meshes.crown_cap(True), tin, tin, shiny, shiny, face_id=1, blank=True))
     for index in range(5):
         colour = paint.any_colour(rng) if index else paint.pale_colour(rng)
         ink = paint.ink_colour(rng) if colour.mean() > 0.5 else paint.pale_colour(rng)

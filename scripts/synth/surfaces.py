@@ -97,12 +97,15 @@ def _board(rng: Rng, assets: Assets) -> np.ndarray:
     return board
 
 
-def game_board(rng: Rng, assets: Assets) -> Surface:
+def game_board(rng: Rng, assets: Assets, blend_with: np.ndarray | None = None) -> Surface:
     """Chequered, drilled or ruled, with squares a little wider than a piece. Each square is a motif."""
     step, kind = SIDE // int(rng.choice([8, 10, 12])), rng.choice(3, p=[0.55, 0.2, 0.25])
     count, width = SIDE // step, rng.uniform(2, 3.6)
     light = paint.wood_colour(rng) if rng.random() < 0.6 else paint.pale_colour(rng)
     dark = paint.wood_colour(rng) * rng.uniform(0.08, 0.6) if rng.random() < 0.7 else paint.any_colour(rng)
+    if blend_with is not None:
+        like = blend_with * rng.uniform(0.7, 1.1)
+        light, dark = (like, dark) if blend_with.mean() > 0.5 else (light, like)
     square, within = np.divmod(np.arange(count * step), step)
     off = np.abs(within - (step - 1) / 2) / step
     if kind == 0:

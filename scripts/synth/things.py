@@ -43,6 +43,7 @@ class Thing:
     face_id: int = -1
     body_id: int = -1
     plain: bool = False
+    blank: bool = False  # a stand-in with no drawing on it
     stands: bool = False  # a disc that is thick enough to come to rest on its edge
 
 
@@ -110,7 +111,8 @@ def coin(rng: Rng, assets: Assets, metal: int, face_id: int = -1) -> Thing:
         body * (1 + rng.uniform(0, 0.6) * (rng.random() < 0.7) * (relief - np.roll(relief, 2, 0)))[..., None]
     )
     finish = Finish(0.8, 20, rng.uniform(0.2, 0.8))
-    return Thing(Kind.DISC, meshes.disc(0.14), face, body, finish, finish, rng.uniform(0.65, 0.95), face_id)
+    size = rng.uniform(0.65, 0.95)
+    return Thing(Kind.DISC, meshes.disc(0.14), face, body, finish, finish, size, face_id, blank=True)
 
 
 def clutter(rng: Rng, assets: Assets) -> Thing:

@@ -17,6 +17,7 @@ TRUTH = np.dtype(
         ("kind", "i1"),
         ("identity", "i1"),  # of the side that is up, within its set; -1 for none
         ("plain", "?"),
+        ("blank", "?"),  # it has no drawing, so another set may hold its like
         ("centre", "f4", 2),  # of the whole outline, hidden parts too
         ("radius", "f4"),
         ("face_centre", "f4", 2),
@@ -69,6 +70,7 @@ def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.
         down = ray[[1, 2, 0]] * right[[2, 0, 1]] - ray[[2, 0, 1]] * right[[1, 2, 0]]  # np.cross is slow
         along_ray = np.array([right, down, ray])
         record["radius"], record["tilt"], record["plain"] = radius, item.tilt, thing.plain
+        record["blank"] = thing.blank
         record["axis"], record["up"] = along_ray @ item.rotation[:, 2], along_ray[:, 2]
         if thing.kind == Kind.SWEET or item.tilt > 115:
             turn = np.arctan2(axes[1, 0], axes[0, 0])
