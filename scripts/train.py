@@ -31,6 +31,7 @@ from scripts.training.fitting import Schedule, fit
 from scripts.training.scene_library import SceneLibrary, render_shard
 
 Job = Callable[[], object]
+_WITH_POSE = ("pose", "stance", "company")  # these are trained together
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,13 @@ _BRIEF, _KEPT = Schedule(2, 1e-3), Schedule(0, 0)
 RECIPES = {
     "full": Recipe(
         (80, 100), Schedule(40000, 3e-3), Schedule(60000, 3e-3), Schedule(20000, 3e-3),
-        (240, 6), Schedule(20000, 6e-3),
+        (240, 8), Schedule(20000, 6e-3),
     ),
     "fine-tune": Recipe(
-        (24, 100), Schedule(3500, 1e-3), Schedule(6000, 7e-4), Schedule(1600, 4e-4),
-        (100, 6), Schedule(4000, 2e-3), {"detector": 0.7, "pose": 0.5, "stance": 0.5, "embedding": 0.5},
+        (18, 100), Schedule(5500, 8e-4), Schedule(12000, 6e-4), Schedule(1700, 4e-4),
+        (48, 8), Schedule(2500, 1.5e-3), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
     ),
-    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 6), Schedule(600, 3e-4)),
+    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 8), Schedule(600, 3e-4)),
     "smoke": Recipe((1, 12), _BRIEF, _BRIEF, _BRIEF, (1, 2), _BRIEF),
 }  # fmt: skip
 
@@ -109,14 +110,14 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict
             partial(stages.write_manifest, work / "models", {}, {}),
         ],
         "scenes": [partial(render_shard, work / "assets", work / "scenes", sets, n) for n in range(scenes)],
-        "detector": [partial(_fit, work, start, "detector", recipe.detector)],
-        "crops": [
-            partial(_fit, work, start, "pose", recipe.pose),  # it learns from the detector's false alarms
+        "pixels": [
+            partial(_fit, work, start, "pose", recipe.pose),
+            partial(_fit, work, start, "detector", recipe.detector),
             partial(_fit, work, start, "embedding", recipe.embedding),
+            *(partial(stages.render_homes, work, homes, shard) for shard in shards),
         ],
         "blend": [partial(blend, work, start, recipe.blend)] if start else [],
         "backbone": [partial(_make_first_reader, work, start, is_smoke)],
-        "homes": [partial(stages.render_homes, work, homes, shard) for shard in shards],
         "cases": [
             *(partial(stages.read_homes, work, shard) for shard in shards),
             *(partial(stages.read_real_set, work, folder) for folder in real),
@@ -147,7 +148,7 @@ def _fetch(folder: Path) -> None:
 
 def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
     if start and schedule == _KEPT:
-        stages.copy_networks(start, work / "models", ("pose", "stance") if task == "pose" else (task,))
+        stages.copy_networks(start, work / "models", _WITH_POSE if task == "pose" else (task,))
         return
     library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"), Models(work / "models"))
     fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
@@ -160,7 +161,7 @@ def _make_first_reader(work: Path, start: Path | None, is_smoke: bool) -> None:
     """
     shipped, first = load_models(), work / "first"
     pixels = shipped.folder if is_smoke else work / "models"
-    stages.copy_networks(pixels, first, ("detector", "pose", "stance", "embedding"))
+    stages.copy_networks(pixels, first, ("detector", *_WITH_POSE, "embedding"))
     stages.copy_networks(shipped.folder, first, ["context"])
     stages.write_manifest(first, shipped.weights, shipped.feature_names)
     if start:

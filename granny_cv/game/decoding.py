@@ -14,7 +14,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Rea
 SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the players are asked
 _WORTH_A_GUESS = 0.01
 _SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
-_NEVER_RULED_OUT = 1e-4  # a second worm is still a piece, of a face that cannot be named
+_MISNAMED = 0.02  # the chance, for each of too many sure things of one face
 _ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
@@ -65,8 +65,6 @@ def _radii_apart(one: Piece, other: Piece) -> float:
 def _odds(thing: Piece) -> Counter[str]:
     chances = dict(_evidence(thing).chances)
     against = max(chances.pop(IGNORE, 0.0), 1e-9)
-    if against < 0.5:
-        chances[UNCLEAR] = max(chances.get(UNCLEAR, 0.0), _NEVER_RULED_OUT)
     return Counter({label: chance / against for label, chance in chances.items()})
 
 
@@ -74,10 +72,24 @@ def _odds_of_any(place: Place) -> Counter[str]:
     return sum(map(_odds, place), Counter())
 
 
+def _allowing_for_doubles(
+    places: list[Counter[str]], known: list[Piece], inventory: Mapping[str, int]
+) -> list[Counter[str]]:
+    """A second worm is still a piece: one of the two has a face that cannot be named."""
+    for label, most in inventory.items():
+        plain = [odds for odds in places if odds[label] > SURE * (1 + odds.total())]
+        if len(plain) + sum(piece.label == label for piece in known) > most:
+            for odds in plain:
+                odds.update(Counter({UNCLEAR: _MISNAMED * odds[label]}))
+    return places
+
+
 def _by_the_inventory(
     places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None
 ) -> tuple[list[Piece], list[Piece]]:
-    tallies = Tallies([_odds_of_any(p) for p in places], (p.label for p in known), dict(reading.inventory))
+    inventory = dict(reading.inventory)
+    odds = _allowing_for_doubles([_odds_of_any(place) for place in places], known, inventory)
+    tallies = Tallies(odds, (piece.label for piece in known), inventory)
     tally, outcomes = _likeliest(tallies, reading.expected, rules)
     outcome = outcomes[tally]
     chance = sum(each for one, each in tallies.chances.items() if outcomes[one] == outcome)

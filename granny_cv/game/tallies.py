@@ -13,7 +13,7 @@ from heapq import nlargest
 from granny_cv.reading import EDGE, IGNORE
 
 # Prior odds against a whole roll. They are higher than life, so that counting alone makes no token a piece.
-TOO_FEW, TOO_MANY = 0.25, 0.002
+TOO_FEW, TOO_MANY = 0.17, 0.002
 ON_EDGE = 1.5  # against a flat roll, beyond the evidence: a needless reroll costs less than a wrong total
 _YET_MORE = 0.3  # for each thing beyond the first too many: lookalikes come in crowds
 _NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200

@@ -37,6 +37,7 @@ class Recollection:
     def __init__(self, views: Sequence[_View], snapshot: Snapshot) -> None:
         self._views, self.snapshot = list(views), snapshot
         self._ages: dict[Detection, int] = {}
+        self.plain_ages: dict[Detection, int] = {}  # by the views in which each is plainly the same
         self.earlier_pieces: set[Detection] = set()  # these were part of a whole roll, and have not moved
         self.witnesses: dict[Detection, _View] = {}
 
@@ -47,7 +48,8 @@ class Recollection:
 
     def _recall(self, detections: list[Detection]) -> None:
         places = circles(detections)
-        self._ages.update(dict.fromkeys(detections, NEW))
+        for ages in (self._ages, self.plain_ages):
+            ages.update(dict.fromkeys(detections, NEW))
         for age, view in enumerate(reversed(self._views), 1):
             apart = np.linalg.norm(places[:, None, :2] - mapped(view.to_now, view.roll), axis=2)
             in_roll = (apart < places[:, 2:]).any(1)
@@ -58,9 +60,9 @@ class Recollection:
                     continue
                 if in_roll[index]:
                     self.earlier_pieces.add(one)
-                is_fixture = (
-                    len(view.roll) and one not in self.earlier_pieces and residuals[index] < PLAINLY_UNCHANGED
-                )
+                if is_plain := residuals[index] < PLAINLY_UNCHANGED:
+                    self.plain_ages[one] = age
+                is_fixture = is_plain and len(view.roll) and one not in self.earlier_pieces
                 self._ages[one], self.witnesses[one] = FIXTURE if is_fixture else age, view
             if age == 1:  # a new sight in a piece's place is that piece, knocked over
                 self.earlier_pieces.update(

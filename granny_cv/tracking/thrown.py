@@ -23,7 +23,11 @@ def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried:
         def arrival(one: Detection, age: int) -> Arrival:
             if age == thrown or (one in seen.earlier_pieces and not is_whole_throw):
                 return Arrival.WITH_THROW
-            return later if age < thrown else Arrival.FIXTURE if age == FIXTURE else Arrival.EARLIER
+            if age < thrown:
+                return later
+            if age == FIXTURE:
+                return Arrival.FIXTURE
+            return Arrival.EARLIER if seen.plain_ages[one] > thrown else Arrival.PERHAPS_EARLIER
 
         return [arrival(*each) for each in zip(detections, seen.ages(detections), strict=True)]
 

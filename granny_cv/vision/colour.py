@@ -10,6 +10,8 @@ MAIN, INK, GLINT = range(3)  # the rows of a face's colours
 _ACROSS = np.linspace(-1, 1, FACE_SIZE)[1::3]
 _MIDDLE = np.hypot(_ACROSS[None], _ACROSS[:, None]) < 0.72
 _RIM = np.abs(np.hypot(_ACROSS[None], _ACROSS[:, None]) - 0.7) < 0.1
+_WHITE = 248  # grey levels
+_USUAL_TONE, _USUAL_HUE = 0.18, 0.06  # how far one paint differs from piece to piece
 
 
 def colours(faces: list[np.ndarray]) -> np.ndarray:
@@ -30,6 +32,18 @@ def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A difference of colours (..., 3), as how much brighter and how far off in hue."""
     tone = difference.mean(-1)
     return tone, np.abs(difference - tone[..., None]).max(-1)
+
+
+def paints_apart(difference: np.ndarray) -> np.ndarray:
+    """For a difference of colours (..., 3): under 1 for the same paint, and 3 or more for quite another."""
+    tone = difference.mean(-1, keepdims=True)
+    squares = np.concatenate([tone / _USUAL_TONE, (difference - tone) / _USUAL_HUE], -1) ** 2
+    return np.asarray(np.log1p(squares.sum(-1) / 3))
+
+
+def washed_out(faces: list[np.ndarray]) -> np.ndarray:
+    """(n,): the share of each straightened face that is pure white, where a pale drawing would not show."""
+    return np.asarray((np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE].min(2) >= _WHITE).mean(1))
 
 
 def looks(faces: np.ndarray) -> list[int]:

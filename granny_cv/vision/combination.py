@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from granny_cv.game.tallies import TOO_FEW
 from granny_cv.vision.models import Weights
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.witnesses import WITNESSES, Witness
@@ -29,6 +30,8 @@ class Testimony:
         """(things, outcomes)."""
         scene = self.scene
         log_odds = sum(self.said.values(), np.zeros((len(scene.things), len(scene.outcomes))))
+        # What lay there before is heard, and was fitted, only in short rolls. That must not count twice.
+        log_odds[np.array(scene.arrivals) == Arrival.EARLIER, -1] -= np.log(TOO_FEW)
         # However it looks, a thing that has lain beside a whole set is none of that set, unless we misread.
         ceiling = np.logaddexp.reduce(log_odds[:, :-1], 1) - np.log(_MISREAD)
         is_fixture = np.array(scene.arrivals) == Arrival.FIXTURE

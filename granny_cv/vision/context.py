@@ -61,6 +61,7 @@ def _of_things(scene: Scene) -> Columns:
         **_named("tilt over {}", _TILTS, np.tanh((plane.tilts[:, None] - _TILTS) / 20)),
         "elevation": -plane.ups[:, 2],
         **_named("stance {}", ["flat", "dome", "edge"], _logits(scene.stances)),
+        **_named("{} in company", ["disc", "ball"], _logits(scene.poses[:, [Pose.DISC, Pose.BALL]])),
         "face height": 4 * (_face_offsets(scene) * plane.ups[:, :2]).sum(1),
         "size": np.tanh(5 * plane.sizes),
         "resized": np.tanh(5 * np.log(radii / detected[:, 2])),

@@ -11,7 +11,7 @@ import numpy as np
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE
-from granny_cv.vision.colour import colours
+from granny_cv.vision.colour import MAIN, colours, paints_apart
 from granny_cv.vision.crops import cut
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.head import Head
@@ -140,6 +140,13 @@ class Gallery:
             self.poses[~is_whole, Pose.FLAT].mean(),
         )
         return float(np.clip((np.sqrt(domed * flat) - 0.25) / 0.3, 0, 1))
+
+    @cached_property
+    def one_paint(self) -> float:
+        """From 0 to 1: how nearly each face has one paint. Caps of mixed colours are near 0."""
+        paints, labels = self.taught.colours[:, MAIN], self.taught.labels
+        pairs = paints_apart(paints[:, None] - paints)[np.triu(labels[:, None] == labels, 1)]
+        return float(np.exp(-pairs.mean() / 2)) if len(pairs) else 1.0
 
     def promising(self, detection: Detection) -> bool:
         """False for most tokens, which spares the pose network their crops."""

@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from granny_cv.errors import GrannyError, Message
 from granny_cv.vision.crops import crop_batch
 
 SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 2
-NETWORKS = ("detector", "pose", "stance", "embedding", "backbone", "context")
+NETWORKS = ("detector", "pose", "stance", "company", "embedding", "backbone", "context")
 Weights = dict[str, dict[str, float]]  # for each witness, the weight of each of its terms
 _BATCH = 16  # keeps the runtime's working memory small, and in the cache
 _REMEDY = Message("models-remedy")
@@ -74,6 +75,13 @@ class Models:
         """(n, len(Pose)): what to add to each crop's pose logits, now that the table's up (n, 3) is known."""
         return self._run("stance", features=features, ups=ups.astype(np.float32))[0]
 
+    def company(self, features: np.ndarray, company: np.ndarray) -> np.ndarray:
+        """(n, len(Pose)): more to add, by how each thing compares with the half apples beside it.
+
+        `company` (n, 2, n) is how far each thing is to count as a flat side and as a dome beside each.
+        """
+        return self._run("company", features=features, company=company.astype(np.float32))[0]
+
     def embedding(self, faces: Sequence[np.ndarray]) -> list[np.ndarray]:
         """Unit embeddings (n, d) and the logits (n,) of being a plain half, for straightened faces."""
         return self._in_batches("embedding", faces)
@@ -84,9 +92,15 @@ class Models:
 
     def context(self, features: Features) -> np.ndarray:
         """(things, outcomes): each thing's chance of each label, and then of each of `scene.NO_FACE`."""
-        if features.names != self.feature_names:
-            raise self.misfit()
-        return self._run("context", **features.inputs)[0].astype(float)
+        inputs = {}
+        for group, names in features.names.items():
+            known = self.feature_names.get(group, [])
+            # Training reads with the network that it starts from, which may lack a new feature.
+            is_known = [name in known for name in names]
+            if list(compress(names, is_known)) != known:
+                raise self.misfit()
+            inputs[group] = features.inputs[group][..., is_known]
+        return self._run("context", **inputs)[0].astype(float)
 
     def misfit(self) -> GrannyError:
         return GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)

@@ -37,4 +37,6 @@ VISIBLE = 20  # logit of the share of the piece in view
 LEGIBLE = 21  # logit of the share of its face in view
 POSE_LENGTH = 22
 
-POSE_FEATURES = 192  # what the pose network keeps of a crop, for the stance network
+# What the pose network keeps of a crop: features for the stance network, then those that things compare.
+STANCE_FEATURES, COMPARED_FEATURES = 192, 64
+POSE_FEATURES = STANCE_FEATURES + COMPARED_FEATURES

@@ -105,13 +105,23 @@ def builds(poses: np.ndarray) -> np.ndarray:
     return np.column_stack([poses[:, Pose.NOTHING], poses[:, SOLID].sum(1), poses[:, [Pose.DISC, Pose.BALL]]])
 
 
-def stances(models: Models, seen: Sequence[PoseEstimate], ups: np.ndarray) -> np.ndarray:
-    """(n, 3): the chances of flat, dome and edge, for half apples on a table that faces `ups`."""
-    counts = np.array([len(one.features) for one in seen])
+def poses_together(
+    models: Models, seen: Sequence[PoseEstimate], ups: np.ndarray, trusted: np.ndarray
+) -> np.ndarray:
+    """(n, len(Pose)): each thing's chances if it is anything, on a table that faces `ups`.
+
+    Each is compared with the half apples among the `trusted` things, which lie in the same light.
+    """
+    counts, poses = np.array([len(one.features) for one in seen]), np.array([one.pose for one in seen])
     turned = np.concatenate([[up, up * [-1, 1, 1]][:count] for up, count in zip(ups, counts, strict=True)])
     shifts = models.stance(np.concatenate([one.features for one in seen]), turned)
     shifts = np.add.reduceat(shifts, counts.cumsum() - counts) / counts[:, None]
-    odds = (np.array([one.pose + 1e-9 for one in seen]) * np.exp(shifts))[:, SOLID]
+    sides = (poses[:, [Pose.FLAT, Pose.DOME]].T * [one.visible for one in seen]) ** 2 * trusted
+    shifts += models.company(
+        np.array([one.features[0] for one in seen]), sides * (1 - np.eye(len(seen)))[:, None]
+    )
+    odds = (poses + 1e-9) * np.exp(shifts - shifts.max(1, keepdims=True))
+    odds[:, Pose.NOTHING] = 0
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
 

@@ -13,8 +13,8 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.colour import MAIN
 from granny_cv.vision.gallery import Gallery, References
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.pose import builds, stances
+from granny_cv.vision.outputs import SOLID, Pose
+from granny_cv.vision.pose import builds, poses_together
 from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
 from granny_cv.vision.things import Thing
 
@@ -27,8 +27,9 @@ class Arrival(IntEnum):
 
     WITH_THROW = 0
     LATER = 1  # a rerolled piece, or a token
-    EARLIER = 2
-    FIXTURE = 3  # it lay there, as no piece, beside an earlier roll
+    PERHAPS_EARLIER = 2  # its place looked much the same before the throw
+    EARLIER = 3
+    FIXTURE = 4  # it lay there, as no piece, beside an earlier roll
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,15 +109,29 @@ class Scene:
         return fit_table_plane([one.estimate for one in self.things], self.standards, self.width, self.height)
 
     @cached_property
+    def poses(self) -> np.ndarray:
+        """(n, len(Pose)), now that each thing is seen beside the rest."""
+        seen, trusted = [one.estimate for one in self.things], self.standards > 0.02 * self.standards.max()
+        return poses_together(self.models, seen, self.plane.ups, trusted)
+
+    @cached_property
     def stances(self) -> np.ndarray:
         """(n, 3): the chances of flat, dome and edge, if each is a half apple."""
-        return stances(self.models, [one.estimate for one in self.things], self.plane.ups)
+        return np.asarray(self.poses[:, SOLID] / self.poses[:, SOLID].sum(1, keepdims=True))
+
+    @cached_property
+    def roundness(self) -> np.ndarray:
+        """Each face's width over its length: 1 seen squarely, and 0 edge on."""
+        length, width = np.linalg.svd([one.estimate.face_axes for one in self.things], compute_uv=False).T
+        return np.asarray(width / (length + 1e-9))
 
     @cached_property
     def clarity(self) -> np.ndarray:
         """From 0 to 1: how much of each face there is to judge by."""
         legible = np.array([one.estimate.legible for one in self.things])
-        return np.asarray(np.clip((legible - 0.2) / 0.65, 0.2, 1))
+        return np.asarray(
+            np.interp(legible, [0.33, 0.85], [0.2, 1]) * np.interp(self.roundness, [0.15, 0.6], [0.15, 1])
+        )
 
     @cached_property
     def colour_shifts(self) -> np.ndarray:

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.vision.colour import MAIN, paints_apart, washed_out
 from granny_cv.vision.context import context_features
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import residual
 from granny_cv.vision.scene import Arrival, Scene
 
@@ -20,6 +22,8 @@ Terms = dict[str, np.ndarray]
 Witness = Callable[[Scene], Terms]
 _MOST_RIVALS, _CLOSE_CALL = 3, 0.2  # faces that are overlaid, and how far behind in similarity they may be
 _USUAL_DISTANCE = 5.7  # as `Head.distances` gives it
+# Of its say on stand-ins. Fitted apart it would be none, since our own renders flatter the context network.
+_HEAD_ON_HALF_APPLES = 0.5
 
 
 def prior(scene: Scene) -> Terms:
@@ -38,21 +42,52 @@ def context(scene: Scene) -> Terms:
     chances = scene.models.context(context_features(scene))
     # Domes and plain halves are known by their look. A picture has to be taught.
     chances[:, :-3] *= scene.taught | np.isin(scene.gallery.labels, [WHOLE, HALF])
-    logs = np.log(chances + 1e-5) - np.log(1 - chances[:, -1:] + 1e-5)
-    is_ignore = np.arange(chances.shape[1]) == chances.shape[1] - 1
-    return _each_kind(scene, {"is a piece": logs * is_ignore, "lies so": logs * ~is_ignore})
-
-
-def likeness(scene: Scene) -> Terms:
-    """A close match with a sample, by the embedding. An untaught dome or half goes by its look."""
-    labels, (flat, dome, _) = np.array(scene.gallery.labels), np.log(scene.stances + 1e-3).T[..., None]
-    is_whole, is_half = (labels == WHOLE) & ~scene.taught, (labels == HALF) & ~scene.taught
-    plain = np.clip([[one.plain] for one in scene.things], -10, 10) / 3
-    return {
-        "close": _term(scene, 8 * np.maximum(scene.similarity - 0.75, 0)),
-        "side up, untaught": _term(scene, dome * is_whole + flat * is_half),
-        "plain, untaught": _term(scene, plain * is_half),
+    chances += 1e-5
+    faces, (edge, unclear, ignore) = chances[:, :-3], chances[:, -3:].T
+    named, piece = faces.sum(1), chances[:, :-1].sum(1)
+    lies = np.log([named, edge, unclear] / piece)
+    terms = {
+        "is a piece": _for_a_piece(scene, np.log(piece / ignore)),
+        "lies so": _term(scene, lies[0, :, None], *lies[1:]),
+        "shows": _term(scene, np.log(faces / named[:, None])),
     }
+    terms = _each_kind(scene, terms)
+    # It goes much by colour, which misleads where a face comes in several.
+    terms["shows, stand-ins"] *= scene.gallery.one_paint
+    return terms | _allowances(scene, faces)
+
+
+def _allowances(scene: Scene, faces: np.ndarray) -> Terms:
+    """They take back what the context network says of which picture is up, where little of one could show."""
+    is_flat = np.array(scene.gallery.labels) != WHOLE
+    shares = faces / np.maximum(faces @ is_flat, 1e-9)[:, None]
+    said = (np.log(shares) - ((shares * np.log(shares)) @ is_flat)[:, None]) * is_flat
+    lost = {
+        "edge on": np.interp(scene.roundness, [0.15, 0.3], [1, 0]),
+        "washed out": washed_out([one.face.pixels for one in scene.things]),
+    }
+    return {name: _term(scene, -said * lost[name][:, None] * scene.gallery.half_apples) for name in lost}
+
+
+def shape(scene: Scene) -> Terms:
+    """The pose network's own word, on stand-ins and on domes and halves that have no sample."""
+    labels, (flat, dome, _) = np.array(scene.gallery.labels), np.log(scene.stances + 1e-3).T[..., None]
+    share = 1 - scene.gallery.half_apples
+    return {
+        "side up, untaught": _term(
+            scene, (dome * (labels == WHOLE) + flat * (labels == HALF)) * ~scene.taught
+        ),
+        "built alike": _term(scene, share * np.log(scene.builds_alike + 0.02)),
+        "on edge": _term(scene, edge=share * np.log(scene.poses[:, Pose.EDGE] + 0.01)),
+    }
+
+
+def paint(scene: Scene) -> Terms:
+    """A stand-in has the paint of one of the faces, allowing for the light."""
+    apart = paints_apart(scene.colour_shifts[:, :, MAIN] - scene.light)
+    least = apart.min(1, keepdims=True, where=scene.taught, initial=apart.max())
+    share = (1 - scene.gallery.half_apples) * scene.gallery.one_paint
+    return {"unlike any": _term(scene, -share * least * scene.taught)}
 
 
 def head(scene: Scene) -> Terms:
@@ -64,11 +99,12 @@ def head(scene: Scene) -> Terms:
         distances[:, seen] = fitted.distances(features, scene.gallery.labels)
     least = np.fmin.reduce(distances, axis=2, keepdims=True)
     behind = np.nan_to_num(least - distances).sum(0) * scene.clarity[:, None]
+    say = 1 - (1 - _HEAD_ON_HALF_APPLES) * scene.gallery.half_apples
     nearest = np.nan_to_num(least[1], nan=_USUAL_DISTANCE)
     stand_in = 3 * (1 - scene.gallery.half_apples) * scene.taught
     return {
-        "behind the best": _term(scene, 4 * behind),
-        "not first": _term(scene, 2 * np.tanh(8 * behind)),
+        "behind the best": _term(scene, say * 4 * behind),
+        "not first": _term(scene, say * 2 * np.tanh(8 * behind)),
         "near a sample": _term(scene, stand_in * np.clip(_USUAL_DISTANCE - nearest, -1, 1)),
         "as near as the rest": _term(scene, stand_in * np.clip(scene.usual(nearest) - nearest, -2, 0.5)),
     }
@@ -98,23 +134,20 @@ def size(scene: Scene) -> Terms:
     """A set's pieces are of one size, as nearly as its samples are."""
     taught = [one.radius for one in scene.gallery.taught]
     off = np.abs(scene.plane.sizes) / (0.06 + (np.log(taught).std() if taught else 0.02))
-    return {"far off": _for_a_piece(scene, -np.clip(off - 2, 0, 12))}
+    return _each_kind(scene, {"far off": _for_a_piece(scene, -np.clip(off - 2, 0, 12))})
 
 
 def place(scene: Scene) -> Terms:
-    """Thrown pieces land near one another, and a second sight of one lies over it."""
+    """Stand-ins lie together, though a half apple may roll far. A second sight of a piece lies over it."""
     apart = np.linalg.norm(scene.centres[:, None] - scene.centres, axis=2) / scene.radii
     np.fill_diagonal(apart, np.inf)
-    to_the_rest = np.where(scene.standards > 0.15 * scene.standards.max(), apart, np.inf).min(1)
-    astray = np.log(np.clip(np.nan_to_num(to_the_rest, posinf=0), 4, 30) / 4)
     to_middle = np.linalg.norm(scene.centres - scene.usual(scene.centres), axis=1) / scene.usual(scene.radii)
     outlying = np.log(np.clip(to_middle / max(float(scene.usual(to_middle)), 3), 1.5, 8) / 1.5)
     scores = np.array([one.detection.score for one in scene.things])
     over = (np.clip(1.6 - apart, 0, 1) * (scores > scores[:, None])).max(1)
     return {
-        "astray": _for_a_piece(scene, -2 * astray),
-        "outlying": _for_a_piece(scene, -2 * outlying),
-        "over another": _for_a_piece(scene, -3 * over),
+        "outlying": _for_a_piece(scene, -2 * outlying * (1 - scene.gallery.half_apples)),
+        **_each_kind(scene, {"over another": _for_a_piece(scene, -3 * over)}),
     }
 
 
@@ -122,12 +155,13 @@ def arrival(scene: Scene) -> Terms:
     came = np.array(scene.arrivals)
     return {
         "later": _for_a_piece(scene, -3 * (came == Arrival.LATER)),
+        "perhaps earlier": _for_a_piece(scene, -3 * (came == Arrival.PERHAPS_EARLIER)),
         "earlier": _for_a_piece(scene, -3 * (came >= Arrival.EARLIER)),
     }
 
 
 WITNESSES: Mapping[str, Witness] = {
-    one.__name__: one for one in (prior, context, likeness, head, overlay, tokens, size, place, arrival)
+    one.__name__: one for one in (prior, context, head, overlay, shape, paint, tokens, size, place, arrival)
 }
 
 

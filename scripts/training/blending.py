@@ -20,15 +20,23 @@ def blend(work: Path, start: Path, shares: Mapping[str, float]) -> None:
         path, unblended = work / "models" / f"{network}.onnx", work / "checkpoints" / f"{network}.onnx"
         if not unblended.exists():  # so that resuming does not blend twice
             write_atomic(unblended, read_bytes(path, 10**8))
-        model = onnx.load(unblended)
-        for new, old in zip(_weights(model), _weights(onnx.load(start / path.name)), strict=True):
-            mean = share * numpy_helper.to_array(new) + (1 - share) * numpy_helper.to_array(old)
-            new.CopyFrom(numpy_helper.from_array(mean.astype("f4"), new.name))
+        model, before = onnx.load(unblended), _weights(onnx.load(start / path.name))
+        for place, new in _weights(model).items():
+            if place in before:
+                mean = share * numpy_helper.to_array(new) + (1 - share) * numpy_helper.to_array(before[place])
+                new.CopyFrom(numpy_helper.from_array(mean.astype("f4"), new.name))
         write_atomic(path, model.SerializeToString())
 
 
-def _weights(model: onnx.ModelProto) -> list[onnx.TensorProto]:
-    """In the order of their layers, since each export names them anew."""
+def _weights(model: onnx.ModelProto) -> dict[tuple[str, int], onnx.TensorProto]:
+    """By their layer and place in it, since each export names them anew."""
     stored = {one.name: one for one in model.graph.initializer}
-    layers = (node for node in model.graph.node if node.op_type in ("Conv", "Gemm", "MatMul"))
-    return [stored[name] for node in layers for name in node.input if name in stored]
+    layers = (
+        node for node in model.graph.node if node.op_type in ("Conv", "Gemm", "MatMul", "BatchNormalization")
+    )
+    return {
+        (node.name, at): stored[name]
+        for node in layers
+        for at, name in enumerate(node.input)
+        if name in stored
+    }

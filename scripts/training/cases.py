@@ -35,7 +35,7 @@ from scripts.synth.paint import Rng
 
 _NEAR = 0.7  # radii between a mark and its thing
 # Shares of watched rolls. They are guesses: no renderer shows a family's habits.
-_PIECE_LEFT_LYING, _PIECE_LATER, _TOKEN_LATER = 0.02, 0.1, 0.25
+_PIECE_LEFT_LYING, _PIECE_LATER, _TOKEN_LATER = 0.01, 0.1, 0.25
 _RESHUFFLES = 2
 
 

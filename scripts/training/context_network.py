@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from granny_cv.vision.models import Features
+from granny_cv.vision.models import Features, Models
 from granny_cv.vision.scene import NO_FACE
 from scripts.training.context_data import Lesson
-from scripts.training.onnx_files import export
+from scripts.training.onnx_files import export, restore
 
 WIDTH, PAIR_WIDTH, HEADS, BATCH = 40, 20, 4, 32
 _SMOOTHING = 2e-4
@@ -70,6 +70,18 @@ class Ensemble(nn.Module):
 
     def forward(self, things: Tensor, labels: Tensor, pairs: Tensor) -> Tensor:
         return torch.stack([one(things, labels, pairs).softmax(-1) for one in self.members]).mean(0)
+
+
+def trained_members(models: Models, names: Mapping[str, list[str]], count: int) -> list[ContextNetwork]:
+    """Those of a model folder, made to take these features. One that is new to them starts with no say."""
+    members = [ContextNetwork(models.feature_names) for _ in range(count)]
+    restore(Ensemble(members), models.folder / "context.onnx", lambda: None)
+    for member in members:
+        pairs = [("pairs", one.between) for one in member.rounds]
+        for group, layer in (("things", member.thing[0]), ("labels", member.label), *pairs):
+            known = [[name == old for name in names[group]] for old in models.feature_names[group]]
+            layer.weight = nn.Parameter(layer.weight.data @ torch.tensor(known).float())
+    return members
 
 
 def stacked(lessons: Iterable[Lesson]) -> list[list[Tensor]]:

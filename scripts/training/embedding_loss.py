@@ -41,7 +41,7 @@ def _handled(rng: Rng, crop: np.ndarray) -> np.ndarray:
 
 
 def examples(rng: Rng, library: SceneLibrary) -> tuple[list[np.ndarray], np.ndarray]:
-    """Crops, each with its set, identity, view, and whether it is a plain half (-1 for a dome or token)."""
+    """Crops, each with its set, identity, view, and whether it is a plain half (-1 if that is moot)."""
     crops: list[np.ndarray] = []
     labels: list[tuple[int, int, int, int]] = []
     while len(crops) < BATCH:
@@ -78,9 +78,8 @@ def examples(rng: Rng, library: SceneLibrary) -> tuple[list[np.ndarray], np.ndar
                 axes = axes @ turn(angles[thing["identity"]] + rng.uniform(-0.12, 0.12)) * mirror
                 crop = cut(image, thing["face_centre"] + rng.normal(0, slip, 2), axes, FACE_SIZE, FACE_REACH)
                 crops.append(_handled(rng, cv2.transform(crop, colours)))
-                labels.append(
-                    (group, thing["identity"], view, thing["plain"] if thing["identity"] < WHOLE_ID else -1)
-                )
+                is_face = thing["identity"] < WHOLE_ID and not thing["blank"] and thing["kind"] != Kind.SWEET
+                labels.append((group, thing["identity"], view, thing["plain"] if is_face else -1))
     return crops[:BATCH], np.array(labels[:BATCH], np.int64)
 
 

@@ -15,7 +15,8 @@ from granny_cv.vision.witnesses import WITNESSES
 from scripts.training.cases import Case
 
 GENERATED = "generated"
-_REAL_SHARE = 0.3  # of the loss, shared evenly among the real sets
+_REAL_SHARE = 0.45  # of the loss, shared evenly among the real sets
+_MISLABELLED = 0.03  # a chance that is added to each real mark's, so that a few false ones blunt no weight
 _RIDGE = 2e-5
 _ANY_SIGN = "prior"  # every other witness's terms are stated so that more is likelier
 _STEPS = 30
@@ -28,7 +29,7 @@ class Stack:
 
     terms: np.ndarray  # (things, outcomes, terms)
     right: np.ndarray  # (things, outcomes)
-    is_posed: bool = False
+    is_real: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def fit_weights(
     heard = np.array([witness not in without for witness, _ in names])
     shares = {name: _REAL_SHARE / max(real, 1) for name in tables} | {GENERATED: 1 - _REAL_SHARE * bool(real)}
     stacks = [
-        (replace(stack, is_posed=name != GENERATED), shares[name] / len(table))
+        (replace(stack, is_real=name != GENERATED), shares[name] / len(table))
         for name, table in tables.items()
         for stack in table.stacks
     ]
@@ -109,12 +110,14 @@ def _loss(
     for stack, share in stacks:
         flat = stack.terms.reshape(-1, len(weights))
         log_odds = (flat @ weights.astype(np.float32)).reshape(stack.right.shape).astype(float)
-        log_odds[:, NO_FACE.index(EDGE) - len(NO_FACE)] += np.log(_POSED_EDGES) * stack.is_posed
+        log_odds[:, NO_FACE.index(EDGE) - len(NO_FACE)] += np.log(_POSED_EDGES) * stack.is_real
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True)) + 1e-30
         chances, if_right = (each / each.sum(1, keepdims=True) for each in (odds, odds * stack.right))
-        loss -= share * np.log((chances * stack.right).sum(1)).sum()
+        of_the_label, slips = (chances * stack.right).sum(1, keepdims=True), _MISLABELLED * stack.is_real
+        loss -= share * np.log(of_the_label + slips).sum()
         if derivatives:
-            slope += share * ((chances - if_right).astype(np.float32).ravel() @ flat)
+            pull = (chances - if_right) * of_the_label / (of_the_label + slips)
+            slope += share * (pull.astype(np.float32).ravel() @ flat)
             unsure = chances.max(1) < 0.999  # the rest add next to nothing
             terms, chances = stack.terms[unsure], chances[unsure, :, None].astype(np.float32)
             spread = (terms - (chances * terms).sum(1, keepdims=True)) * np.sqrt(chances)

@@ -17,16 +17,25 @@ from granny_cv.storage.reports import load_marked
 from granny_cv.vision.models import MANIFEST, MANIFEST_FORMAT, NETWORKS, Models, Weights, load_models
 from scripts.evaluation.evenings import evening
 from scripts.synth.assets import Assets
-from scripts.synth.homes import album, seeded
+from scripts.synth.hard_homes import hard_album
+from scripts.synth.homes import seeded
 from scripts.training.cases import Case, of_a_real_set, of_an_album, of_an_evening
 from scripts.training.context_data import Lesson, lesson
-from scripts.training.context_network import ContextNetwork, Ensemble, fit_context, stacked, write_context
+from scripts.training.context_network import (
+    ContextNetwork,
+    fit_context,
+    stacked,
+    trained_members,
+    write_context,
+)
 from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tabulated
 from scripts.training.fitting import Schedule
-from scripts.training.onnx_files import restore
 
 MEMBERS = 4  # of the context network. Each leaves out other homes, on which its word is then weighed
 _ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 8
+_EVENINGS = (
+    0.35  # the share of homes that are usual ones. With fewer, the fit doubts too much at a usual table
+)
 _LESSONS_A_CASE = 2
 
 
@@ -35,8 +44,9 @@ def render_homes(work: Path, homes: int, shard: int) -> None:
 
     def rendered() -> object:
         assets, numbers = Assets(work / "assets", "tune"), range(shard * homes, (shard + 1) * homes)
-        hard = [album(seeded("hard", n), assets, _ROLLS_AN_ALBUM, hard=True) for n in numbers if n % 3]
-        return hard, [evening(seeded("usual", n), assets, _ROLLS_AN_EVENING) for n in numbers if not n % 3]
+        evenings = round(_EVENINGS * homes)
+        hard = [hard_album(seeded("hard", n), assets, _ROLLS_AN_ALBUM) for n in numbers[evenings:]]
+        return hard, [evening(seeded("usual", n), assets, _ROLLS_AN_EVENING) for n in numbers[:evenings]]
 
     _keep(_shard(work, "homes", shard), rendered)
 
@@ -72,14 +82,16 @@ def fit_member(work: Path, schedule: Schedule, start: Path | None, number: int) 
     seen = [path for at, path in enumerate(shards) if at % MEMBERS != number] or shards
     lessons = [each for path in seen for each in _kept(path)]
     example = lessons[0][0]
-    members = [ContextNetwork(example.names) for _ in range(MEMBERS)]
-    if start and Models(start).feature_names == example.names:
-        restore(Ensemble(members), start / "context.onnx", lambda: None)
-    fit_context(members[number], stacked(lessons), schedule.steps, schedule.rate)
+    member = (
+        trained_members(Models(start), example.names, MEMBERS)[number]
+        if start
+        else ContextNetwork(example.names)
+    )
+    fit_context(member, stacked(lessons), schedule.steps, schedule.rate)
     copy_networks(work / "first", path.parent, NETWORKS)
-    write_context([members[number]], example, path.parent)
+    write_context([member], example, path.parent)
     write_manifest(path.parent, {}, example.names)
-    torch.save(members[number].state_dict(), file := io.BytesIO())
+    torch.save(member.state_dict(), file := io.BytesIO())
     write_atomic(path, file.getvalue())
 
 

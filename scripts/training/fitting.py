@@ -128,6 +128,9 @@ def write_onnx(task: str, network: nn.Module, folder: Path) -> None:
     if isinstance(network, PoseNet):
         inputs = {"features": torch.zeros(2, POSE_FEATURES), "ups": torch.zeros(2, 3)}
         export(network.stance, inputs, {name: [0] for name in [*inputs, "shift"]}, folder / "stance.onnx")
+        inputs = {"features": torch.zeros(3, POSE_FEATURES), "company": torch.zeros(3, 2, 3)}
+        free = {"features": [0], "company": [0, 2], "shift": [0]}
+        export(network.company, inputs, free, folder / "company.onnx")
         crops = torch.zeros(2, 3, POSE_SIZE, POSE_SIZE)
         export(network, {"crops": crops}, {"crops": [0], "pose": [0], "features": [0]}, path)
     elif isinstance(network, EmbeddingNet):
@@ -140,7 +143,10 @@ def write_onnx(task: str, network: nn.Module, folder: Path) -> None:
 def _restore(task: str, network: nn.Module, start: Path, library: SceneLibrary) -> None:
     rng = np.random.default_rng(0)
     if isinstance(network, PoseNet):
-        restore(network.stance, start / "stance.onnx", lambda: None)
+        for name in ("stance", "company"):
+            if (path := start / f"{name}.onnx").exists():
+                restore(network.get_submodule(name), path, lambda: None)
     restore(network, start / f"{task}.onnx", lambda: TASKS[task][1](network, rng, library))
     # The first layer is the slowest to train, and has nothing left to learn.
-    next(each for each in network.modules() if isinstance(each, nn.Conv2d)).requires_grad_(False)
+    for kind in (nn.Conv2d, nn.BatchNorm2d):
+        next(each for each in network.modules() if isinstance(each, kind)).requires_grad_(False)

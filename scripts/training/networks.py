@@ -1,4 +1,4 @@
-"""The networks that see pixels, and the stance network, which trains with the pose network."""
+"""The networks that see pixels, and the stance and company networks, which train with the pose network."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from granny_cv.vision.crops import FACE_SIZE
-from granny_cv.vision.outputs import POSE_FEATURES, POSE_LENGTH, Map, Pose
+from granny_cv.vision.outputs import COMPARED_FEATURES, POSE_FEATURES, POSE_LENGTH, STANCE_FEATURES, Map, Pose
 
 
 def conv(before: int, after: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -66,18 +66,39 @@ class StanceNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, POSE_FEATURES))
-        self.shift = nn.Linear(POSE_FEATURES // 2, len(Pose))
+        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, STANCE_FEATURES))
+        self.shift = nn.Linear(STANCE_FEATURES // 2, len(Pose))
         self.shift.weight.data *= 0.1
 
     def forward(self, features: Tensor, ups: Tensor) -> Tensor:
-        first, second = features.chunk(2, 1)
+        first, second = features[:, :STANCE_FEATURES].chunk(2, 1)
         gain, offset = self.view(3 * (ups - torch.tensor([0, -0.5, -0.75]))).chunk(2, 1)
         return self.shift(functional.silu(first + offset) * (1 + gain) + functional.silu(second) * gain)
 
 
+class CompanyNet(nn.Module):
+    """What the half apples beside a thing add to its pose logits.
+
+    One crop cannot say whether a thing casts no shadow because it is thin, or because the light is flat.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.own, self.others = nn.Linear(POSE_FEATURES, 128), nn.Linear(2 * (2 * COMPARED_FEATURES + 1), 128)
+        self.shift = nn.Sequential(nn.SiLU(), nn.Linear(128, 128), nn.SiLU(), nn.Linear(128, len(Pose)))
+        self.shift[-1].weight.data *= 0.1
+
+    def forward(self, features: Tensor, company: Tensor) -> Tensor:
+        """`company` (n, 2, n) is how far each thing is to count as a flat side and a dome beside each."""
+        compared, weight = features[:, STANCE_FEATURES:], company.sum(2, keepdim=True)
+        known = weight / (weight + 0.3)
+        apart = (weight * compared[:, None] - company @ compared) / (weight + 0.3)
+        others = self.others(torch.cat([apart, apart.abs(), known], 2).flatten(1))
+        return self.shift(self.own(features) + others) * known.amax(1)
+
+
 class PoseNet(nn.Module):
-    """From a crop: the pose vector, and features of the crop for `stance`."""
+    """From a crop: the pose vector, and features of the crop for `stance` and `company`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,14 +117,19 @@ class PoseNet(nn.Module):
             nn.Linear(256, POSE_LENGTH),
         )
         self.layers[-1].weight.data *= 0.1
-        self.features, self.stance = nn.Linear(256, POSE_FEATURES), StanceNet()
+        self.features, self.stance, self.company = nn.Linear(256, STANCE_FEATURES), StanceNet(), CompanyNet()
+        self.compared = nn.Sequential(
+            nn.Linear(112 * 16, COMPARED_FEATURES, bias=False), nn.BatchNorm1d(COMPARED_FEATURES)
+        )
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         *trunk, head = self.layers
         features = standardised(crops)
         for layer in trunk:
             features = layer(features)
-        return head(features), self.features(features)
+            if isinstance(layer, nn.Flatten):  # the later layers have dropped the light and the camera
+                compared = self.compared(features)
+        return head(features), torch.cat([self.features(features), compared], 1)
 
 
 class EmbeddingNet(nn.Module):

@@ -14,6 +14,7 @@ from torch.nn import functional
 from granny_cv.vision import outputs
 from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, crop_batch, cut, turn
 from granny_cv.vision.detector import BEST_RADIUS, Detection, detect
+from granny_cv.vision.models import load_models
 from granny_cv.vision.outputs import Pose
 from scripts.synth.paint import Rng
 from scripts.synth.things import Kind
@@ -21,7 +22,7 @@ from scripts.synth.training_scenes import SCENE_WIDTH, VIEWS
 from scripts.training.networks import PoseNet
 from scripts.training.scene_library import SceneLibrary, at_dusk, decoded, relighting, repainting
 
-BATCH, CROPS_A_SCENE = 64, 8
+BATCH, CROPS_A_SCENE, COMPANIONS = 64, 8, 3
 # Extra target columns: whether there is a thing, whether its face has a place, whether it is a half apple.
 THING, FACED, HALF = range(outputs.POSE_LENGTH, outputs.POSE_LENGTH + 3)
 _NO_THING = np.eye(outputs.POSE_LENGTH + 3, dtype=np.float32)[Pose.NOTHING]
@@ -32,6 +33,8 @@ def _target(thing: np.void, centre: np.ndarray, radius: float, frame: np.ndarray
     if thing["kind"] == Kind.HALF_APPLE:
         edge = np.clip((38 - abs(thing["tilt"] - 90)) / 18, 0, 1)
         target[Pose.EDGE], target[Pose.FLAT if thing["tilt"] < 90 else Pose.DOME] = edge, 1 - edge
+    elif thing["kind"] == Kind.DISC and thing["tilt"] > 70:
+        target[Pose.EDGE] = 1
     else:
         target[Pose.DISC if thing["kind"] == Kind.DISC else Pose.BALL] = 1
     target[outputs.CENTRE] = (thing["centre"] - centre) @ frame / radius
@@ -72,12 +75,12 @@ def _decoy(rng: Rng, image: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
 
 @cache
 def _false_alarms(library: SceneLibrary, number: int) -> list[Detection]:
-    """What the detector finds where no round thing lies, for this network to turn down."""
+    """What the shipped detector finds where no round thing lies, for this network to turn down."""
     scene = library.sets[number // VIEWS][number % VIEWS]
     things = scene.truth[scene.truth["kind"] < Kind.CLUTTER]
     return [
         detection
-        for detection in detect(library.models, decoded(scene.jpeg), SCENE_WIDTH * BEST_RADIUS)
+        for detection in detect(load_models(), decoded(scene.jpeg), SCENE_WIDTH * BEST_RADIUS)
         if (
             np.linalg.norm(things["centre"] - [detection.x, detection.y], axis=1) > 0.8 * things["radius"]
         ).all()
@@ -87,13 +90,13 @@ def _false_alarms(library: SceneLibrary, number: int) -> list[Detection]:
 def _likely_hardness(thing: np.void) -> float:
     """Before any loss is known. Pieces on edge, and those seen face on or edge on, are often mistaken."""
     if thing["kind"] != Kind.HALF_APPLE:
-        return 0.22 if thing["visible"] > 0.85 else 0.08
+        return 0.7 if thing["tilt"] > 70 else 0.3 if thing["visible"] > 0.85 else 0.08
     return 0.7 if 20 < thing["tilt"] < 160 or not 0.35 < abs(thing["axis"][2]) < 0.93 else 0.3
 
 
-def examples(rng: Rng, library: SceneLibrary) -> list[tuple[Hashable, np.ndarray, np.ndarray]]:
-    """Each has a key for `library.hardness`, a crop and a target."""
-    made: list[tuple[Hashable, np.ndarray, np.ndarray]] = []
+def examples(rng: Rng, library: SceneLibrary) -> list[tuple[Hashable, int, np.ndarray, np.ndarray]]:
+    """Each has a key for `library.hardness`, a number for its picture, a crop and a target."""
+    made: list[tuple[Hashable, int, np.ndarray, np.ndarray]] = []
     while len(made) < BATCH:
         number, scene = library.any_scene(rng)
         image, truth = at_dusk(rng, decoded(scene.jpeg)), scene.truth
@@ -115,10 +118,12 @@ def examples(rng: Rng, library: SceneLibrary) -> list[tuple[Hashable, np.ndarray
                 (None, Detection(place[0], place[1], image.shape[1] / SCENE_WIDTH * rng.uniform(0.6, 1.3)))
             )
         overhead = truth["up"][:, 2].min(initial=0) < -0.9  # then the camera may be turned any way
-        for index in rng.permutation(len(wanted))[:CROPS_A_SCENE]:
-            key, thing = wanted[index]
-            angle = rng.uniform(0, 2 * np.pi) if overhead and rng.random() < 0.3 else rng.normal(0, 0.1)
-            frame = turn(angle) * [rng.choice([-1, 1]), 1]
+        angle = rng.uniform(0, 2 * np.pi) if overhead and rng.random() < 0.4 else rng.normal(0, 0.1)
+        frame, colours = turn(angle) * [rng.choice([-1, 1]), 1], relighting(rng) @ repainting(rng, 0.3)
+        chosen, picture = dict(wanted[at] for at in rng.permutation(len(wanted))[:CROPS_A_SCENE]), len(made)
+        clear = (things["kind"] == Kind.HALF_APPLE) & (abs(things["tilt"] - 90) > 60) & (margin > 1)
+        companions = rng.permutation(np.flatnonzero(clear & (things["visible"] > 0.8)))[:COMPANIONS].tolist()
+        for key, thing in ({(number, index): things[index] for index in companions} | chosen).items():
             detection = (
                 thing
                 if isinstance(thing, Detection)
@@ -128,12 +133,12 @@ def examples(rng: Rng, library: SceneLibrary) -> list[tuple[Hashable, np.ndarray
             centre = rng.normal([detection.x, detection.y], 0.075 * radius)
             target = _NO_THING if isinstance(thing, Detection) else _target(thing, centre, radius, frame)
             crop = cut(image, centre, frame * radius, POSE_SIZE, POSE_REACH)
-            made.append((key, cv2.transform(crop, relighting(rng) @ repainting(rng, 0.25)), target))
+            made.append((key, picture, cv2.transform(crop, colours), target))
     return made[:BATCH]
 
 
 def loss(network: PoseNet, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]:
-    keys, crops, targets = zip(*examples(rng, library), strict=True)
+    keys, pictures, crops, targets = zip(*examples(rng, library), strict=True)
     said, features = network(
         torch.from_numpy(crop_batch(crops)).contiguous(memory_format=torch.channels_last)
     )
@@ -143,6 +148,9 @@ def loss(network: PoseNet, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]
     hidden = functional.binary_cross_entropy_with_logits(said[:, shares], true[:, shares], reduction="none")
     logits = said[:, outputs.POSE_LOGITS]
     shifts = network.stance(features, true[:, outputs.UP] + 0.05 * torch.randn(BATCH, 3))
+    beside = (torch.tensor(pictures)[:, None] == torch.tensor(pictures)).fill_diagonal_(False)
+    sides = logits.softmax(1)[:, [Pose.FLAT, Pose.DOME]] * said[:, [outputs.VISIBLE]].sigmoid()
+    in_company = network.company(features, beside[:, None] * sides.detach().T ** 2)
 
     def mistaken(logits: Tensor) -> Tensor:
         return functional.kl_div(logits.log_softmax(1), true[:, outputs.POSE_LOGITS], reduction="none").sum(1)
@@ -152,7 +160,8 @@ def loss(network: PoseNet, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]
 
     losses = {
         "pose": 1.3 * mistaken(logits),
-        "stance": 1.3 * summed(mistaken(logits + shifts), THING),
+        "stance": 0.7 * summed(mistaken(logits + shifts), THING),
+        "company": 1.3 * summed(mistaken(logits + shifts + in_company), THING),
         "place": summed(off[:, outputs.CENTRE], THING) + summed(off[:, outputs.LOG_RADIUS], THING),
         "face": 3
         * (summed(off[:, outputs.FACE_CENTRE], FACED) + summed(off[:, outputs.FACE_ELLIPSE], FACED)),
@@ -160,6 +169,6 @@ def loss(network: PoseNet, rng: Rng, library: SceneLibrary) -> dict[str, Tensor]
         "up": 0.3 * summed(off[:, outputs.UP], THING),
         "hidden": summed(hidden, THING),
     }
-    hardness = losses["pose"] + losses["stance"] + losses["face"] + losses["axis"]
+    hardness = losses["pose"] + losses["company"] + losses["face"] + losses["axis"]
     library.hardness.note(keys, hardness.detach().numpy())
     return {name: each.mean() for name, each in losses.items()}

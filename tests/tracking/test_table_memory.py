@@ -107,5 +107,7 @@ def test_a_piece_that_lands_on_the_edge_of_a_shadow_is_no_fixture():
 
     memory = TableMemory()
     memory.remember(memory.recall(sunlit(token), [], False), [Piece(50, 50, 14, "whole")], np.eye(3))
-    of_token, of_piece = memory.recall(sunlit(token, piece), [], False).ages([token, piece])
+    seen = memory.recall(sunlit(token, piece), [], False)
+    of_token, of_piece = seen.ages([token, piece])
     assert of_token == FIXTURE and NEW < of_piece < FIXTURE
+    assert seen.plain_ages[token] > NEW == seen.plain_ages[piece]

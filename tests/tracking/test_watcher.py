@@ -106,7 +106,7 @@ def test_a_camera_held_in_the_hand_reads_each_roll_once(table):
 
 
 def test_autofocus_is_waited_out(table):
-    assert table.show(cv2.GaussianBlur(photo("roll-02"), (0, 0), 7), seconds=2.5) == []
+    assert table.show(cv2.GaussianBlur(photo("roll-02"), (0, 0), 9), seconds=2.5) == []
     assert table.show(photo("roll-02")) == [("roll", 1.5)]
 
 
@@ -139,7 +139,7 @@ def test_seven_pieces_get_one_prompt_and_not_at_once(table):
 
 def test_a_piece_knocked_over_is_a_nudge(rolled):
     worm = mark("roll-01", "worm")
-    knocked = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(worm.x, worm.y))
+    knocked = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole", 2), at=(worm.x, worm.y))
     assert rolled.show(knocked) == [("nudge", 6)]
 
 

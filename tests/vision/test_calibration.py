@@ -160,10 +160,10 @@ def test_things_to_ignore():
 
 
 def test_a_lookalike_that_the_user_said_to_ignore_is_ignored():
-    dome = mark("roll-01", "whole")
-    ornament = replace(dome, x=1000, y=480)
-    image = pasted(photo("roll-01"), photo("roll-01"), dome, at=(1000, 480))
-    cv2.drawMarker(image, (1000, 476), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 2, 2, cv2.LINE_AA)
+    dome = mark("roll-01", "whole", 2)
+    ornament = replace(dome, x=580, y=470)
+    image = pasted(photo("roll-01"), photo("roll-01"), dome, at=(580, 470))
+    cv2.drawMarker(image, (580, 466), (30, 70, 30), cv2.MARKER_TILTED_CROSS, 2, 2, cv2.LINE_AA)
     assert total(known_set(), image) is None
     assert total(corrected(known_set(), image, ornament, "ignore"), image) == 4
 

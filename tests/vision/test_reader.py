@@ -16,7 +16,8 @@ from granny_cv.vision import gallery, studying
 from granny_cv.vision.combination import Combination
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.models import load_models
-from granny_cv.vision.pose import distinct, estimate_poses, stances
+from granny_cv.vision.outputs import SOLID, Pose
+from granny_cv.vision.pose import distinct, estimate_poses, poses_together
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
@@ -93,7 +94,7 @@ def test_pieces_outside_the_play_area_are_left_out():
 
 
 def test_a_ninth_piece_gives_no_total():
-    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(1000, 480))
+    image = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole", 2), at=(580, 470))
     assert judge(reader().read(image)).status == "incomplete"
 
 
@@ -215,9 +216,23 @@ def test_a_flat_side_that_faces_sideways_is_on_edge():
         load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True
     )
     low_camera = np.array([0, -0.93, -0.37])
-    level, sideways = stances(load_models(), [seen, seen], np.array([seen.up, low_camera]))
+    poses = poses_together(load_models(), [seen, seen], np.array([seen.up, low_camera]), np.zeros(2))
+    level, sideways = poses[:, SOLID] / poses[:, SOLID].sum(1, keepdims=True)
     assert level[0] > 0.99
     assert sideways[2] > 10 * level[2]
+
+
+def test_tokens_are_more_plainly_flat_beside_the_pieces_than_alone():
+    picture = full_reader().inspect(full("roll-02"))
+    seen = [one for one in picture.poses(picture.detections) if one.pose[Pose.NOTHING] < 0.5]
+    marks = np.array([(one.x, one.y) for one in FULL["roll-02"].pieces])
+    is_piece = np.array([np.hypot(*(marks - one.centre).T).min() < 0.7 * one.radius for one in seen])
+    ups = np.array([one.up for one in seen])
+    alone, beside = (
+        np.log(poses_together(load_models(), seen, ups, trusted)[:, SOLID].sum(1))
+        for trusted in (np.zeros(len(seen)), is_piece)
+    )
+    assert (beside - alone)[~is_piece].mean() < -0.3 and beside[is_piece].min() > np.log(0.9)
 
 
 def test_a_sliver_of_a_face_is_tried_again_across_its_width():

@@ -85,8 +85,8 @@ def test_the_bare_table_is_not_learned_as_a_face():
 @pytest.mark.parametrize("start", [Profile, load_profile], ids=["empty", "built-in"])
 def test_it_learns_a_set_on_a_full_table_from_its_questions_alone(start):
     profile, asked = start(), []
-    for name in ("roll-01", "roll-02", "roll-03") * 4:
+    for name in ("roll-01", "roll-02", "roll-03") * 2:
         total, answers, profile = played(profile, full(name), FULL[name].pieces)
         assert total == TOTALS[name]
         asked.append(answers)
-    assert sum(asked) <= 8 and asked[-3:] == [0, 0, 0]
+    assert sum(asked[:3]) <= 8 and asked[3:] == [0, 0, 0]

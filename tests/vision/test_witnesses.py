@@ -1,0 +1,76 @@
+"""Each witness has less say where it is known to be misled."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from granny_cv.game.questions import thing_at
+from granny_cv.reading import Piece
+from granny_cv.vision import witnesses
+from granny_cv.vision.calibration import from_marked
+from granny_cv.vision.combination import Combination
+from granny_cv.vision.overlay import Face
+from granny_cv.vision.reader import Reader
+from tests.support.examples import noisy, reader
+from tests.support.pictures import photo
+
+RED, GREEN, BLUE, YELLOW = (40, 40, 200), (50, 160, 50), (190, 90, 30), (40, 200, 230)
+
+
+def caps(kinds):
+    """Each is a name and a paint. A hollow one shows the shadow of its wall."""
+    image, marks = np.full((480, 720, 3), 205, np.uint8), []
+    for at, (name, paint) in enumerate(kinds):
+        x, y = 130 * (1 + at % 4) + 9 * (at % 3), 150 * (1 + at // 4)
+        cv2.circle(image, (x + 3, y + 5), 33, (140, 140, 140), -1, cv2.LINE_AA)
+        cv2.circle(image, (x, y), 32, paint, -1, cv2.LINE_AA)
+        if name == "hollow":
+            cv2.circle(image, (x, y), 24, [0.8 * each for each in paint], 3, cv2.LINE_AA)
+        marks.append(Piece(x, y, 32, name))
+    return noisy(cv2.GaussianBlur(image, (0, 0), 1), np.random.default_rng(0)), marks
+
+
+def test_where_a_face_comes_in_many_paints_its_paint_does_not_name_it():
+    hollow = [("hollow", paint) for paint in (GREEN, BLUE, YELLOW, GREEN)]
+    plain = [("plain", paint) for paint in (RED, BLUE, YELLOW, RED)]
+    mixed = Reader(from_marked([caps(hollow + plain)]))
+    image, marks = caps([("hollow", RED), *hollow[1:], ("plain", GREEN), *plain[1:]])
+    found = mixed.examine(mixed.inspect(image))
+    for true, other in ((marks[0], "plain"), (marks[4], "hollow")):
+        piece = thing_at(found.reading, true.x, true.y)
+        said = found.witnesses(piece)["context"]
+        assert said[other] - said[true.label] < 2.5 and piece.label != other
+    assert mixed.gallery.one_paint < 0.3 and reader().gallery.one_paint > 0.8
+
+
+def test_a_stand_in_of_a_paint_that_no_face_has_is_doubted():
+    ours = [("hollow", RED), ("plain", GREEN)] * 4
+    two_paints = Reader(from_marked([caps(ours)]))
+    image, marks = caps([("plain", BLUE), *ours[1:]])
+    scene = two_paints.examine(two_paints.inspect(image)).testimony.scene
+    said = Combination(scene.models.weights)(scene).said["paint"][:, 0]
+    stranger, own = (np.hypot(*(scene.centres - [one.x, one.y]).T).argmin() for one in marks[:2])
+    assert said[stranger] < -2 and said[own] > -0.3
+
+
+def washed_out(thing):
+    return replace(thing, face=Face(np.full_like(thing.face.pixels, 255), thing.face.axes))
+
+
+def edge_on(thing):
+    return replace(
+        thing, estimate=replace(thing.estimate, face_axes=thing.estimate.face_axes * [[1], [0.15]])
+    )
+
+
+@pytest.mark.parametrize(("spoil", "allowance"), [(washed_out, "washed out"), (edge_on, "edge on")])
+def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half(spoil, allowance):
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    half, worm = scene.outcomes.index("half"), scene.outcomes.index("worm")
+    at = scene.similarity[:, half].argmax()
+    clear = witnesses.context(scene)[allowance][at]
+    spoiled = witnesses.context(replace(scene, things=list(map(spoil, scene.things))))[allowance][at]
+    assert not clear.any()
+    assert scene.models.weights["context"][allowance] * (spoiled[worm] - spoiled[half]) > 1
