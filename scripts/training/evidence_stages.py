@@ -33,9 +33,7 @@ from scripts.training.fitting import Schedule
 
 MEMBERS = 4  # of the context network. Each leaves out other homes, on which its word is then weighed
 _ROLLS_AN_ALBUM, _ROLLS_AN_EVENING = 6, 8
-_EVENINGS = (
-    0.35  # the share of homes that are usual ones. With fewer, the fit doubts too much at a usual table
-)
+_EVENINGS = 0.35  # the share of homes that are usual ones
 _LESSONS_A_CASE = 2
 
 
