@@ -16,6 +16,7 @@ _WORTH_A_GUESS = 0.01
 _SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
 _MISNAMED = 0.02  # the chance, for each of too many sure things of one face
 _ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
+_PLAINLY_ANOTHER = 0.98  # the chance of being a piece that a thing at the side of another needs
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
 Place = list[Piece]  # things that may all be one piece, the likeliest first
@@ -49,7 +50,7 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
     """One piece is never two things: what lies at the side of another counts apart only if it is sure."""
     places: list[Place] = [[piece] for piece in known]
     for thing in sorted(things, key=piece_chance, reverse=True):
-        reach = _ON_TOP if piece_chance(thing) > SURE else _AT_ITS_SIDE
+        reach = _ON_TOP if piece_chance(thing) > _PLAINLY_ANOTHER else _AT_ITS_SIDE
         near = (place for place in places if _radii_apart(thing, place[0]) < reach)
         if place := next(near, None):
             place.append(thing)

@@ -8,14 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
+from granny_cv.game.decoding import SURE
 from granny_cv.game.tallies import TOO_FEW
 from granny_cv.vision.models import Weights
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.witnesses import WITNESSES, Witness
 
 _SLIPS = 0.7  # the share of the corrections that the other samples speak against which are slips
-SAME_LOOK, _NEARLY = 0.65, 0.03  # similarities
+SAME_LOOK, _COPY, _NEARLY = 0.65, 0.8, 0.03  # similarities
 _MISREAD = 0.02  # odds
+_SURE_ODDS = SURE / (1 - SURE)
+_ASKED_ODDS = 0.8 * _SURE_ODDS * TOO_FEW  # on an eighth piece: a little short of what a total needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,7 @@ class Testimony:
         ceiling = np.logaddexp.reduce(log_odds[:, :-1], 1) - np.log(_MISREAD)
         is_fixture = np.array(scene.arrivals) == Arrival.FIXTURE
         log_odds[is_fixture, -1] = np.maximum(log_odds[:, -1], ceiling)[is_fixture]
+        log_odds[:, -1] += _against_copies(scene, np.logaddexp.reduce(log_odds[:, :-1], 1) - log_odds[:, -1])
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
         return _allowing_for_disputes(scene, odds / odds.sum(1, keepdims=True))
 
@@ -62,6 +66,19 @@ class Combination:
                 raise scene.models.misfit()
             said[name] = np.stack([terms[term] for term in weights], 2) @ [*weights.values()]
         return Testimony(scene, said)
+
+
+def _against_copies(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
+    """Where tokens copy a face, a thing like them must be sure by its looks, with no help from counting.
+
+    From each thing's log-odds of being a piece, how much to take off them.
+    """
+    lying = scene.similarity[np.array(scene.arrivals) >= Arrival.EARLIER].max(0, initial=0)
+    taught = scene.similarity_to_ignored.max(1, initial=0)
+    is_suspect = np.maximum(lying[scene.similarity.argmax(1)], taught) > _COPY
+    return np.asarray(
+        is_suspect * (as_a_piece < np.log(_SURE_ODDS)) * np.maximum(as_a_piece - np.log(_ASKED_ODDS), 0)
+    )
 
 
 def _allowing_for_disputes(scene: Scene, chances: np.ndarray) -> np.ndarray:

@@ -97,6 +97,10 @@ def test_the_side_of_a_piece_is_not_another_piece():
     assert (judge(reading).status, len(reading.pieces)) == ("incomplete", 7)
 
 
+def test_a_likely_second_sight_of_a_piece_is_not_another_piece():
+    assert judge(decoded(thing(whole=1, at=10), thing(0.03, whole=1, at=22), domes=6)).score is None
+
+
 def test_a_sure_piece_that_leans_on_another_counts():
     assert judge(decoded(thing(half=1, at=10), thing(whole=1, at=28), domes=6)).score.total == 7.5
 

@@ -7,14 +7,17 @@ import numpy as np
 import pytest
 
 from granny_cv.game.questions import thing_at
+from granny_cv.game.verdict import judge
 from granny_cv.reading import Piece
-from granny_cv.vision import witnesses
+from granny_cv.vision import combination, witnesses
 from granny_cv.vision.calibration import from_marked
 from granny_cv.vision.combination import Combination
+from granny_cv.vision.gallery import references
 from granny_cv.vision.overlay import Face
-from granny_cv.vision.reader import Reader
-from tests.support.examples import noisy, reader
-from tests.support.pictures import photo
+from granny_cv.vision.reader import Reader, findings
+from granny_cv.vision.scene import Arrival
+from tests.support.examples import corrected, noisy, reader
+from tests.support.pictures import known_set, mark, photo
 
 RED, GREEN, BLUE, YELLOW = (40, 40, 200), (50, 160, 50), (190, 90, 30), (40, 200, 230)
 
@@ -74,3 +77,34 @@ def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half(spoil, a
     spoiled = witnesses.context(replace(scene, things=list(map(spoil, scene.things))))[allowance][at]
     assert not clear.any()
     assert scene.models.weights["context"][allowance] * (spoiled[worm] - spoiled[half]) > 1
+
+
+def total_if_a_half_has(chance, scene):
+    """With the first eight things as they are, but for one plain half's chance of being a piece."""
+    said = np.log(Combination(scene.models.weights)(scene).chances + 1e-12)
+    at = scene.similarity[:8, scene.outcomes.index("half")].argmax()
+    said[at, -1], said[8:, -1] = np.log(1 / chance - 1), 50
+    score = judge(findings(combination.Testimony(scene, {"all": said})).reading).score
+    return score and score.total
+
+
+def test_counting_does_not_make_a_half_of_a_thing_that_tokens_copy():
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    token = corrected(known_set(), photo("roll-02"), mark("roll-02", "half"), "ignore").corrections
+    taught = replace(scene, gallery=replace(scene.gallery, ignored=references(scene.models, token)))
+    half = scene.things[scene.similarity[:, scene.outcomes.index("half")].argmax()]
+    lying = replace(half, estimate=replace(half.estimate, centre=half.estimate.centre + 300))
+    seen = replace(scene, things=[*scene.things, lying], arrivals=[*scene.arrivals, Arrival.EARLIER])
+    assert total_if_a_half_has(0.92, scene) == 4
+    for copied in (taught, seen):
+        assert total_if_a_half_has(0.92, copied) is None and total_if_a_half_has(0.98, copied) == 4
+
+
+def test_what_plainly_lay_there_counts_for_far_less_than_what_may_have():
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    combine = Combination(scene.models.weights)
+    thrown, perhaps, plainly = (
+        combine(replace(scene, arrivals=[came, *scene.arrivals[1:]])).chances[0, -1]
+        for came in (Arrival.WITH_THROW, Arrival.PERHAPS_EARLIER, Arrival.EARLIER)
+    )
+    assert perhaps < 5 * thrown and plainly > 100 * thrown
