@@ -16,6 +16,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece, Reading
 Inventory = Mapping[str, int] | None
 # Once a thing is known to be no piece, so very likely are those of its look that had not much better odds.
 _NOT_MUCH_BETTER, _AFTER_ITS_LIKE = 20, 0.01
+_HOPELESS = 1e-6  # the chance that spares make up a short roll; a heap of tokens on a bare table has less
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
     doubtful = [piece for piece in reading.pieces if piece.label == UNCLEAR and piece.radius]
     if (missing := reading.expected - len(reading.pieces)) > 0:  # first, whether the roll is all there
         doubtful = [thing for thing in reading.spares if thing.guesses]
-        doubtful *= len(doubtful) >= missing
+        likeliest = sorted(map(piece_chance, doubtful))[-missing:]
+        doubtful *= len(likeliest) == missing and math.prod(likeliest) > _HOPELESS
     elif missing:
         doubtful = [piece for piece in doubtful if IGNORE in piece.guesses]
     if not doubtful:

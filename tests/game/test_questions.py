@@ -78,3 +78,8 @@ def test_true_answers_end_on_the_true_total_however_many_doubts_there_are():
         }
         verdict, _ = settled(decoded(*pieces, *tokens), truth)
         assert verdict.score == score(labels, RULES)
+
+
+def test_it_asks_nothing_about_tokens_on_a_bare_table():
+    assert question_about(decoded(*(thing(0.9, half=1) for _ in range(12))), RULES) is None
+    assert question_about(decoded(thing(0.9, half=1), thing(0.9, whole=1), domes=6), RULES)
