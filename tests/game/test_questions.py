@@ -80,6 +80,11 @@ def test_true_answers_end_on_the_true_total_however_many_doubts_there_are():
         assert verdict.score == score(labels, RULES)
 
 
+def test_it_never_asks_about_the_shadow_of_a_piece():
+    assert question_about(decoded(thing(bird=1, at=10), thing(0.9, whole=1, at=35), domes=6), RULES) is None
+    assert question_about(decoded(thing(bird=1, at=10), thing(0.9, whole=1, at=55), domes=6), RULES)
+
+
 def test_it_asks_nothing_about_tokens_on_a_bare_table():
     assert question_about(decoded(*(thing(0.9, half=1) for _ in range(12))), RULES) is None
     assert question_about(decoded(thing(0.9, half=1), thing(0.9, whole=1), domes=6), RULES)
