@@ -14,9 +14,14 @@ _WHITE = 248  # grey levels
 _USUAL_TONE, _USUAL_HUE = 0.18, 0.06  # how far one paint differs from piece to piece
 
 
+def _pixels(faces: list[np.ndarray], part: np.ndarray) -> np.ndarray:
+    """(n, k, 3): one pixel in nine of that part of each face."""
+    return np.asarray(np.stack(faces)[:, 1::3, 1::3][:, part])
+
+
 def colours(faces: list[np.ndarray]) -> np.ndarray:
     """(n, 3, 3): each straightened face's main colour, and its darkest and brightest parts against that."""
-    pixels = np.log(np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE] + 30.0)
+    pixels = np.log(_pixels(faces, _MIDDLE) + 30.0)
     by_brightness = np.take_along_axis(pixels, np.argsort(pixels.sum(2), axis=1)[..., None], axis=1)
     main, eighth = np.median(pixels, axis=1), pixels.shape[1] // 8
     ink = by_brightness[:, :eighth].mean(1) - np.median(by_brightness[:, 4 * eighth :], axis=1)
@@ -25,7 +30,7 @@ def colours(faces: list[np.ndarray]) -> np.ndarray:
 
 def rim_colours(faces: list[np.ndarray]) -> np.ndarray:
     """(n, 3): the colour round each face's drawing."""
-    return np.asarray(np.log(np.median(np.stack(faces)[:, 1::3, 1::3][:, _RIM], axis=1) + 30.0))
+    return np.asarray(np.log(np.median(_pixels(faces, _RIM), axis=1) + 30.0))
 
 
 def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -43,7 +48,7 @@ def paints_apart(difference: np.ndarray) -> np.ndarray:
 
 def washed_out(faces: list[np.ndarray]) -> np.ndarray:
     """(n,): the share of each straightened face that is pure white, where a pale drawing would not show."""
-    return np.asarray((np.stack(faces)[:, 1::3, 1::3][:, _MIDDLE].min(2) >= _WHITE).mean(1))
+    return np.asarray((_pixels(faces, _MIDDLE).min(2) >= _WHITE).mean(1))
 
 
 def looks(faces: np.ndarray) -> list[int]:

@@ -36,10 +36,11 @@ class Testimony:
         # What lay there before is heard, and was fitted, only in short rolls. That must not count twice.
         log_odds[np.array(scene.arrivals) == Arrival.EARLIER, -1] -= np.log(TOO_FEW)
         # However it looks, a thing that has lain beside a whole set is none of that set, unless we misread.
-        ceiling = np.logaddexp.reduce(log_odds[:, :-1], 1) - np.log(_MISREAD)
+        any_piece = np.logaddexp.reduce(log_odds[:, :-1], 1)
+        ceiling = any_piece - np.log(_MISREAD)
         is_fixture = np.array(scene.arrivals) == Arrival.FIXTURE
         log_odds[is_fixture, -1] = np.maximum(log_odds[:, -1], ceiling)[is_fixture]
-        log_odds[:, -1] += _against_copies(scene, np.logaddexp.reduce(log_odds[:, :-1], 1) - log_odds[:, -1])
+        log_odds[:, -1] += _against_copies(scene, any_piece - log_odds[:, -1])
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
         return _allowing_for_disputes(scene, odds / odds.sum(1, keepdims=True))
 
