@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from granny_cv.cli.output import use_language
+from granny_cv.game.faces import surplus
 from granny_cv.game.scoring import ADVANCED_RULES, Rules
 from granny_cv.language.catalogue import LANGUAGES
 from granny_cv.names import plain_name, suggestion
@@ -63,6 +64,15 @@ def chosen_language(code: str | None) -> str:
     language = one_of(code, LANGUAGES, "--language") if code else load_settings().spoken_language
     use_language(language)
     return language
+
+
+def check_in_the_set(labels: Sequence[str], inventory: Mapping[str, int], option: str) -> None:
+    """It is a wrong call to name a face more often than the set has it."""
+    for label in surplus(labels, inventory):
+        raise typer.BadParameter(
+            f"{label} is there {labels.count(label)} times, but the set has {inventory[label]}.",
+            param_hint=option,
+        )
 
 
 def one_of(word: str, known: Sequence[str], option: str) -> str:

@@ -73,6 +73,8 @@ def read(
                 thing = pointing.thing_pointed_at(reading, point)
                 reading = answered(reading, thing, label, rules)
                 named.append(thing.named(label))
+            up = [piece.label for piece in reading.pieces if piece in named]
+            options.check_in_the_set(up, dict(reading.inventory), "--answer")
             verdict = judge(reading, rules)
         except GrannyError as error:
             failed = True

@@ -7,7 +7,7 @@ import typer
 
 from granny_cv.cli import options
 from granny_cv.cli.output import show_json, show_verdict
-from granny_cv.game.faces import FACES, INVENTORY, PIECE_COUNT, surplus
+from granny_cv.game.faces import FACES, INVENTORY, PIECE_COUNT
 from granny_cv.game.verdict import judge, typed_reading
 from granny_cv.language.verdict_json import as_json
 from granny_cv.reading import EDGE, UNCLEAR
@@ -42,11 +42,8 @@ def score(
 
     labels = [options.one_of(word, known, "FACE") for face in faces for word in face.split(",") if word]
     verdict = judge(typed_reading(labels, count), rules)
-    if verdict.score and (extra := surplus(labels, inventory)):
-        raise typer.BadParameter(
-            f"{extra[0]} is there {labels.count(extra[0])} times, but the set has {inventory[extra[0]]}.",
-            param_hint="FACE",
-        )
+    if verdict.score:
+        options.check_in_the_set(labels, inventory, "FACE")
     if json:
         show_json(as_json(verdict, language))
     else:

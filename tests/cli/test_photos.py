@@ -233,6 +233,7 @@ def test_an_answer_settles_the_photo_and_teaches_nothing():
         (["--answer", "400,300"], 2, "412,300=worm"),
         (["--answer", "here=worm"], 2, "pixels from the left"),
         (["--answer", "400,300=wurm"], 2, "worm"),
+        (["--answer", "40,30=worm", "--answer", "400,30=worm"], 2, "worm is there 2 times"),
         (["--answer", "4000,300=worm"], 1, "outside"),
         (["--answer", "400,300=worm", path("roll-02")], 2, "one photo"),
         (["--witnesses"], 2, "--json"),
