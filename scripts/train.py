@@ -21,13 +21,13 @@ import typer
 from granny_cv.errors import GrannyError
 from granny_cv.files import write_atomic
 from granny_cv.storage.reports import load_marked
-from granny_cv.vision.models import MANIFEST, Models, load_models
+from granny_cv.vision.models import MANIFEST, load_models
 from scripts.synth.assets import Assets
 from scripts.synth.drawn_assets import draw_assets
 from scripts.training import evidence_stages as stages
 from scripts.training.backbone import write_backbone
 from scripts.training.blending import blend
-from scripts.training.fitting import Schedule, fit
+from scripts.training.fitting import Schedule, fit, write_onnx
 from scripts.training.scene_library import SceneLibrary, render_shard
 
 Job = Callable[[], object]
@@ -52,8 +52,8 @@ RECIPES = {
         (240, 8), Schedule(20000, 6e-3),
     ),
     "fine-tune": Recipe(
-        (18, 100), Schedule(5500, 8e-4), Schedule(12000, 6e-4), Schedule(1700, 4e-4),
-        (48, 8), Schedule(2500, 1.5e-3), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
+        (28, 100), Schedule(6000, 7e-4), Schedule(24000, 5e-4), Schedule(1700, 4e-4),
+        (32, 8), Schedule(1000, 6e-4), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
     ),
     "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 8), Schedule(600, 3e-4)),
     "smoke": Recipe((1, 12), _BRIEF, _BRIEF, _BRIEF, (1, 2), _BRIEF),
@@ -109,7 +109,9 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict
             partial(draw_assets if is_smoke else _fetch, work / "assets"),
             partial(stages.write_manifest, work / "models", {}, {}),
         ],
-        "scenes": [partial(render_shard, work / "assets", work / "scenes", sets, n) for n in range(scenes)],
+        "scenes": [
+            partial(render_shard, work / "assets", work / "scenes", start, sets, n) for n in range(scenes)
+        ],
         "pixels": [
             partial(_fit, work, start, "pose", recipe.pose),
             partial(_fit, work, start, "detector", recipe.detector),
@@ -117,7 +119,7 @@ def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict
             *(partial(stages.render_homes, work, homes, shard) for shard in shards),
         ],
         "blend": [partial(blend, work, start, recipe.blend)] if start else [],
-        "backbone": [partial(_make_first_reader, work, start, is_smoke)],
+        "backbone": [partial(_make_first_reader, work, is_smoke)],
         "cases": [
             *(partial(stages.read_homes, work, shard) for shard in shards),
             *(partial(stages.read_real_set, work, folder) for folder in real),
@@ -150,11 +152,12 @@ def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
     if start and schedule == _KEPT:
         stages.copy_networks(start, work / "models", _WITH_POSE if task == "pose" else (task,))
         return
-    library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"), Models(work / "models"))
-    fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
+    library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"))
+    network = fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
+    write_onnx(task, network, work / "models")
 
 
-def _make_first_reader(work: Path, start: Path | None, is_smoke: bool) -> None:
+def _make_first_reader(work: Path, is_smoke: bool) -> None:
     """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look.
 
     The smoke recipe's own networks would find nothing there.
@@ -164,10 +167,7 @@ def _make_first_reader(work: Path, start: Path | None, is_smoke: bool) -> None:
     stages.copy_networks(pixels, first, ("detector", *_WITH_POSE, "embedding"))
     stages.copy_networks(shipped.folder, first, ["context"])
     stages.write_manifest(first, shipped.weights, shipped.feature_names)
-    if start:
-        stages.copy_networks(start, first, ["backbone"])
-    else:
-        write_backbone(first, download=not is_smoke)
+    write_backbone(first, download=not is_smoke)
 
 
 def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None:

@@ -10,7 +10,7 @@ MAIN, INK, GLINT = range(3)  # the rows of a face's colours
 _ACROSS = np.linspace(-1, 1, FACE_SIZE)[1::3]
 _MIDDLE = np.hypot(_ACROSS[None], _ACROSS[:, None]) < 0.72
 _RIM = np.abs(np.hypot(_ACROSS[None], _ACROSS[:, None]) - 0.7) < 0.1
-_WHITE = 248  # grey levels
+_WHITE = 245  # grey levels
 _USUAL_TONE, _USUAL_HUE = 0.18, 0.06  # how far one paint differs from piece to piece
 
 

@@ -91,7 +91,7 @@ class Models:
         return self._in_batches("backbone", crops)[0]
 
     def context(self, features: Features) -> np.ndarray:
-        """(things, outcomes): each thing's chance of each label, and then of each of `scene.NO_FACE`."""
+        """(things, outcomes): each thing's chance of each label, and then of each of `NOT_FACES`."""
         inputs = {}
         for group, names in features.names.items():
             known = self.feature_names.get(group, [])

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from granny_cv.reading import Doubt, Piece
+from granny_cv.vision.colour import washed_out
 from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, cut
 from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale, shrunk
 from granny_cv.vision.models import load_models
@@ -68,13 +69,13 @@ def out_of_focus(image: np.ndarray, pieces: Sequence[Piece]) -> bool:
 
 
 def faults_of_view(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
-    middle = seen.face(image)[10:-10, 10:-10]
+    face = seen.face(image)
     faults = {
-        Doubt.DARK: np.percentile(middle.max(2), 90) < DARK_LEVEL,
+        Doubt.DARK: np.percentile(face[10:-10, 10:-10].max(2), 90) < DARK_LEVEL,
         Doubt.BLUR: blur(image, seen.centre, seen.radius) > MOST_BLUR,
         Doubt.SMALL: seen.radius < SMALL_RADIUS,
         Doubt.LOW_CAMERA: seen.elevation < LOW_ELEVATION,
-        Doubt.GLARE: (middle.min(2) > 245).mean() > 0.93,
+        Doubt.GLARE: washed_out([face])[0] > 0.93,
     }
     return [doubt for doubt, found in faults.items() if found]
 

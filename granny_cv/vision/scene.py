@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from granny_cv.reading import EDGE, IGNORE, UNCLEAR
+from granny_cv.reading import NOT_FACES
 from granny_cv.vision.colour import MAIN
 from granny_cv.vision.gallery import Gallery, References
 from granny_cv.vision.models import Models
@@ -18,7 +18,6 @@ from granny_cv.vision.pose import builds, poses_together
 from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_median
 from granny_cv.vision.things import Thing
 
-NO_FACE = (EDGE, UNCLEAR, IGNORE)  # the outcomes that follow a set's labels
 _MOST_STANDARDS = 10
 
 
@@ -43,7 +42,7 @@ class Scene:
 
     @cached_property
     def outcomes(self) -> list[str]:
-        return [*self.gallery.labels, *NO_FACE]
+        return [*self.gallery.labels, *NOT_FACES]
 
     def similarity_to(self, samples: References) -> np.ndarray:
         """(n, len(samples)), at each thing's best try."""

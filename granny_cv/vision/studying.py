@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from granny_cv.game.faces import WHOLE
-from granny_cv.reading import IGNORE, UNCLEAR
-from granny_cv.vision.combination import SAME_LOOK, Combination
+from granny_cv.reading import IGNORE, NOT_FACES, UNCLEAR
+from granny_cv.vision.combination import Combination
 from granny_cv.vision.gallery import Gallery, Reference, reference, references
 from granny_cv.vision.head import FeatureCache, Head, copies_of, fit_head
 from granny_cv.vision.models import Models
@@ -22,6 +22,7 @@ from granny_cv.vision.profile import (
     Profile,
     Sample,
 )
+from granny_cv.vision.safeguards import SAME_LOOK
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.things import Thing
 
@@ -41,7 +42,7 @@ def study(models: Models, combine: Combination, profile: Profile, cache: Feature
         return fit_head([one.label for one in pieces], [copies(one) for one in pieces])
 
     def gallery(samples: Sequence[Sample], fitted: Head | None) -> Gallery:
-        taught = references(models, (one for one in samples if one.label != IGNORE))
+        taught = references(models, (one for one in samples if one.label not in NOT_FACES))
         ignored = references(models, (one for one in samples if one.label == IGNORE))
         return Gallery(profile.inventory, taught, ignored, head=fitted)
 

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from granny_cv.reading import NOT_FACES
 from granny_cv.vision.models import Features, Models
-from granny_cv.vision.scene import NO_FACE
 from scripts.training.context_data import Lesson
 from scripts.training.onnx_files import export, restore
 
@@ -49,7 +49,7 @@ class ContextNetwork(nn.Module):
         self.match, self.gather = nn.Linear(WIDTH, WIDTH), _layers(2 * WIDTH, WIDTH)
         self.rounds = nn.ModuleList(Attention(len(names["pairs"])) for _ in range(2))
         self.conclusion, self.named = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, 1)
-        self.other = _layers(WIDTH, len(NO_FACE))
+        self.other = _layers(WIDTH, len(NOT_FACES))
 
     def forward(self, things: Tensor, labels: Tensor, pairs: Tensor) -> Tensor:
         state = self.thing(things)

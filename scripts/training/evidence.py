@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from granny_cv.reading import EDGE
+from granny_cv.reading import EDGE, NOT_FACES
 from granny_cv.vision.models import Weights
-from granny_cv.vision.scene import NO_FACE
 from granny_cv.vision.witnesses import WITNESSES
 from scripts.training.cases import Case
 
@@ -110,7 +109,7 @@ def _loss(
     for stack, share in stacks:
         flat = stack.terms.reshape(-1, len(weights))
         log_odds = (flat @ weights.astype(np.float32)).reshape(stack.right.shape).astype(float)
-        log_odds[:, NO_FACE.index(EDGE) - len(NO_FACE)] += np.log(_POSED_EDGES) * stack.is_real
+        log_odds[:, NOT_FACES.index(EDGE) - len(NOT_FACES)] += np.log(_POSED_EDGES) * stack.is_real
         odds = np.exp(log_odds - log_odds.max(1, keepdims=True)) + 1e-30
         chances, if_right = (each / each.sum(1, keepdims=True) for each in (odds, odds * stack.right))
         of_the_label, slips = (chances * stack.right).sum(1, keepdims=True), _MISLABELLED * stack.is_real

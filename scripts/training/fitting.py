@@ -80,8 +80,10 @@ def _in_bfloat16(network: nn.Module) -> None:
     )
 
 
-def fit(task: str, library: SceneLibrary, schedule: Schedule, checkpoint: Path, start: Path | None) -> None:
-    """It starts from the weights in the model folder `start`, or from nothing, and ends with ONNX files."""
+def fit(
+    task: str, library: SceneLibrary, schedule: Schedule, checkpoint: Path, start: Path | None
+) -> nn.Module:
+    """It starts from the weights in the model folder `start`, or from nothing."""
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     build, loss = TASKS[task]
@@ -120,7 +122,7 @@ def fit(task: str, library: SceneLibrary, schedule: Schedule, checkpoint: Path, 
             means = (f"{name} {np.mean(values):.3f}" for name, values in history.items())
             print(task, step, f"{time.process_time() - began:.0f}s", *means, flush=True)
             history.clear()
-    write_onnx(task, average.module, library.models.folder)
+    return average.module
 
 
 def write_onnx(task: str, network: nn.Module, folder: Path) -> None:
@@ -144,8 +146,7 @@ def _restore(task: str, network: nn.Module, start: Path, library: SceneLibrary) 
     rng = np.random.default_rng(0)
     if isinstance(network, PoseNet):
         for name in ("stance", "company"):
-            if (path := start / f"{name}.onnx").exists():
-                restore(network.get_submodule(name), path, lambda: None)
+            restore(network.get_submodule(name), start / f"{name}.onnx", lambda: None)
     restore(network, start / f"{task}.onnx", lambda: TASKS[task][1](network, rng, library))
     # The first layer is the slowest to train, and has nothing left to learn.
     for kind in (nn.Conv2d, nn.BatchNorm2d):

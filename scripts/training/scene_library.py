@@ -35,18 +35,20 @@ class Hardness:
             self._chances[example] = (chance + self._chances.get(example, chance)) / 2
 
 
-def render_shard(assets: Path, folder: Path, sets: int, shard: int) -> None:
+def render_shard(assets: Path, folder: Path, start: Path | None, sets: int, shard: int) -> None:
+    """The seeds depend on the networks in `start`, so that those go on with scenes they have not seen."""
     path = folder / f"{shard:04}.pickle"
     if not path.exists():
+        first = shard * sets + (int(Models(start).version, 16) if start else 0)
         drawings = Assets(assets, "train")
-        write_atomic(path, pickle.dumps([training_scenes(shard * sets + at, drawings) for at in range(sets)]))
+        write_atomic(path, pickle.dumps([training_scenes(first + at, drawings) for at in range(sets)]))
 
 
 class SceneLibrary:
-    """All that a loss draws on. `models` holds the networks that were trained earlier."""
+    """All that a loss draws on."""
 
-    def __init__(self, folder: Path, assets: Assets, models: Models) -> None:
-        self.assets, self.models, self.hardness = assets, models, Hardness()
+    def __init__(self, folder: Path, assets: Assets) -> None:
+        self.assets, self.hardness = assets, Hardness()
         self.sets: list[list[TrainingScene]] = [
             views for path in sorted(folder.glob("*.pickle")) for views in pickle.loads(path.read_bytes())
         ]

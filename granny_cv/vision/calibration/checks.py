@@ -12,7 +12,7 @@ from granny_cv.errors import Message
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import IGNORE
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Reason, Side
-from granny_cv.vision.colour import GLINT, INK
+from granny_cv.vision.colour import GLINT, INK, washed_out
 from granny_cv.vision.gallery import Reference, References, references
 from granny_cv.vision.models import load_models
 from granny_cv.vision.outputs import Pose
@@ -23,7 +23,6 @@ from granny_cv.vision.profile import CALIBRATION, Profile
 SAME_FACE = 0.5  # the similarity that speaks neither for a match nor against it
 CLOSE_MATCH = 0.85  # the similarity from which two samples are taken to show one face
 _CLEAR_OF_NOISE, _LEAST_DIFFERENCE = 2.5, 0.07  # times the plain halves' residual; of the drawing's variance
-_WHITE = 240  # grey levels
 _LEAST_INK = 0.07  # the logarithm of a drawing's contrast
 _PLAINLY = 15  # odds
 
@@ -121,6 +120,6 @@ def _dome_odds(entry: Reference) -> float:
 
 
 def _fault(entry: Reference) -> str:
-    if entry.face.pixels[12:-12, 12:-12].min() > _WHITE:
+    if washed_out([entry.face.pixels])[0] > 0.99:
         return "washed-out"
     return "faint" if np.abs(entry.colour[[INK, GLINT]]).max() < _LEAST_INK else ""
