@@ -15,8 +15,8 @@ SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the p
 _WORTH_A_GUESS = 0.01
 _SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
 _MISNAMED = 0.02  # the chance, for each of too many sure things of one face
-_ON_TOP, _AT_ITS_SIDE = 0.5, 1.1  # radii between two things
-_PLAINLY_ANOTHER = 0.98  # the chance of being a piece that a thing at the side of another needs
+_ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.5, 1.1, 1.5  # radii between two things
+_PLAINLY_ANOTHER, _LIKELY_ANOTHER = 0.98, 0.5  # chances of being a piece, at another's side and in its shadow
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
 Place = list[Piece]  # things that may all be one piece, the likeliest first
@@ -47,16 +47,25 @@ def _evidence(thing: Piece) -> Evidence:
 
 
 def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
-    """One piece is never two things: what lies at the side of another counts apart only if it is sure."""
+    """One piece is never two things: the nearer a thing lies to another, the surer it must be to count apart.
+
+    Asked about a piece's side or shadow, the players would name that piece, which would then count twice.
+    """
     places: list[Place] = [[piece] for piece in known]
     for thing in sorted(things, key=piece_chance, reverse=True):
-        reach = _ON_TOP if piece_chance(thing) > _PLAINLY_ANOTHER else _AT_ITS_SIDE
+        reach = _reach(piece_chance(thing))
         near = (place for place in places if _radii_apart(thing, place[0]) < reach)
         if place := next(near, None):
             place.append(thing)
         else:
             places.append([thing])
     return places[len(known) :]
+
+
+def _reach(chance: float) -> float:
+    if chance > _PLAINLY_ANOTHER:
+        return _ON_TOP
+    return _AT_ITS_SIDE if chance >= _LIKELY_ANOTHER else _IN_ITS_SHADOW
 
 
 def _radii_apart(one: Piece, other: Piece) -> float:

@@ -16,7 +16,6 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Piece, Reading
 Inventory = Mapping[str, int] | None
 # Once a thing is known to be no piece, so very likely are those of its look that had not much better odds.
 _NOT_MUCH_BETTER, _AFTER_ITS_LIKE = 20, 0.01
-_SHADOW_REACH = 1.5  # radii
 _HOPELESS = 1e-6  # the chance that spares make up a short roll; a heap of tokens on a bare table has less
 
 
@@ -34,7 +33,7 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
         return None
     doubtful = [piece for piece in reading.pieces if piece.label == UNCLEAR and piece.radius]
     if (missing := reading.expected - len(reading.pieces)) > 0:  # first, whether the roll is all there
-        doubtful = [thing for thing in reading.spares if thing.guesses and not _is_a_shadow(thing, reading)]
+        doubtful = [thing for thing in reading.spares if thing.guesses]
         likeliest = sorted(map(piece_chance, doubtful))[-missing:]
         doubtful *= len(likeliest) == missing and math.prod(likeliest) > _HOPELESS
     elif missing:
@@ -51,13 +50,6 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
             piece, (), tuple(sorted(possible, key=lambda label: label in (WHOLE, HALF, EDGE, IGNORE)))
         )
     return Question(piece, tuple(guesses[:2]), tuple(dict.fromkeys((*guesses, *possible))))
-
-
-def _is_a_shadow(spare: Piece, reading: Reading) -> bool:
-    """Unlikely, and so near a piece that the players would name that piece, which would then count twice."""
-    return piece_chance(spare) < 0.5 and any(
-        math.dist((spare.x, spare.y), (one.x, one.y)) < _SHADOW_REACH * one.radius for one in reading.pieces
-    )
 
 
 def thing_at(reading: Reading, x: float, y: float) -> Piece:
