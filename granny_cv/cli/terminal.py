@@ -9,6 +9,7 @@ from granny_cv.cli.announcer import Announcer
 from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
 from granny_cv.errors import Message
+from granny_cv.game.questions import Question
 from granny_cv.language.phrases import face_name
 from granny_cv.reading import Area
 from granny_cv.referee import effects, events
@@ -35,7 +36,8 @@ class Terminal:
         self._runner = Runner(state, self._clock, self, lambda: self.learner)
         self._announcer = announcer
         self._keyboard: Keyboard | None = None
-        self._fault_noted = False
+        self._waits_for_answers = self._fault_noted = False
+        self._skipped: Question | None = None
 
     @property
     def state(self) -> State:
@@ -45,8 +47,9 @@ class Terminal:
     def is_speaking(self) -> bool:
         return self._announcer.is_speaking
 
-    def run(self, frames: Source, keyboard: Keyboard | None = None) -> None:
-        self._keyboard = keyboard
+    def run(self, frames: Source, keyboard: Keyboard | None = None, attended: bool = False) -> None:
+        """`attended` says that somebody reads the questions, so that a file should wait for the answers."""
+        self._keyboard, self._waits_for_answers = keyboard, attended and not frames.live
         try:
             for frame in frames:
                 self.watch.tracker.reader = self.learner.learner.reader
@@ -79,13 +82,16 @@ class Terminal:
             note(reason)
 
     def _read_keys(self, wait: bool) -> None:
-        """A file can wait for its Enter, and for the lesson of an answer. A camera cannot."""
-        while self._keyboard and (not wait or self._is_holding()):
+        """A file can wait for its Enter, for an answer, and for that answer's lesson. A camera cannot."""
+        while self._keyboard and (not wait or self._is_holding() or self._is_asking()):
             line = self._keyboard.line(wait=wait)
             if line is None:
                 if self._keyboard.closed and self._is_holding():
                     note(Message("keyboard-closed"))
                     self._keyboard = None
+                return
+            if not line and self._is_asking():
+                self._skipped = self._question()
                 return
             self._runner.send(events.Key(line or events.SPACE))
             if wait:
@@ -99,9 +105,16 @@ class Terminal:
             self._announcer.prompt("type-swap", one=one, other=other)
         elif isinstance(offer, events.Choose):
             self._announcer.prompt("type-after" if offer.keep == "after" else "type-new")
-        elif state.on_show and (question := state.open_question(state.on_show)):
+        elif question := self._question():
             names = (f"{n} {face_name(label, state.language)}" for n, label in enumerate(question.answers, 1))
-            self._announcer.prompt("type-name", names=", ".join(names))
+            key = "type-name-or-skip" if self._waits_for_answers else "type-name"
+            self._announcer.prompt(key, names=", ".join(names))
+
+    def _question(self) -> Question | None:
+        return self.state.open_question(self.state.on_show) if self.state.on_show else None
+
+    def _is_asking(self) -> bool:
+        return self._waits_for_answers and self._question() not in (None, self._skipped)
 
     def _is_holding(self) -> bool:
         return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])

@@ -55,7 +55,9 @@ def watch(
         terminal = Terminal(
             state, learner, Announcer(language, None if mute else speaker, json=json), view.area
         )
-        terminal.run(frames, Keyboard() if hold or (frames.live and os.isatty(0)) else None)
+        attended = os.isatty(0) and os.isatty(1) and not json
+        has_keys = hold or attended or (frames.live and os.isatty(0))
+        terminal.run(frames, Keyboard() if has_keys else None, attended)
         if not terminal.state.ledger.rolls:
             note(Message("no-roll-seen", name=frames.name))
         speaker.wait()

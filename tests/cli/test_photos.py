@@ -4,8 +4,6 @@ import json
 import math
 import os
 import shutil
-import subprocess
-from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -21,7 +19,7 @@ from granny_cv.storage.profiles import (
     save_profile,
 )
 from granny_cv.storage.settings import house_rules_path
-from tests.support.command_line import command, granny
+from tests.support.command_line import at_a_terminal, granny
 from tests.support.pictures import IMAGES, MARKED, known_set, mark, path, photo, set_never_shown, without
 
 TWO_PHOTOS = ("--faces", path("faces"), "--domes", path("domes"))
@@ -327,15 +325,6 @@ def test_mirrored_photos_can_be_flipped(mirrored):
 @pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
 @pytest.mark.parametrize(("answer", "status"), [("n", 1), ("", 0)])
 def test_at_a_terminal_it_shows_what_it_learned_and_asks_before_saving(mirrored, answer, status):
-    ours, theirs = os.openpty()
-    os.write(ours, f"{answer}\n".encode())
-    with subprocess.Popen(
-        command("calibrate", *mirrored, "--profile", "x"), stdin=theirs, stdout=theirs
-    ) as child:
-        os.close(theirs)
-        shown = b""
-        with suppress(OSError):  # the other end has closed
-            while part := os.read(ours, 4096):
-                shown += part
-    assert shown.decode().count("▀") == 4 * 18 * 9 and b"under the right picture" in shown
-    assert (child.returncode, "x" in list_profiles()) == (status, not status)
+    done = at_a_terminal("calibrate", *mirrored, "--profile", "x", keys=f"{answer}\n")
+    assert done.out.count("▀") == 4 * 18 * 9 and "under the right picture" in done.out
+    assert (done.status, "x" in list_profiles()) == (status, not status)

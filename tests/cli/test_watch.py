@@ -19,7 +19,7 @@ from granny_cv.storage.profiles import list_profiles, load_profile, save_profile
 from granny_cv.storage.settings import house_rules_path, update_settings
 from granny_cv.vision.reader import Reader
 from granny_cv.watcher import Watcher
-from tests.support.command_line import ROOT, granny, granny_process, terminal
+from tests.support.command_line import ROOT, at_a_terminal, granny, granny_process, terminal
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import MARKED, known_set, mark, path, photo, set_never_shown, without
@@ -41,10 +41,13 @@ def camera():
 @pytest.fixture(scope="module")
 def clip(tmp_path_factory):
     """Two rolls that both make 4, then one of 1 1/2, with the table cleared between them."""
-    file = tmp_path_factory.mktemp("clip") / "rolls.avi"
+    return filmed(tmp_path_factory.mktemp("clip") / "rolls.avi", frames_a_roll=7)
+
+
+def filmed(file, frames_a_roll):
     writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"MJPG"), 5, (1280, 720))
     for name in ("roll-01", "roll-edge-mended", "roll-02"):
-        for image in [photo("roll-empty")] * 3 + [photo(name)] * 7:
+        for image in [photo("roll-empty")] * 3 + [photo(name)] * frames_a_roll:
             writer.write(image)
     writer.release()
     return file
@@ -284,3 +287,12 @@ def test_doctor_names_broken_rules_missing_models_and_a_bad_source(tmp_path):
     assert re.match(r"FIX Settings: .*line 2.*Write lines such as", settings)
     assert re.match(r"FIX Models: .*missing or damaged. Install granny-cv again", models)
     assert re.match(r"FIX Camera: .*is a folder. Name a video", camera)
+
+
+@posix_only
+@pytest.mark.parametrize(("typed", "fours"), [("worm\n", 2), ("\n\n", 0)])
+def test_at_a_terminal_a_file_waits_for_an_answer_or_for_enter(tmp_path, typed, fours):
+    clip = filmed(tmp_path / "rolls.avi", frames_a_roll=15)
+    save_profile(set_never_shown("worm"))
+    done = at_a_terminal("watch", "--source", clip, "--mute", keys=f"{typed}\n\n")
+    assert (done.status, done.out.count("Four apples")) == (0, fours) and "Enter alone goes on" in done.out

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,6 +51,20 @@ def granny_process(*arguments: object, keys: str = "") -> Result:
         command(*arguments), input=keys, capture_output=True, encoding="utf-8", cwd=ROOT, timeout=PATIENCE
     )
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def at_a_terminal(*arguments: object, keys: str) -> Result:
+    """With a pseudo-terminal for its input and output, where `keys` are typed ahead."""
+    ours, theirs = os.openpty()
+    os.write(ours, keys.encode())
+    with subprocess.Popen(command(*arguments), stdin=theirs, stdout=theirs) as child:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # the other end has closed
+            while part := os.read(ours, 4096):
+                shown += part
+    os.close(ours)
+    return Result(child.returncode, shown.decode(), "")
 
 
 class Terminal:
