@@ -52,10 +52,11 @@ RECIPES = {
         (240, 8), Schedule(20000, 6e-3),
     ),
     "fine-tune": Recipe(
-        (28, 100), Schedule(6000, 7e-4), Schedule(24000, 5e-4), Schedule(1700, 4e-4),
-        (32, 8), Schedule(1000, 6e-4), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
+        (18, 100), Schedule(5500, 8e-4), Schedule(12000, 6e-4), Schedule(1700, 4e-4),
+        (48, 8), Schedule(2500, 1.5e-3), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
     ),
     "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 8), Schedule(600, 3e-4)),
+    "evidence": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (24, 8), _KEPT),
     "smoke": Recipe((1, 12), _BRIEF, _BRIEF, _BRIEF, (1, 2), _BRIEF),
 }  # fmt: skip
 
@@ -68,15 +69,15 @@ def main(
     workers: int = 1,
     until: str = "",
 ) -> None:
-    """--recipe is full, fine-tune, refit (all that follows the pixel networks) or smoke.
+    """--recipe is full, fine-tune, refit (the context network), evidence (no network) or smoke.
 
-    Fine-tune and refit need --start, a model folder to go on from. Each --real is a folder with labels.json,
-    or a report's zip.
+    All but full and smoke need --start, a model folder to go on from. Each --real is a folder with
+    labels.json, or a report's zip.
     The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
     """
-    if recipe not in RECIPES or (recipe in ("fine-tune", "refit") and not start):
+    if recipe not in RECIPES or (recipe not in ("full", "smoke") and not start):
         raise typer.BadParameter(
-            "use full, smoke, or fine-tune or refit with --start.", param_hint="--recipe"
+            "use full or smoke, or with --start fine-tune, refit or evidence.", param_hint="--recipe"
         )
     if len({path.name for path in real or ()}) < len(real or ()):
         raise typer.BadParameter("two have the same name. Rename one.", param_hint="--real")

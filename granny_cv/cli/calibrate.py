@@ -130,7 +130,7 @@ def calibrate(
         show(Message("check-the-sheet", sheet=sheet))
     for caution in calibration.cautions(learned):
         note(caution.message)
-    if unvalued := [label for label in learned.labels if label != EDGE and rules.value(label) is None]:
+    if unvalued := [label for label in learned.labels if rules.value(label) is None]:
         note(Message("faces-without-value", faces=", ".join(unvalued)))
 
 

@@ -16,7 +16,7 @@ from granny_cv.storage.folder import data_dir
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 
-_MOST_KEPT = 600  # samples, at 30 kB each
+_MOST_KEPT = 600  # samples, at 60 kB each
 _SAVES_A_SWEEP = 200
 
 

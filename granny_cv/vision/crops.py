@@ -12,6 +12,7 @@ import numpy as np
 POSE_SIZE, POSE_REACH = 56, 1.6
 FACE_SIZE, FACE_REACH = 48, 1.08
 BACKBONE_SIZE, BACKBONE_REACH = 64, 1.15
+BACKBONE_ACROSS = np.linspace(-BACKBONE_REACH, BACKBONE_REACH, BACKBONE_SIZE, dtype=np.float32)
 DETECTOR_STRIDE = 4
 
 # A logarithm turns a change of exposure into a plain offset.
@@ -34,6 +35,10 @@ def cut(image: np.ndarray, centre: np.ndarray, axes: np.ndarray, size: int, reac
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(image, to_image, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return crop if oversample == 1 else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
+
+
+def backbone_crop(image: np.ndarray, centre: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return cut(image, centre, axes, BACKBONE_SIZE, BACKBONE_REACH)
 
 
 def turn(angle: float) -> np.ndarray:

@@ -15,15 +15,14 @@ import cv2
 import numpy as np
 
 from granny_cv import __version__
-from granny_cv.vision.crops import BACKBONE_REACH, BACKBONE_SIZE, cut, turn
+from granny_cv.vision.augmentation import altered_copies
+from granny_cv.vision.crops import BACKBONE_ACROSS, BACKBONE_SIZE, backbone_crop, turn
 from granny_cv.vision.models import Models
 from granny_cv.vision.pose import PoseEstimate
 from granny_cv.vision.profile import Sample
 
-_COPIES = 40
 _SHRINKAGE = 0.05  # of each feature's variance
-_ACROSS = np.linspace(-BACKBONE_REACH, BACKBONE_REACH, BACKBONE_SIZE, dtype=np.float32)
-_ON_PIECE = np.clip((1.06 - np.hypot(_ACROSS[None], _ACROSS[:, None])) / 0.08, 0, 1)
+_ON_PIECE = np.clip((1.06 - np.hypot(BACKBONE_ACROSS[None], BACKBONE_ACROSS[:, None])) / 0.08, 0, 1)
 _GREY = np.full((BACKBONE_SIZE, BACKBONE_SIZE, 3), 118, np.uint8)
 
 
@@ -36,22 +35,38 @@ class FeatureCache(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
+class Comparison:
+    """Squared distances, plus one. They are NaN for a thing with no features, or a label with no sample."""
+
+    to_mean: np.ndarray  # (things, labels)
+    to_nearest: np.ndarray  # (things, labels)
+    between_means: np.ndarray  # (labels, labels)
+
+
+@dataclass(frozen=True, eq=False)
 class Head:
     labels: np.ndarray  # of each sample
     whitening: np.ndarray  # (d, d)
     samples: np.ndarray  # (k, d), whitened
 
-    def distances(self, features: np.ndarray, labels: Sequence[str]) -> np.ndarray:
-        """(2, n, labels): log squared distances to a label's mean and nearest sample. NaN if it has none."""
-        # Not `@`: BLAS would wake a thread for each core, for a sum this small.
-        points = np.einsum("nd,de->ne", features, self.whitening)[:, None]
-        to_samples = ((points - self.samples) ** 2).sum(2)
-        distances = np.full((2, len(features), len(labels)), np.nan)
-        for at, label in enumerate(labels):
-            if (own := self.labels == label).any():
-                distances[0, :, at] = ((points[:, 0] - self.samples[own].mean(0)) ** 2).sum(1)
-                distances[1, :, at] = to_samples[:, own].min(1)
-        return np.asarray(np.log(distances + 1))
+    def compare(self, features: Sequence[np.ndarray | None], labels: Sequence[str]) -> Comparison:
+        """A thing that the backbone did not see has None for its features."""
+        points = np.full((len(features), len(self.whitening)), np.nan, np.float32)
+        for point, each in zip(points, features, strict=True):
+            if each is not None:  # not `@`: BLAS would wake a thread for each core, for a sum this small
+                np.einsum("d,de->e", each, self.whitening, out=point)
+        own = np.array(labels)[:, None] == self.labels
+        means = np.array(
+            [self.samples[row].mean(0) if row.any() else np.nan * self.samples[0] for row in own]
+        )
+        to_samples = np.where(own, _squared_distances(points, self.samples)[:, None], np.nan)
+        return Comparison(
+            _squared_distances(points, means), np.fmin.reduce(to_samples, 2), _squared_distances(means, means)
+        )
+
+
+def _squared_distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    return np.asarray(((these[:, None] - those) ** 2).sum(2) + 1)
 
 
 def fit_head(labels: Sequence[str], copies: Sequence[np.ndarray]) -> Head | None:
@@ -71,7 +86,7 @@ def fit_head(labels: Sequence[str], copies: Sequence[np.ndarray]) -> Head | None
 def face_features(models: Models, image: np.ndarray, seen: Sequence[PoseEstimate], turns: int) -> np.ndarray:
     """(n, d): of each thing's upper side, as the mean of so many turns."""
     crops = [
-        _masked(_face(image, one.face_centre, one.face_axes @ turn(2 * np.pi * step / turns)))
+        _masked(backbone_crop(image, one.face_centre, one.face_axes @ turn(2 * np.pi * step / turns)))
         for one in seen
         for step in range(turns)
     ]
@@ -82,14 +97,14 @@ _copies: WeakKeyDictionary[Sample, dict[Models, np.ndarray]] = WeakKeyDictionary
 
 
 def copies_of(models: Models, sample: Sample, seen: PoseEstimate, cache: FeatureCache | None) -> np.ndarray:
-    """(_COPIES, d). They are the same every time, so a cache changes no reading."""
+    """(copies, d). They are the same every time, so a cache changes no reading."""
     known = _copies.setdefault(sample, {})
     if models not in known:
         digest = hashlib.sha256(sample.image.tobytes()).hexdigest()[:16]
         key = f"{__version__}-{models.version}-{digest}"
         if (features := cache.load(key) if cache else None) is None:
             rng = np.random.default_rng(int(digest, 16))
-            crops = [_masked(_altered(rng, sample.image, seen, at / _COPIES)) for at in range(_COPIES)]
+            crops = [_masked(crop) for crop in altered_copies(rng, sample.image, seen)]
             features = models.backbone(crops).astype(np.float16)
             if cache:
                 cache.save(key, features)
@@ -97,24 +112,6 @@ def copies_of(models: Models, sample: Sample, seen: PoseEstimate, cache: Feature
     return known[models]
 
 
-def _face(image: np.ndarray, centre: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    return cut(image, centre, axes, BACKBONE_SIZE, BACKBONE_REACH)
-
-
 def _masked(crop: np.ndarray) -> np.ndarray:
     """So that the table has no say."""
     return cv2.blendLinear(crop, _GREY, _ON_PIECE, 1 - _ON_PIECE)
-
-
-def _altered(rng: np.random.Generator, image: np.ndarray, seen: PoseEstimate, turns: float) -> np.ndarray:
-    """As the same face might look in another roll: turned, placed a little off, and in other light."""
-    warp = turn(2 * np.pi * turns) @ (np.eye(2) + rng.normal(0, 0.04, (2, 2))) * np.exp(rng.normal(0, 0.05))
-    crop = _face(image, seen.face_centre + rng.normal(0, 0.05 * seen.radius, 2), seen.face_axes @ warp)
-    if rng.random() < 0.6:
-        crop = cv2.GaussianBlur(crop, (0, 0), rng.uniform(0.4, 2))
-    warmth, contrast, mean = rng.normal(0, 0.1), np.exp(rng.normal(0, 0.15)), crop.mean()
-    gains = np.exp(rng.normal(0, 0.22) + np.array([-warmth, 0, warmth]) + rng.normal(0, 0.025, 3))
-    light = (gains * (1 + rng.normal(0, 0.08) * _ACROSS[:, None])).astype(np.float32)
-    noise = rng.standard_normal(crop.shape, np.float32) * rng.uniform(0, 5) + rng.normal(0, 6)
-    lit = (crop * np.float32(contrast) + np.float32(mean * (1 - contrast))) * light + noise
-    return np.asarray(lit.clip(0, 255), np.uint8)

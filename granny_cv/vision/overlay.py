@@ -44,6 +44,11 @@ class Face:
         return np.asarray(back @ back.T)
 
     @cached_property
+    def without_glints(self) -> Face:
+        """By morphological opening, which takes the finest pale strokes of a drawing too."""
+        return Face(cv2.morphologyEx(self.pixels, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)), self.axes)
+
+    @cached_property
     def levels(self) -> np.ndarray:
         return np.asarray(cv2.GaussianBlur(_LEVELS[self.pixels], (0, 0), 0.6))
 
@@ -94,6 +99,12 @@ def _ways(image: np.ndarray) -> np.ndarray:
     moves = [slope * lever for slope in slopes for lever in (_X, _Y, 1)]
     ways = np.stack([middle, *moves, left + right - 2 * middle, above + below - 2 * middle], 2)
     return _unlit(ways.reshape(len(_INSIDE), -1)).reshape(-1, ways.shape[2])
+
+
+def mismatch(face: Face, sample: Face) -> float:
+    """The mean log residual, as they are and without glints: a pale speck may be either lamp or drawing."""
+    pairs = (face, sample), (face.without_glints, sample.without_glints)
+    return float(np.log([residual(*pair) for pair in pairs]).mean())
 
 
 def residual(face: Face, sample: Face) -> float:

@@ -23,8 +23,8 @@ _CAREFUL_VIEWS = [(False, 1.04), (True, 0.96)]  # whether mirrored, and at what 
 _NEAR_MISSES = [((0.09, 0), 0), ((-0.09, 0), 0), ((0, 0.09), 0.05), ((0, -0.09), -0.05)]
 _GRAZED = 0.5  # a face's width over its length
 _GRAZED_MISSES = [(0.04, 0), (-0.04, 0), (0.08, 0), (-0.08, 0), (0, 0.05), (0, -0.04)]  # radii
-_SAME_SIDE_UP = 0.75  # as below, for two estimates of one Pose
-_SAME_THING = 0.45  # radii between two estimates of one thing, at most
+_SAME_THING, _SAME_SIDE_UP = 0.45, 0.75  # radii between two estimates of one thing; if they agree on its Pose
+_IN_FILE = 1.3  # radii between two pieces, one behind the other, before a low camera foreshortens them
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,10 +147,11 @@ def distinct(estimates: Iterable[PoseEstimate]) -> list[PoseEstimate]:
     """
     estimates = list(estimates)
     centres = np.array([one.centre for one in estimates]).reshape(-1, 2)
-    radii, poses = np.array([(one.radius, one.pose.argmax()) for one in estimates]).reshape(-1, 2).T
+    radii, poses, sines = np.reshape([(e.radius, e.pose.argmax(), -e.up[2]) for e in estimates], (-1, 3)).T
+    reach = np.clip(_IN_FILE * np.maximum(sines[:, None], sines), _SAME_THING, _SAME_SIDE_UP)
     apart = np.linalg.norm(centres[:, None] - centres, axis=2) / np.maximum(radii[:, None], radii)
     kept = np.ones(len(estimates), bool)
-    twins = apart < np.where(poses[:, None] == poses, _SAME_SIDE_UP, _SAME_THING)
+    twins = apart < np.where(poses[:, None] == poses, reach, _SAME_THING)
     for later, earlier in np.argwhere(np.tril(twins, -1)):
         kept[later] &= not kept[earlier]
     return list(compress(estimates, kept))

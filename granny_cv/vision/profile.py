@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from granny_cv.game.faces import INVENTORY, piece_count
 from granny_cv.game.scoring import Rules
-from granny_cv.reading import IGNORE
+from granny_cv.reading import IGNORE, NOT_FACES
 
 SAMPLE_SIZE = 128
 SAMPLE_RADIUS = 32
@@ -59,7 +59,7 @@ class Profile:
     @property
     def labels(self) -> list[str]:
         """Every face that the set has or was taught."""
-        taught = (sample.label for sample in self.samples if sample.label != IGNORE)
+        taught = (sample.label for sample in self.samples if sample.label not in NOT_FACES)
         return list(dict.fromkeys([*(self.inventory or ()), *taught]))
 
     @property

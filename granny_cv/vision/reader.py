@@ -157,12 +157,13 @@ class Reader:
         seen = {one.detection for one in things}
         poses = picture.poses([one for one in rest if one not in seen])
         shaped = [one for one in poses if self.gallery.piece_shaped(one, plainly=rest is promising)]
-        more = picture.glance(
-            distinct([*(one.estimate for one in things), *shaped])[len(things) :], any_shape=True
-        )
-        if not (things := things + more) or not self.gallery.labels:
+        sightings = [*(one.estimate for one in things), *shaped]
+        if rest is not promising:
+            sightings.sort(key=picture.credibility, reverse=True)
+        before, things = things, picture.glance(distinct(sightings), any_shape=True)
+        if not things or not self.gallery.labels:
             return []
-        testimony = self._hear(picture, things, arrivals) if more or not found.testimony else found.testimony
+        testimony = (things == before and found.testimony) or self._hear(picture, things, arrivals)
         doubtful = [
             one
             for one, each in zip(things, testimony.chances, strict=True)

@@ -19,6 +19,7 @@ from granny_cv.vision.table_plane import TablePlane, fit_table_plane, weighted_m
 from granny_cv.vision.things import Thing
 
 _MOST_STANDARDS = 10
+_DRAWN_TO_PLAIN = (-14, -6)  # of `Thing.plain`
 
 
 class Arrival(IntEnum):
@@ -131,6 +132,11 @@ class Scene:
         return np.asarray(
             np.interp(legible, [0.33, 0.85], [0.2, 1]) * np.interp(self.roundness, [0.15, 0.6], [0.15, 1])
         )
+
+    @cached_property
+    def drawn(self) -> np.ndarray:
+        """From 0 to 1: how plainly each face bears a drawing, which is what the embedding goes by."""
+        return np.asarray(np.interp([one.plain for one in self.things], _DRAWN_TO_PLAIN, [1, 0]))
 
     @cached_property
     def colour_shifts(self) -> np.ndarray:

@@ -10,6 +10,8 @@ import numpy as np
 from granny_cv.vision.pose import PoseEstimate
 
 _FOCAL_LENGTH = 0.9  # over the picture's longer side: about 58 degrees of view, between a webcam and a phone
+_PERSPECTIVES = np.linspace(0, 1, 5)
+_ANOTHER_SIZE, _FOR_THE_EXPECTED = 0.2, 0.01  # logarithms of a ratio of sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,17 @@ def fit_table_plane(seen: Sequence[PoseEstimate], weights: np.ndarray, width: in
     up = weighted_median(np.einsum("ni,nij->nj", np.array([one.up for one in seen]), frames), weights)
     up /= np.linalg.norm(up) + 1e-9
     axes = np.einsum("ni,nij->nj", np.array([one.axis for one in seen]), frames)
-    sizes = np.log(np.array([one.radius for one in seen]) / np.maximum(-rays @ up, 0.1))
+    sizes = _sizes(np.log([one.radius for one in seen]), np.log(np.maximum(-rays @ up, 0.1)), weights)
     tilts = np.degrees(np.arccos(np.clip(axes @ up, -1, 1)))
-    return TablePlane(tilts, frames @ up, sizes - weighted_median(sizes, weights))
+    return TablePlane(tilts, frames @ up, sizes)
+
+
+def _sizes(log_radii: np.ndarray, log_nearness: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Under whichever share of the expected perspective makes the pieces most nearly of one size.
+
+    A zoomed or cropped picture has less of it, and from overhead the table's slope is mostly noise.
+    """
+    sizes = log_radii[:, None] - log_nearness[:, None] * _PERSPECTIVES
+    sizes -= weighted_median(sizes, weights)
+    spread = np.average(np.minimum(np.abs(sizes), _ANOTHER_SIZE), 0, weights)
+    return np.asarray(sizes[:, np.argmin(spread + _FOR_THE_EXPECTED * (1 - _PERSPECTIVES))])

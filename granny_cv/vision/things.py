@@ -21,6 +21,7 @@ from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
 _MOST_DRIFT = 0.35  # radii; a detection that is moved farther may slide onto the piece in front
 _SEARCH_ZOOM = 1.6
+_CLOSER, _ANY_THING = 1.2, 0.3  # weights in `credibility`
 _PILE_REACH = 2.5  # radii
 _CAREFUL_TURNS = 3
 _MAYBE_FLAT = 0.1  # a chance
@@ -65,6 +66,11 @@ class Inspection:
         """Further detections, which show only at a larger scale."""
         closer = self._in_area(detect(self.models, self.image, self._side * _SEARCH_ZOOM))
         return list(compress(closer, _radii_apart(closer, self.detections).min(1, initial=1) > 0.3))
+
+    def credibility(self, seen: PoseEstimate) -> float:
+        """Which of two sightings to keep. In a heap, the usual scale may put one between two pieces."""
+        shape = seen.half_apple + _ANY_THING * (1 - seen.pose[Pose.NOTHING])
+        return float(seen.detection.score * shape * (_CLOSER if seen.detection in self.overlooked else 1))
 
     def poses(self, detections: Sequence[Detection]) -> list[PoseEstimate]:
         return _once(self._poses, detections, lambda new: estimate_poses(self.models, self.image, new))

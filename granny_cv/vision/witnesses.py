@@ -12,16 +12,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.reading import EDGE
 from granny_cv.vision.colour import MAIN, paints_apart, washed_out
 from granny_cv.vision.context import context_features
+from granny_cv.vision.head import Comparison
 from granny_cv.vision.outputs import Pose
-from granny_cv.vision.overlay import residual
+from granny_cv.vision.overlay import mismatch
 from granny_cv.vision.scene import Arrival, Scene
 
 Terms = dict[str, np.ndarray]
 Witness = Callable[[Scene], Terms]
 _MOST_RIVALS, _CLOSE_CALL = 3, 0.2  # faces that are overlaid, and how far behind in similarity they may be
-_USUAL_DISTANCE = 5.7  # as `Head.distances` gives it
+_USUAL_DISTANCE = 7.0  # the logarithm of one in a `Comparison`
 # Of its say on stand-ins. Fitted apart it would be none, since our own renders flatter the context network.
 _HEAD_ON_HALF_APPLES = 0.5
 
@@ -54,6 +56,7 @@ def context(scene: Scene) -> Terms:
     terms = _each_kind(scene, terms)
     # It goes much by colour, which misleads where a face comes in several.
     terms["shows, stand-ins"] *= scene.gallery.one_paint
+    terms["shows, drawn stand-ins"] = terms["shows, stand-ins"] * scene.drawn[:, None]
     return terms | _allowances(scene, faces)
 
 
@@ -64,6 +67,7 @@ def _allowances(scene: Scene, faces: np.ndarray) -> Terms:
     said = (np.log(shares) - ((shares * np.log(shares)) @ is_flat)[:, None]) * is_flat
     lost = {
         "edge on": np.interp(scene.roundness, [0.15, 0.3], [1, 0]),
+        "partly hidden": np.interp([one.estimate.legible for one in scene.things], [0.6, 0.9], [1, 0]),
         "washed out": washed_out([one.face.pixels for one in scene.things]),
     }
     return {name: _term(scene, -said * lost[name][:, None] * scene.gallery.half_apples) for name in lost}
@@ -72,10 +76,11 @@ def _allowances(scene: Scene, faces: np.ndarray) -> Terms:
 def shape(scene: Scene) -> Terms:
     """The pose network's own word, on stand-ins and on domes and halves that have no sample."""
     labels, (flat, dome, _) = np.array(scene.gallery.labels), np.log(scene.stances + 1e-3).T[..., None]
+    plain = flat - np.logaddexp(0, [[-one.plain] for one in scene.things])
     share = 1 - scene.gallery.half_apples
     return {
         "side up, untaught": _term(
-            scene, (dome * (labels == WHOLE) + flat * (labels == HALF)) * ~scene.taught
+            scene, (dome * (labels == WHOLE) + plain * (labels == HALF)) * ~scene.taught
         ),
         "built alike": _term(scene, share * np.log(scene.builds_alike + 0.02)),
         "on edge": _term(scene, edge=share * np.log(scene.poses[:, Pose.EDGE] + 0.01)),
@@ -92,22 +97,37 @@ def paint(scene: Scene) -> Terms:
 
 def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
-    distances = np.full((2, len(scene.things), len(scene.gallery.labels)), np.nan)
-    seen = [at for at, one in enumerate(scene.things) if one.features is not None]
-    if seen and (fitted := scene.gallery.head):
-        features = np.array([scene.things[at].features for at in seen])
-        distances[:, seen] = fitted.distances(features, scene.gallery.labels)
-    least = np.fmin.reduce(distances, axis=2, keepdims=True)
-    behind = np.nan_to_num(least - distances).sum(0) * scene.clarity[:, None]
-    say = 1 - (1 - _HEAD_ON_HALF_APPLES) * scene.gallery.half_apples
-    nearest = np.nan_to_num(least[1], nan=_USUAL_DISTANCE)
-    stand_in = 3 * (1 - scene.gallery.half_apples) * scene.taught
+    seen = _compared(scene)
+    margins = 4 * _margins(seen) * scene.clarity[:, None]
+    to_a_face = np.log(np.fmin.reduce(seen.to_nearest[:, :-1], axis=1))
+    nearest = np.nan_to_num(to_a_face, nan=_USUAL_DISTANCE)[:, None]
+    nearer_an_edge = np.nan_to_num(to_a_face - np.log(seen.to_nearest[:, -1]))
+    say, stand_in = 1 - (1 - _HEAD_ON_HALF_APPLES) * scene.gallery.half_apples, 1 - scene.gallery.half_apples
+    as_a_face = 3 * stand_in * scene.taught
     return {
-        "behind the best": _term(scene, say * 4 * behind),
-        "not first": _term(scene, say * 2 * np.tanh(8 * behind)),
-        "near a sample": _term(scene, stand_in * np.clip(_USUAL_DISTANCE - nearest, -1, 1)),
-        "as near as the rest": _term(scene, stand_in * np.clip(scene.usual(nearest) - nearest, -2, 0.5)),
+        "margin": _term(scene, say * margins),
+        "margin, undrawn": _term(scene, stand_in * margins * (1 - scene.drawn[:, None])),
+        "near a sample": _term(scene, as_a_face * np.clip(_USUAL_DISTANCE - nearest, -1.5, 1)),
+        "as near as the rest": _term(scene, as_a_face * np.clip(scene.usual(nearest) - nearest, -2, 0.5)),
+        "like a taught edge": _term(scene, edge=3 * stand_in * np.clip(3 * nearer_an_edge, -1, 1)),
     }
+
+
+def _compared(scene: Scene) -> Comparison:
+    """With each label, and last with the pieces that were taught on edge. NaN where the head has no word."""
+    labels = [*scene.gallery.labels, EDGE]
+    if not (fitted := scene.gallery.head):
+        unknown = np.full((len(scene.things), len(labels)), np.nan)
+        return Comparison(unknown, unknown, np.full((len(labels), len(labels)), np.nan))
+    return fitted.compare([one.features for one in scene.things], labels)
+
+
+def _margins(seen: Comparison) -> np.ndarray:
+    """(things, labels): how far short of each label's boundary with the best, over the distance to that."""
+    to_means = seen.to_mean[:, :-1]
+    best = np.nan_to_num(to_means, nan=np.inf).argmin(1)
+    least = np.take_along_axis(to_means, best[:, None], 1)
+    return np.asarray(np.nan_to_num((least - to_means) / np.sqrt(seen.between_means[best, :-1] * least)))
 
 
 def overlay(scene: Scene) -> Terms:
@@ -118,7 +138,7 @@ def overlay(scene: Scene) -> Terms:
         rivals = [label for label in ranked if alike[label] > max(alike.max() - _CLOSE_CALL, 0.3)]
         if thing.careful and len(rivals) > 1 and alike.max() > 0.5:
             samples = [scene.gallery.taught[scene.nearest[at, label]] for label in rivals]
-            left = np.log([residual(thing.face, sample.face) for sample in samples])
+            left = np.array([mismatch(thing.face, sample.face) for sample in samples])
             worse[at] = left.max() - left.min()
             worse[at, rivals] = left - left.min()
     return {"residual": _term(scene, -2 * np.minimum(worse, 1.5) * scene.taught)}

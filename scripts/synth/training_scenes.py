@@ -36,7 +36,7 @@ def training_scenes(seed: int, assets: Assets) -> list[TrainingScene]:
 
 
 def _scene(rng: Rng, assets: Assets, pieces: list[Thing], scoring: Tokens | None) -> TrainingScene:
-    camera, table = _camera(rng, 0.35 if scoring else 0.1), Table(rng)
+    camera, table = _camera(rng, 0.25 if scoring else 0.1), Table(rng)
     top, camouflaged = variety.any_top(rng, assets, pieces[rng.integers(len(pieces))])
     extras = [variety.any_clutter(rng, assets) for _ in range(rng.choice([0, 0, 1, 2, 3]))]
     if scoring:
@@ -86,7 +86,7 @@ def _tilt(rng: Rng, thing: Thing) -> float:
 def _lay(
     rng: Rng, table: Table, camera: Camera, top: Surface, pieces: list[Thing], extras: list[Thing]
 ) -> None:
-    heaped, close = rng.choice([0, 0.1, 0.2, 0.45]), rng.uniform(0, 0.85)
+    heaped, close = rng.choice([0, 0, 0.12, 0.4]), rng.uniform(0, 0.75)
     count = int(rng.integers(11, 22) if rng.random() < 0.88 else rng.integers(1, 8))
     chosen = [pieces[index % len(pieces)] for index in rng.permutation(max(count, len(pieces)))[:count]]
     squares = np.array(top.motifs).reshape(-1, 2) / top.texels_per_radius

@@ -114,7 +114,10 @@ def _teachings(
     usual = [photo for photo in photos if photo.role != TEST]
     for lessons in (usual, *(_other_lessons(rng, photos, len(usual)) for _ in range(_RESHUFFLES))):
         if _faces(lessons):
-            yield from_marked(((p.load(), p.pieces) for p in lessons), models.folder), lessons
+            profile = from_marked(((p.load(), p.pieces) for p in lessons), models.folder)
+            yield profile, lessons
+            if (flat := tuple(one for one in profile.samples if one.label != EDGE)) != profile.samples:
+                yield replace(profile, samples=flat), lessons  # most sets are taught no piece on edge
 
 
 def _other_lessons(rng: Rng, photos: Sequence[MarkedPhoto], least: int) -> list[MarkedPhoto]:

@@ -18,8 +18,14 @@ _REAL_SHARE = 0.45  # of the loss, shared evenly among the real sets
 _MISLABELLED = 0.03  # a chance that is added to each real mark's, so that a few false ones blunt no weight
 _RIDGE = 2e-5
 _ANY_SIGN = "prior"  # every other witness's terms are stated so that more is likelier
+# Faces that could hide their picture are too rare in the data to fit on, and each is a wrong total.
+_LEAST = dict.fromkeys(("edge on", "partly hidden", "washed out"), 0.3)
+# Generated homes have far more lookalikes than a table has, which is not to count against the pieces.
+_LEAST |= dict.fromkeys(("dome", "half", "picture"), 0.0)
+# Generated homes are harder than life, and are heard through one member where families get the ensemble.
+_TEMPERATURE = 0.91
 _STEPS = 30
-_POSED_EDGES = 4.5  # real sets are posed with about so many times more pieces on edge than a throw gives
+_POSED_EDGES = 2.5  # real sets are posed with about so many times more pieces on edge than a throw gives
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +76,9 @@ def fit_weights(
         for name, table in tables.items()
         for stack in table.stacks
     ]
-    least = np.array([-np.inf if witness == _ANY_SIGN else 0 for witness, _ in names])
-    weights = _vector(names, start or {}) * heard
+    least = np.array([_LEAST.get(term, -np.inf if witness == _ANY_SIGN else 0) for witness, term in names])
+    least[~heard] = 0
+    weights = np.maximum(_vector(names, start or {}) * heard, least)
     for _ in range(_STEPS):
         loss, slope, curvature = _loss(stacks, weights, derivatives=True)
         free, step = heard & ((weights > least + 1e-3) | (slope < 0)), np.zeros(len(names))
@@ -86,6 +93,14 @@ def fit_weights(
         if weight:
             fitted[witness][term] = weight
     return dict(fitted)
+
+
+def tempered(weights: Weights) -> Weights:
+    """The weights to read with."""
+    return {
+        witness: {term: round(weight / _TEMPERATURE, 3) for term, weight in terms.items()}
+        for witness, terms in weights.items()
+    }
 
 
 def log_loss(table: Table, weights: Weights) -> float:

@@ -28,7 +28,7 @@ from scripts.training.context_network import (
     trained_members,
     write_context,
 )
-from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tabulated
+from scripts.training.evidence import GENERATED, Table, fit_weights, joined, tabulated, tempered
 from scripts.training.fitting import Schedule
 
 MEMBERS = 4  # of the context network. Each leaves out other homes, on which its word is then weighed
@@ -85,7 +85,8 @@ def fit_member(work: Path, schedule: Schedule, start: Path | None, number: int) 
         if start
         else ContextNetwork(example.names)
     )
-    fit_context(member, stacked(lessons), schedule.steps, schedule.rate)
+    if schedule.steps:
+        fit_context(member, stacked(lessons), schedule.steps, schedule.rate)
     copy_networks(work / "first", path.parent, NETWORKS)
     write_context([member], example, path.parent)
     write_manifest(path.parent, {}, example.names)
@@ -120,11 +121,12 @@ def heard(work: Path) -> dict[str, Table]:
 def fit_evidence(work: Path, made: dict[str, Any]) -> None:
     """WORK/left-out/NAME is the model folder to measure that real set with."""
     tables, names = heard(work), Models(work / "models").feature_names
-    write_manifest(work / "models", weights := fit_weights(tables), names, made)
+    weights = fit_weights(tables)
+    write_manifest(work / "models", tempered(weights), names, made)
     for name in tables.keys() - {GENERATED}:
         others = {other: table for other, table in tables.items() if other != name}
         copy_networks(work / "models", work / "left-out" / name, NETWORKS)
-        write_manifest(work / "left-out" / name, fit_weights(others, start=weights), names)
+        write_manifest(work / "left-out" / name, tempered(fit_weights(others, start=weights)), names)
 
 
 def write_manifest(folder: Path, weights: Weights, features: object, made: object = None) -> None:

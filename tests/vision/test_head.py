@@ -36,6 +36,34 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
         assert piece.evidence.chance(true.label) > 0.95 and said[true.label] > said[other] + 1
 
 
+def test_a_lamp_that_glares_on_dark_wood_does_not_make_it_light_wood():
+    reader = Reader(from_marked([draughts(["dark", "light"] * 4, 0)]))
+    image, marks = draughts(["dark"] * 3 + ["light"] * 5, 1)
+    rows, columns = np.indices(image.shape[:2])
+    glare = sum(np.exp(-((columns - one.x - 8) ** 2 + (rows - one.y) ** 2) / 18**2) for one in marks)
+    reading = reader.read((image + (255 - image) * 0.4 * glare[..., None]).astype(np.uint8))
+    assert min(thing_at(reading, one.x, one.y).evidence.chance(one.label) for one in marks) > 0.95
+
+
+def with_one_on_edge(seed):
+    image, marks = draughts(["dark", "light"] * 4, seed)
+    for paint, centre in (((50, 68, 35), (365, 417)), (WOODS["light"], (360, 410))):
+        cv2.ellipse(image, centre, (30, 16), 70 * seed, 0, 360, paint, -1, cv2.LINE_AA)
+    return cv2.GaussianBlur(image, (0, 0), 0.7), [*marks, Piece(360, 410, 30, "edge")]
+
+
+def test_a_stand_in_that_is_marked_on_edge_teaches_that_and_is_no_face():
+    save_profile(from_marked([with_one_on_edge(0), with_one_on_edge(1)]))
+    profile = load_profile()
+    reader, (image, marks) = Reader(profile), with_one_on_edge(2)
+    found = reader.examine(reader.inspect(image))
+    *flat, on_edge = [thing_at(found.reading, one.x, one.y) for one in marks]
+    assert profile.labels == reader.gallery.labels == ["dark", "light"]
+    assert [one.label for one in flat] == [one.label for one in marks[:-1]]
+    assert on_edge.evidence.chance("edge") > 0.5
+    assert found.witnesses(on_edge)["head"]["edge"] > 0 > -3 > found.witnesses(flat[0])["head"]["edge"]
+
+
 @pytest.fixture
 def studied_once():
     """Here every load must be as in a new run."""

@@ -210,6 +210,26 @@ def test_one_piece_that_is_seen_twice_counts_once():
     assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
 
 
+def test_from_a_low_camera_one_dome_may_lie_close_behind_another():
+    dome = mark("roll-03", "whole")
+    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
+    front = replace(seen, up=np.array([0, -0.92, -0.4]))
+    assert len(distinct([front, replace(front, centre=seen.centre - [0, 0.65 * seen.radius])])) == 2
+
+
+def test_the_search_keeps_the_better_of_two_sightings_though_it_came_second():
+    half = mark("roll-02", "half")
+    picture = reader().inspect(without(photo("roll-02"), mark("roll-02", "whole")))
+    true = min(picture.detections, key=lambda one: math.dist((one.x, one.y), (half.x, half.y)))
+    rough = replace(true, x=true.x + 0.3 * true.radius, score=0.5)
+    picture.detections, picture.overlooked = (
+        [rough if one is true else one for one in picture.detections],
+        [true],
+    )
+    kept = [one.detection for one in reader().examine(picture).testimony.scene.things]
+    assert true in kept and rough not in kept
+
+
 def test_a_flat_side_that_faces_sideways_is_on_edge():
     half = mark("roll-03", "half")
     [seen] = estimate_poses(
