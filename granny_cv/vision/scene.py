@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from granny_cv.reading import NOT_FACES
-from granny_cv.vision.colour import MAIN
+from granny_cv.vision.colour import MAIN, washed_out
 from granny_cv.vision.gallery import Gallery, References
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import SOLID, Pose
@@ -132,6 +132,10 @@ class Scene:
         return np.asarray(
             np.interp(legible, [0.33, 0.85], [0.2, 1]) * np.interp(self.roundness, [0.15, 0.6], [0.15, 1])
         )
+
+    @cached_property
+    def washed_out(self) -> np.ndarray:
+        return washed_out([one.face.pixels for one in self.things])
 
     @cached_property
     def drawn(self) -> np.ndarray:

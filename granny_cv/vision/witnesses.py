@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE
-from granny_cv.vision.colour import MAIN, paints_apart, washed_out
+from granny_cv.vision.colour import MAIN, paints_apart
 from granny_cv.vision.context import context_features
 from granny_cv.vision.head import Comparison
 from granny_cv.vision.outputs import Pose
@@ -68,7 +68,7 @@ def _allowances(scene: Scene, faces: np.ndarray) -> Terms:
     lost = {
         "edge on": np.interp(scene.roundness, [0.15, 0.3], [1, 0]),
         "partly hidden": np.interp([one.estimate.legible for one in scene.things], [0.6, 0.9], [1, 0]),
-        "washed out": washed_out([one.face.pixels for one in scene.things]),
+        "washed out": scene.washed_out,
     }
     return {name: _term(scene, -said * lost[name][:, None] * scene.gallery.half_apples) for name in lost}
 
@@ -98,7 +98,9 @@ def paint(scene: Scene) -> Terms:
 def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     seen = _compared(scene)
-    margins = 4 * _margins(seen) * scene.clarity[:, None]
+    # A half apple that shows pure white may have a pale picture, though a stand-in may just be white.
+    clarity = scene.clarity * (1 - scene.washed_out * scene.gallery.half_apples)
+    margins = 4 * _margins(seen) * clarity[:, None]
     to_a_face = np.log(np.fmin.reduce(seen.to_nearest[:, :-1], axis=1))
     nearest = np.nan_to_num(to_a_face, nan=_USUAL_DISTANCE)[:, None]
     nearer_an_edge = np.nan_to_num(to_a_face - np.log(seen.to_nearest[:, -1]))

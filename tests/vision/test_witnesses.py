@@ -79,6 +79,13 @@ def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half(spoil, a
     assert scene.models.weights["context"][allowance] * (spoiled[worm] - spoiled[half]) > 1
 
 
+def test_the_head_does_not_call_a_face_that_is_washed_out_a_plain_half():
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    at = scene.similarity[:, scene.outcomes.index("half")].argmax()
+    spoiled = replace(scene, things=list(map(washed_out, scene.things)))
+    assert witnesses.head(scene)["margin"][at].min() < -1 and not witnesses.head(spoiled)["margin"][at].any()
+
+
 def total_if_a_half_has(chance, scene):
     """With the first eight things as they are, but for one plain half's chance of being a piece."""
     said = np.log(Combination(scene.models.weights)(scene).chances + 1e-12)
