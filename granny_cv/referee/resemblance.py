@@ -15,6 +15,7 @@ from granny_cv.tracking.throws import Throw
 _HOW_OFTEN = {WHOLE: 0.5, HALF: 0.25, EDGE: 0.02}  # a thrown piece shows this
 _A_PICTURE = 1 / 16
 _TURNED_OVER = 5e-4  # the chance that a piece shows something else, with no throw
+_UNMOVED = 0.25  # radii
 _TOUCHING = 2.6  # radii between the middles of neighbours
 _MOST_WEIGHED = 12  # pieces; the work doubles with each
 
@@ -48,6 +49,20 @@ def has_changed(before: Reading, reading: Reading) -> bool:
         return True
     named = [piece for piece in reading.pieces if piece.label != UNCLEAR]
     return (faces(named) - faces(old)).total() > faces(old)[UNCLEAR]
+
+
+def with_known_faces(before: Reading, reading: Reading) -> Reading:
+    """A piece that is in doubt, and has not moved, still shows what it was known to, if that is a guess."""
+
+    def known(piece: Piece) -> Piece:
+        is_new_picture = piece.guesses[:1] == (UNCLEAR,)
+        for old in _at_the_size_of(reading, before):
+            may_be = old.label in piece.guesses or (is_new_picture and old.label != WHOLE)
+            if may_be and not strays([piece], [old], _UNMOVED):
+                return piece.named(old.label)
+        return piece
+
+    return replace(reading, pieces=tuple(map(known, reading.pieces)))
 
 
 def huddling(reading: Reading) -> bool:

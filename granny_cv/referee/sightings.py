@@ -12,7 +12,7 @@ from granny_cv.reading import UNCLEAR
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
 from granny_cv.referee.effects import Effect, Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
-from granny_cv.referee.resemblance import mostly_in_place
+from granny_cv.referee.resemblance import mostly_in_place, with_known_faces
 from granny_cv.referee.state import State
 from granny_cv.referee.which_throw import Identity, Known, which_throw
 from granny_cv.tracking.layouts import carried, displaced, faces
@@ -109,6 +109,8 @@ def _see_again(state: State, identity: Identity, seen: Version) -> Step:
 
 def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:
     """A roll that has had its total keeps it. What lies there now is a rival, for the players to choose."""
+    if identity.answer == "changed" and seen.origin == roll.now.origin == "camera":
+        seen = replace(seen, reading=decode(with_known_faces(roll.now.reading, seen.reading), roll.rules))
     is_unsure, is_dealt_with = identity.answer == "unsure", _same_faces(roll, seen)
     was_asked = roll.rival is not None and not roll.nudged
     is_in_doubt = identity.answer == "changed" and _a_doubtful_piece_moved(roll, seen)

@@ -18,6 +18,8 @@ from tests.support.table import (
     SEVEN_PIECES,
     SIX,
     Table,
+    doubting,
+    rerolled,
     scattered,
     viewed,
 )
@@ -235,3 +237,15 @@ def test_a_player_can_be_unmarked_and_a_roll_from_before_the_game_can_be_scored(
     table.send(events.Unmark(table.roll.id, 1))
     table.pay(2)
     assert table.apples == [0, 0, 4]
+
+
+@pytest.mark.parametrize(
+    ("guesses", "is_told"),
+    [(("unclear", "worm"), True), (("half", "granny"), True), (("whole", "half"), False)],
+)
+def test_a_nudge_is_told_though_a_piece_that_stayed_is_in_doubt_again(guesses, is_told):
+    table = Table(policy=Policy(0, speaks_doubts=True))
+    table.throw(FOUR, seed=1)
+    table.sight(doubting(rerolled(table.lying, 0, "half"), 7, *guesses), "in-view")
+    assert any("now it shows three and a half apples" in words for words in table.spoken) == is_told
+    assert table.roll.verdict.score.total == 4
