@@ -36,7 +36,7 @@ class Terminal:
         self._runner = Runner(state, self._clock, self, lambda: self.learner)
         self._announcer = announcer
         self._keyboard: Keyboard | None = None
-        self._waits_for_answers = self._fault_noted = False
+        self._is_attended = self._can_wait = self._fault_noted = False
         self._skipped: Question | None = None
 
     @property
@@ -49,7 +49,7 @@ class Terminal:
 
     def run(self, frames: Source, keyboard: Keyboard | None = None, attended: bool = False) -> None:
         """`attended` says that somebody reads the questions, so that a file should wait for the answers."""
-        self._keyboard, self._waits_for_answers = keyboard, attended and not frames.live
+        self._keyboard, self._is_attended, self._can_wait = keyboard, attended, not frames.live
         try:
             for frame in frames:
                 self.watch.tracker.reader = self.learner.learner.reader
@@ -58,7 +58,7 @@ class Terminal:
                         self._announcer.time = frame.time
                     self._runner.send(event)
                 self._clock.advance(frame.time)
-                self._read_keys(wait=not frames.live)
+                self._read_keys()
         finally:
             self.learner.close()
             self._clock.catch_up()
@@ -81,10 +81,10 @@ class Terminal:
         for reason in reasons:
             note(reason)
 
-    def _read_keys(self, wait: bool) -> None:
+    def _read_keys(self) -> None:
         """A file can wait for its Enter, for an answer, and for that answer's lesson. A camera cannot."""
-        while self._keyboard and (not wait or self._is_holding() or self._is_asking()):
-            line = self._keyboard.line(wait=wait)
+        while self._keyboard and (not self._can_wait or self._is_holding() or self._is_asking()):
+            line = self._keyboard.line(wait=self._can_wait)
             if line is None:
                 if self._keyboard.closed and self._is_holding():
                     note(Message("keyboard-closed"))
@@ -94,7 +94,7 @@ class Terminal:
                 self._skipped = self._question()
                 return
             self._runner.send(events.Key(line or events.SPACE))
-            if wait:
+            if self._can_wait:
                 self.learner.wait()
                 self._clock.catch_up()
 
@@ -107,14 +107,14 @@ class Terminal:
             self._announcer.prompt("type-after" if offer.keep == "after" else "type-new")
         elif question := self._question():
             names = (f"{n} {face_name(label, state.language)}" for n, label in enumerate(question.answers, 1))
-            key = "type-name-or-skip" if self._waits_for_answers else "type-name"
+            key = "type-name-or-skip" if self._is_asking() else "type-name"
             self._announcer.prompt(key, names=", ".join(names))
 
     def _question(self) -> Question | None:
         return self.state.open_question(self.state.on_show) if self.state.on_show else None
 
     def _is_asking(self) -> bool:
-        return self._waits_for_answers and self._question() not in (None, self._skipped)
+        return self._is_attended and self._can_wait and self._question() not in (None, self._skipped)
 
     def _is_holding(self) -> bool:
         return any(roll.outcome() and not roll.revealed for roll in self.state.ledger.rolls[:1])
