@@ -13,7 +13,7 @@ from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
 from granny_cv.names import is_name, plain_name
-from granny_cv.reading import EDGE, NOT_FACES, UNCLEAR
+from granny_cv.reading import NOT_FACES, UNCLEAR
 
 if TYPE_CHECKING:
     from granny_cv.capture.held_photo import Image
@@ -178,7 +178,7 @@ def _corrected(profile: Profile, photos: list[MarkedPhoto], name: str | None) ->
     reader, samples = cached_reader(profile), {}
     for photo in spelt_as(photos, profile.labels):
         image = photo.load()
-        for piece in (piece for piece in photo.pieces if piece.label not in (EDGE, UNCLEAR)):
+        for piece in (piece for piece in photo.pieces if piece.label != UNCLEAR):
             try:
                 samples[teaching.sample_to_learn(reader.models, image, piece, piece.label)] = photo.path
             except GrannyError as excuse:

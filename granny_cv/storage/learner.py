@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.rolls import Lesson
-from granny_cv.reading import EDGE, IGNORE, UNCLEAR
+from granny_cv.reading import IGNORE, UNCLEAR
 from granny_cv.storage.folder import changing
 from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import (
@@ -86,7 +86,7 @@ class Learner:
         """A lesson from before a restart has no photo. It can be withdrawn, but not learned again."""
         gone = {lesson.id for lesson in withdrawn} & {one.lesson for one in self.reader.profile.samples}
         samples, excuses = {}, []
-        for lesson in (lesson for lesson in new if lesson.photo and lesson.label not in (EDGE, UNCLEAR)):
+        for lesson in (lesson for lesson in new if lesson.photo and lesson.label != UNCLEAR):
             try:
                 sample = sample_to_learn(self.reader.models, lesson.photo.image(), lesson.piece, lesson.label)
                 samples[lesson] = replace(sample, lesson=lesson.id)

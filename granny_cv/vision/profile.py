@@ -39,6 +39,11 @@ class Sample:
     origin: str = CALIBRATION
     lesson: str = ""
 
+    @property
+    def shows_a_face(self) -> bool:
+        """The others are of pieces on edge, and of things that are no pieces."""
+        return self.label not in NOT_FACES
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -59,12 +64,17 @@ class Profile:
     @property
     def labels(self) -> list[str]:
         """Every face that the set has or was taught."""
-        taught = (sample.label for sample in self.samples if sample.label not in NOT_FACES)
+        taught = (sample.label for sample in self.samples if sample.shows_a_face)
         return list(dict.fromkeys([*(self.inventory or ()), *taught]))
 
     @property
     def corrections(self) -> tuple[Sample, ...]:
         return tuple(sample for sample in self.samples if sample.origin == CORRECTION)
+
+    @property
+    def laid_out(self) -> tuple[Sample, ...]:
+        """The faces that calibration taught."""
+        return tuple(one for one in self.samples if one.origin == CALIBRATION and one.shows_a_face)
 
     def faces_on_offer(self, rules: Rules) -> list[str]:
         """Every face that has a value or was taught, spelt as it was taught."""

@@ -9,19 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from granny_cv.game.faces import WHOLE
-from granny_cv.reading import IGNORE, NOT_FACES, UNCLEAR
+from granny_cv.reading import IGNORE, UNCLEAR
 from granny_cv.vision.combination import Combination
 from granny_cv.vision.gallery import Gallery, Reference, reference, references
 from granny_cv.vision.head import FeatureCache, Head, copies_of, fit_head
 from granny_cv.vision.models import Models
-from granny_cv.vision.profile import (
-    CALIBRATION,
-    CORRECTION,
-    CORRECTIONS_PER_LABEL,
-    SAMPLE_SIZE,
-    Profile,
-    Sample,
-)
+from granny_cv.vision.profile import CORRECTION, CORRECTIONS_PER_LABEL, SAMPLE_SIZE, Profile, Sample
 from granny_cv.vision.safeguards import SAME_LOOK
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.things import Thing
@@ -42,7 +35,7 @@ def study(models: Models, combine: Combination, profile: Profile, cache: Feature
         return fit_head([one.label for one in pieces], [copies(one) for one in pieces])
 
     def gallery(samples: Sequence[Sample], fitted: Head | None) -> Gallery:
-        taught = references(models, (one for one in samples if one.label not in NOT_FACES))
+        taught = references(models, (one for one in samples if one.shows_a_face))
         ignored = references(models, (one for one in samples if one.label == IGNORE))
         return Gallery(profile.inventory, taught, ignored, head=fitted)
 
@@ -79,8 +72,7 @@ def chances_of(
 
 def _laid_out(profile: Profile) -> bool:
     """False if it began as the built-in profile, whose pictures are unlikely to be this set's."""
-    labels = {one.label for one in profile.samples if one.origin == CALIBRATION}
-    return WHOLE in labels or not profile.inventory
+    return any(one.label == WHOLE for one in profile.laid_out) or not profile.inventory
 
 
 def _plausible(

@@ -14,7 +14,7 @@ from granny_cv.vision.gallery import reference, references, sample_of
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.pose import PoseEstimate, estimate_poses
-from granny_cv.vision.profile import CALIBRATION, CORRECTION, Sample
+from granny_cv.vision.profile import CORRECTION, Sample
 from granny_cv.vision.quality import contrast
 from granny_cv.vision.reader import Reader
 
@@ -33,6 +33,8 @@ def poses_of_marks(models: Models, image: np.ndarray, marks: Sequence[Piece]) ->
 
 def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str) -> Sample:
     """`label` is a face, or "ignore" for a thing that is no piece. A GrannyError says why there is none."""
+    if label == EDGE:
+        raise GrannyError("edge-by-shape")
     [seen] = poses_of_marks(models, image, [piece])
     if not piece.evidence and seen.pose[Pose.NOTHING] > 0.9 and contrast(image, piece) < _BARE_TABLE:
         raise GrannyError("nothing-to-learn")
@@ -60,8 +62,8 @@ def unheeded(reader: Reader, sample: Sample) -> Message | None:
 
 def contradicted(reader: Reader, sample: Sample) -> str | None:
     """The other picture's name that calibration gave to this very face: the two may have been swapped."""
-    taught = references(reader.models, (one for one in reader.profile.samples if one.origin == CALIBRATION))
-    pictures = set(taught.labels.tolist()) - {WHOLE, HALF, IGNORE}
+    taught = references(reader.models, reader.profile.laid_out)
+    pictures = set(taught.labels.tolist()) - {WHOLE, HALF}
     if not reader.profile.inventory or sample.label not in pictures:
         return None
     [alike] = taught.similarity(reference(reader.models, sample).embeddings[:1])

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from granny_cv.errors import GrannyError
@@ -11,10 +12,11 @@ from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import judge
 from granny_cv.reading import Piece
 from granny_cv.storage.profiles import load_profile
+from granny_cv.vision.calibration import cautions
 from granny_cv.vision.models import load_models
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.teaching import sample_to_learn, unheeded
+from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded
 from tests.support.examples import FULL, corrected, full, reader, relit
 from tests.support.pictures import MARKED, known_set, mark, photo
 
@@ -75,6 +77,15 @@ def test_a_piece_that_it_calls_on_edge_teaches_nothing_and_it_says_so():
     [edge] = judge(reader().read(photo("roll-edge"))).culprits
     with pytest.raises(GrannyError, match="stands on its edge"):
         sample_to_learn(load_models(), photo("roll-edge"), edge, "whole")
+
+
+def test_a_sample_of_a_piece_on_edge_is_no_picture_to_swap_names_with():
+    pie, blank = next(one for one in known_set().samples if one.label == "pie"), np.zeros((128, 128, 3), "u1")
+    others = [one for one in known_set().samples if one is not pie]
+    edges = [replace(pie, label="edge"), replace(pie, label="edge", image=blank)]
+    assert contradicted(reader(), replace(pie, label="worm")) == "pie"
+    assert contradicted(Reader(Profile((*others, *edges))), replace(pie, label="worm")) is None
+    assert cautions(Profile((*others, edges[1]))) == []
 
 
 def test_the_bare_table_is_not_learned_as_a_face():

@@ -1,6 +1,7 @@
 """Settings are a draft until Done."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -120,6 +121,13 @@ def test_a_sample_is_renamed_or_removed_and_that_can_be_undone():
         site.act("done")
     labels = [sample.label for sample in load_profile().samples]
     assert (labels.count("half"), load_profile().corrections[0].label) == (3, "ignore")
+
+
+def test_samples_of_pieces_on_edge_are_shown_apart_from_the_faces():
+    replace_profile(known_set().with_samples([replace(known_set().samples[0], label="edge")]), None)
+    with serving() as site:
+        site.act("open-settings")
+        assert len(site.state["draft"]["edges"]) == 1 and "edge" not in str(site.state["draft"]["faces"])
 
 
 def test_a_set_saved_to_a_file_opens_on_another_computer(monkeypatch, tmp_path):

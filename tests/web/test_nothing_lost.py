@@ -193,3 +193,12 @@ def test_a_correction_that_teaches_nothing_says_why_until_one_does():
         assert "stands on its edge" in str(site.state["warnings"]) and not load_profile().corrections
         rename(site, "worm", "bird")
         site.until(lambda state: not warnings(state))
+
+
+def test_a_piece_that_the_players_say_is_on_edge_teaches_nothing_and_it_says_so():
+    calibrate()
+    with serving() as site:
+        upload(site, "roll-01")
+        rename(site, "worm", "edge")
+        site.until(lambda state: "not-taught" in warnings(state))
+        assert "by its shape" in str(site.state["warnings"]) and not load_profile().corrections

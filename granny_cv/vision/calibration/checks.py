@@ -10,14 +10,13 @@ import numpy as np
 
 from granny_cv.errors import Message
 from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.reading import IGNORE
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Reason, Side
 from granny_cv.vision.colour import GLINT, INK, washed_out
 from granny_cv.vision.gallery import Reference, References, references
 from granny_cv.vision.models import load_models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import residual
-from granny_cv.vision.profile import CALIBRATION, Profile
+from granny_cv.vision.profile import Profile
 
 # A similarity is the cosine between two faces' embeddings, at their best turn.
 SAME_FACE = 0.5  # the similarity that speaks neither for a match nor against it
@@ -39,9 +38,7 @@ class Caution:
 
 def cautions(profile: Profile) -> list[Caution]:
     """The pictures that calibration could hardly see."""
-    pictures = [
-        s for s in profile.samples if s.origin == CALIBRATION and s.label not in (WHOLE, HALF, IGNORE)
-    ]
+    pictures = [sample for sample in profile.laid_out if sample.label not in (WHOLE, HALF)]
     entries = references(load_models(), pictures if profile.inventory else [])
     clear = {one.label for one in entries if not _fault(one)}
     return list(

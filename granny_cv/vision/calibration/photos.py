@@ -11,7 +11,7 @@ import numpy as np
 
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import FACES, HALF, INVENTORY, PICTURES, PIECE_COUNT, WHOLE
-from granny_cv.reading import EDGE, IGNORE, NOT_FACES, UNCLEAR, Piece
+from granny_cv.reading import IGNORE, UNCLEAR, Piece
 from granny_cv.vision.calibration.checks import (
     check_not_domes,
     check_not_printed,
@@ -102,7 +102,7 @@ def from_marked(
                 samples.append(
                     sample_of(image, seen, mark.label, IGNORE if mark.label == IGNORE else CALIBRATION)
                 )
-    names = set(taught) - {IGNORE, EDGE}
+    names = {sample.label for sample in samples if sample.shows_a_face}
     if not names:
         raise GrannyError("nothing-marked")
     return Profile(tuple(samples), dict(INVENTORY) if names <= set(FACES) else None)
@@ -112,7 +112,7 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     """The profile, told that the round things in this photo (tokens, coins, prints) are no pieces."""
     models = load_models()
     things = CalibrationPhoto(models, image).round_things()
-    pieces = references(models, (sample for sample in profile.samples if sample.label not in NOT_FACES))
+    pieces = references(models, (sample for sample in profile.samples if sample.shows_a_face))
     # In a box of tokens a few can pass for pieces.
     if sum(spare_pieces(models, image, things, pieces)) > len(things) // 20:
         raise CalibrationError(Message("piece-among-ignored"), "layout")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from granny_cv.language.phrases import face_name
 from granny_cv.language.recordable import recordable_calls
-from granny_cv.reading import IGNORE, Area
+from granny_cv.reading import EDGE, IGNORE, Area
 from granny_cv.referee.keys import BUZZER_KEYS
 from granny_cv.session.play import Session
 from granny_cv.session.samples import Source, photo_of, source_of
@@ -53,6 +53,7 @@ class EveningView(Part, frozen=True):
 class DraftView(Part, frozen=True):
     faces: list[FaceSetting]
     tokens: list[SampleView]
+    edges: list[SampleView]
     set_is_edited: bool
     set_is_new: bool
     has_earlier_set: bool
@@ -87,6 +88,7 @@ def draft_view(session: Session) -> DraftView:
             for label in dict.fromkeys((*rules.faces(profile.labels), *profile.labels))
         ],
         tokens=samples(IGNORE),
+        edges=samples(EDGE),
         set_is_edited=learner is not own and learner.is_edited,
         set_is_new=session.learners.has_new_set,
         has_earlier_set=bool(own.name and has_replaced(own.name)),

@@ -11,6 +11,8 @@ const TOKEN = "ignore";
 
 /** @param {DraftView} draft */
 const shelves = ({ faces, tokens }) => [...faces, { label: TOKEN, name: t("tokens"), samples: tokens }];
+/** @param {DraftView} draft Only marked photos teach these, so most sets have no such shelf. */
+const onEdge = ({ edges }) => (edges.length ? [{ label: "edge", name: t("on-edge"), samples: edges }] : []);
 /** @param {string} label */
 const drawing = (label) => art(label === TOKEN ? "token" : label);
 
@@ -38,7 +40,7 @@ export function myPieces(back) {
   const build = (draft) => [
     h("p", { class: draft.setIsNew && "note", role: "status" }, t(draft.setIsNew ? "set-is-new" : "my-pieces-hint")),
     setButtons(draft),
-    h("div.shelves", {}, shelves(draft).map(shelf)),
+    h("div.shelves", {}, [...shelves(draft), ...onEdge(draft)].map(shelf)),
   ];
   openSettingsPage("my-pieces", build, { back });
 }

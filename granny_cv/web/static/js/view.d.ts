@@ -57,6 +57,7 @@ export interface DeviceView {
 export interface DraftView {
   faces: Array<FaceSetting>;
   tokens: Array<SampleView>;
+  edges: Array<SampleView>;
   setIsEdited: boolean;
   setIsNew: boolean;
   hasEarlierSet: boolean;
