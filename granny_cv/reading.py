@@ -33,12 +33,13 @@ class Evidence:
     """What the picture says of one thing, before the pieces are counted.
 
     Among its `chances`, `unclear` is a face that cannot be named. Things of one `look` are much alike.
-    `flaw` is what spoils the view of it.
+    `flaw` is what spoils the view of it. It is `copied` if tokens are known to look like it.
     """
 
     chances: tuple[tuple[str, float], ...]
     look: int = 0
     flaw: Doubt | None = None
+    copied: bool = False
 
     def chance(self, label: str) -> float:
         return dict(self.chances).get(label, 0.0)

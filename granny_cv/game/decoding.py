@@ -16,7 +16,7 @@ _WORTH_A_GUESS = 0.01
 _SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
 _MISNAMED = 0.02  # the chance, for each of too many sure things of one face
 _ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.5, 1.1, 1.5  # radii between two things
-_PLAINLY_ANOTHER, _LIKELY_ANOTHER = 0.98, 0.5  # chances of being a piece, at another's side and in its shadow
+_PLAIN, _LIKELY = 0.98, 0.5  # chances of being a piece, by looks alone
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
 Place = list[Piece]  # things that may all be one piece, the likeliest first
@@ -63,9 +63,9 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
 
 
 def _reach(chance: float) -> float:
-    if chance > _PLAINLY_ANOTHER:
+    if chance > _PLAIN:
         return _ON_TOP
-    return _AT_ITS_SIDE if chance >= _LIKELY_ANOTHER else _IN_ITS_SHADOW
+    return _AT_ITS_SIDE if chance >= _LIKELY else _IN_ITS_SHADOW
 
 
 def _radii_apart(one: Piece, other: Piece) -> float:
@@ -104,18 +104,11 @@ def _by_the_inventory(
     outcome = outcomes[tally]
     chance = sum(each for one, each in tallies.chances.items() if outcomes[one] == outcome)
     labels = tallies.likeliest_way_to(tally)
-    if outcome not in (EDGE, UNCLEAR) and len(tally) == reading.expected and chance >= SURE:
-        return (
-            [
-                _named(place, label, chance)
-                for place, label in zip(places, labels, strict=True)
-                if label != IGNORE
-            ],
-            [_unnamed(place[0]) for place, label in zip(places, labels, strict=True) if label == IGNORE],
-        )
+    is_named = len(tally) == reading.expected and outcome not in (EDGE, UNCLEAR)
+    if is_named and chance >= SURE:
+        return _counted(places, labels, chance)
     chances, agreeing = tallies.joint(lambda _: True), tallies.joint(lambda one: outcomes[one] == outcome)
     worths = [_worth(each, joint, chance) for each, joint in zip(chances, agreeing, strict=True)]
-    is_named = len(tally) == reading.expected and outcome not in (EDGE, UNCLEAR)
     asked = worths.index(max(worths)) if is_named else None
     if asked is not None and labels[asked] == IGNORE and chances[asked][IGNORE] > 1 - _WORTH_A_GUESS:
         asked = max(
@@ -133,6 +126,23 @@ def _by_the_inventory(
     if tally == MANY:
         pieces = _with_the_weakest_doubted(pieces)
     return pieces, spares
+
+
+def _counted(places: list[Place], labels: list[str], chance: float) -> tuple[list[Piece], list[Piece]]:
+    """A sure roll, unless a token may stand in for a piece that is hidden or missing.
+
+    Where there are lookalikes, each piece must be plain by its looks, with no help from counting. A likely
+    thing that is left out shows that there are some, even if nobody has taught them.
+    """
+    labelled = list(zip(places, labels, strict=True))
+    pieces = [_named(place, label, chance) for place, label in labelled if label != IGNORE]
+    left_out = (one for place, label in labelled for one in (place if label == IGNORE else place[1:]))
+    has_lookalike = any(piece_chance(one) >= _LIKELY for one in left_out)
+    suspects = [one for one in pieces if has_lookalike or _evidence(one).copied]
+    if (weakest := min(suspects, key=piece_chance, default=None)) and piece_chance(weakest) <= _PLAIN:
+        looks = {weakest.label: piece_chance(weakest), IGNORE: 1 - piece_chance(weakest)}
+        pieces[pieces.index(weakest)] = _doubted(weakest, looks, looks[IGNORE])
+    return pieces, [_unnamed(place[0]) for place, label in labelled if label == IGNORE]
 
 
 def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally, dict[Tally, Hashable]]:

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from granny_cv.vision.crops import FACE_SIZE
+from granny_cv.vision.crops import FACE_REACH, FACE_SIZE
 
 MAIN, INK, GLINT = range(3)  # the rows of a face's colours
 _ACROSS = np.linspace(-1, 1, FACE_SIZE)[1::3]
 _MIDDLE = np.hypot(_ACROSS[None], _ACROSS[:, None]) < 0.72
 _RIM = np.abs(np.hypot(_ACROSS[None], _ACROSS[:, None]) - 0.7) < 0.1
+_FROM_MIDDLE = FACE_REACH * np.hypot(*np.meshgrid(*[np.linspace(-1, 1, FACE_SIZE)] * 2)).ravel()
+_RINGS = [
+    np.flatnonzero(np.digitize(_FROM_MIDDLE, radii) == 1)
+    for radii in ((0.4, 0.7), (0.78, 0.86), (0.86, 0.93), (0.93, 1))
+]
+_USUAL_PEEL, _PEEL_NOISE, _PEEL_TONE = 0.018, 0.005, 0.2  # shading changes its tone more than its hue
 _WHITE = 245  # grey levels
 _USUAL_TONE, _USUAL_HUE = 0.18, 0.06  # how far one paint differs from piece to piece
 
@@ -31,6 +37,20 @@ def colours(faces: list[np.ndarray]) -> np.ndarray:
 def rim_colours(faces: list[np.ndarray]) -> np.ndarray:
     """(n, 3): the colour round each face's drawing."""
     return np.asarray(np.log(np.median(_pixels(faces, _RIM), axis=1) + 30.0))
+
+
+def peels(faces: list[np.ndarray]) -> np.ndarray:
+    """(n, 3, 3): the colours of each face's three outermost rings, against the colour within."""
+    pixels = np.log(np.reshape(faces, (-1, FACE_SIZE**2, 3)) + np.float32(30))
+    within, *rings = (pixels[:, ring].mean(1) for ring in _RINGS)
+    return np.asarray(np.stack(rings, 1) - within[:, None])
+
+
+def peels_apart(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    """(these, those): about 0 for two pieces of one set, and 2 for quite another peel."""
+    difference = these[:, None] - those
+    difference -= (1 - _PEEL_TONE) * difference.mean(-1, keepdims=True)
+    return np.asarray(np.log((np.sqrt((difference**2).mean((2, 3))) + _PEEL_NOISE) / _USUAL_PEEL))
 
 
 def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

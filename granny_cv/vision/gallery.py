@@ -11,7 +11,7 @@ import numpy as np
 
 from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE
-from granny_cv.vision.colour import MAIN, colours, paints_apart
+from granny_cv.vision.colour import MAIN, colours, paints_apart, peels
 from granny_cv.vision.crops import cut
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.head import Head
@@ -71,6 +71,10 @@ class References(tuple[Reference, ...]):
     @cached_property
     def colours(self) -> np.ndarray:
         return np.array([one.colour for one in self]).reshape(-1, 3, 3)
+
+    @cached_property
+    def peels(self) -> np.ndarray:
+        return peels([one.face.pixels for one in self])
 
     @cached_property
     def mutual_similarity(self) -> np.ndarray:

@@ -24,6 +24,7 @@ from granny_cv.vision.head import FeatureCache, copies_of
 from granny_cv.vision.models import load_models
 from granny_cv.vision.pose import distinct
 from granny_cv.vision.profile import CALIBRATION, Profile, Sample
+from granny_cv.vision.safeguards import copied
 from granny_cv.vision.scene import Arrival, Scene
 from granny_cv.vision.studying import chances_of, study
 from granny_cv.vision.things import Inspection, Thing, distinct_things
@@ -186,7 +187,8 @@ class Reader:
 
 def findings(testimony: Testimony) -> Findings:
     scene, things, places = testimony.scene, [], []
-    for thing, chances, look in zip(scene.things, testimony.chances, looks(scene.colours), strict=True):
+    about = zip(scene.things, testimony.chances, looks(scene.colours), copied(scene), strict=True)
+    for thing, chances, look, is_copied in about:
         seen, likeliest = thing.estimate, scene.outcomes[chances[:-1].argmax()]
         x, y = (
             seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
@@ -195,7 +197,7 @@ def findings(testimony: Testimony) -> Findings:
         if 1 - chances[-1] > _WORTH_KEEPING:
             named = zip(scene.outcomes, chances.tolist(), strict=True)
             kept = tuple((name, p) for name, p in named if p > _NEGLIGIBLE or name == scene.outcomes[-1])
-            things.append(Piece(x, y, seen.radius, UNCLEAR, evidence=Evidence(kept, look)))
+            things.append(Piece(x, y, seen.radius, UNCLEAR, evidence=Evidence(kept, look, copied=is_copied)))
     inventory = scene.gallery.inventory
     spares = tuple(sorted(things, key=lambda one: (one.x, one.y)))
     undecoded = Reading(

@@ -9,19 +9,31 @@ from granny_cv.game.tallies import TOO_FEW
 from granny_cv.vision.scene import Arrival, Scene
 
 _SLIPS = 0.7  # the share of the corrections that the other samples speak against which are slips
-SAME_LOOK, _COPY, _NEARLY = 0.65, 0.8, 0.03  # similarities
+SAME_LOOK, _COPY, _NEARLY, _CLEARLY = 0.65, 0.8, 0.03, 0.1  # similarities
 _MISREAD = 0.02  # odds
-_SURE_ODDS = SURE / (1 - SURE)
-_ASKED_ODDS = 0.8 * _SURE_ODDS * TOO_FEW  # on an eighth piece: a little short of what a total needs
 
 
 def safeguarded(scene: Scene, log_odds: np.ndarray) -> np.ndarray:
     """(things, outcomes): from the witnesses' summed log-odds, the chances that decoding gets."""
     any_piece = np.logaddexp.reduce(log_odds[:, :-1], 1)
-    as_a_piece = _beside_copies(scene, _if_it_lay_there(scene, any_piece - log_odds[:, -1]))
+    as_a_piece = _if_likest_a_token(scene, _if_it_lay_there(scene, any_piece - log_odds[:, -1]))
     limited = np.column_stack([log_odds[:, :-1], any_piece - as_a_piece])
     odds = np.exp(limited - limited.max(1, keepdims=True))
     return _allowing_for_disputes(scene, odds / odds.sum(1, keepdims=True))
+
+
+def copied(scene: Scene) -> list[bool]:
+    """Whether each thing is like a taught token, or of a face that something on the table copies."""
+    lying = scene.similarity[np.array(scene.arrivals) >= Arrival.EARLIER].max(0, initial=0)
+    taught = scene.similarity_to_ignored.max(1, initial=0)
+    return list((np.maximum(lying[scene.similarity.argmax(1)], taught) > _COPY).tolist())
+
+
+def _if_likest_a_token(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
+    """A token that lies on a piece looks as thick as one. Its print gives it away, so it is asked about."""
+    token = scene.similarity_to_ignored.max(1, initial=0)
+    is_likest = token > np.maximum(scene.similarity.max(1) + _CLEARLY, _COPY)
+    return np.where(is_likest, np.minimum(as_a_piece, np.log(SURE / (1 - SURE))), as_a_piece)
 
 
 def _if_it_lay_there(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
@@ -30,15 +42,6 @@ def _if_it_lay_there(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
     as_a_piece = as_a_piece + np.log(TOO_FEW) * (came == Arrival.EARLIER)
     # However it looks, a thing that has lain beside a whole set is none of that set, unless we misread.
     return np.asarray(np.minimum(as_a_piece, np.where(came == Arrival.FIXTURE, np.log(_MISREAD), np.inf)))
-
-
-def _beside_copies(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
-    """Where tokens copy a face, a thing like them must be sure by its looks, with no help from counting."""
-    lying = scene.similarity[np.array(scene.arrivals) >= Arrival.EARLIER].max(0, initial=0)
-    taught = scene.similarity_to_ignored.max(1, initial=0)
-    is_suspect = np.maximum(lying[scene.similarity.argmax(1)], taught) > _COPY
-    is_limited = is_suspect & (as_a_piece < np.log(_SURE_ODDS))
-    return np.where(is_limited, np.minimum(as_a_piece, np.log(_ASKED_ODDS)), as_a_piece)
 
 
 def _allowing_for_disputes(scene: Scene, chances: np.ndarray) -> np.ndarray:

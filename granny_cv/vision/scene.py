@@ -134,8 +134,12 @@ class Scene:
         )
 
     @cached_property
-    def washed_out(self) -> np.ndarray:
-        return washed_out([one.face.pixels for one in self.things])
+    def picture_shows(self) -> np.ndarray:
+        """From 0 to 1: how much of a half apple's picture would show. A stand-in may just be white."""
+        edge_on = np.interp(self.roundness, [0.15, 0.25], [0.2, 1])
+        hidden = np.interp([one.estimate.legible for one in self.things], [0.6, 0.9], [0.55, 1])
+        white = np.interp(washed_out([one.face.pixels for one in self.things]), [0, 1], [1, 0.45])
+        return np.asarray(1 - (1 - edge_on * hidden * white) * self.gallery.half_apples)
 
     @cached_property
     def drawn(self) -> np.ndarray:

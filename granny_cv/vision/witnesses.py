@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.reading import EDGE
-from granny_cv.vision.colour import MAIN, paints_apart
+from granny_cv.vision.colour import MAIN, paints_apart, peels, peels_apart
 from granny_cv.vision.context import context_features
 from granny_cv.vision.head import Comparison
 from granny_cv.vision.outputs import Pose
@@ -24,6 +24,7 @@ Terms = dict[str, np.ndarray]
 Witness = Callable[[Scene], Terms]
 _MOST_RIVALS, _CLOSE_CALL = 3, 0.2  # faces that are overlaid, and how far behind in similarity they may be
 _USUAL_DISTANCE = 7.0  # the logarithm of one in a `Comparison`
+_FURTHEST = 4.0  # that two peels can be apart
 # Of its say on stand-ins. Fitted apart it would be none, since our own renders flatter the context network.
 _HEAD_ON_HALF_APPLES = 0.5
 
@@ -51,26 +52,20 @@ def context(scene: Scene) -> Terms:
     terms = {
         "is a piece": _for_a_piece(scene, np.log(piece / ignore)),
         "lies so": _term(scene, lies[0, :, None], *lies[1:]),
-        "shows": _term(scene, np.log(faces / named[:, None])),
+        "shows": _term(scene, np.log(_evened(scene, faces) / named[:, None])),
     }
     terms = _each_kind(scene, terms)
     # It goes much by colour, which misleads where a face comes in several.
     terms["shows, stand-ins"] *= scene.gallery.one_paint
     terms["shows, drawn stand-ins"] = terms["shows, stand-ins"] * scene.drawn[:, None]
-    return terms | _allowances(scene, faces)
+    return terms
 
 
-def _allowances(scene: Scene, faces: np.ndarray) -> Terms:
-    """They take back what the context network says of which picture is up, where little of one could show."""
+def _evened(scene: Scene, faces: np.ndarray) -> np.ndarray:
+    """Where little of a picture could show, the flat faces share their chance more evenly."""
     is_flat = np.array(scene.gallery.labels) != WHOLE
-    shares = faces / np.maximum(faces @ is_flat, 1e-9)[:, None]
-    said = (np.log(shares) - ((shares * np.log(shares)) @ is_flat)[:, None]) * is_flat
-    lost = {
-        "edge on": np.interp(scene.roundness, [0.15, 0.3], [1, 0]),
-        "partly hidden": np.interp([one.estimate.legible for one in scene.things], [0.6, 0.9], [1, 0]),
-        "washed out": scene.washed_out,
-    }
-    return {name: _term(scene, -said * lost[name][:, None] * scene.gallery.half_apples) for name in lost}
+    evened = faces ** scene.picture_shows[:, None]
+    return np.where(is_flat, evened * ((faces @ is_flat) / (evened @ is_flat + 1e-12))[:, None], faces)
 
 
 def shape(scene: Scene) -> Terms:
@@ -95,11 +90,31 @@ def paint(scene: Scene) -> Terms:
     return {"unlike any": _term(scene, -share * least * scene.taught)}
 
 
+def peel(scene: Scene) -> Terms:
+    """A token that copies a flat face seldom has the same colours at its very edge."""
+    gallery, labels = scene.gallery, np.array(scene.gallery.labels)
+    own = peels([one.face.pixels for one in scene.things])
+    apart = peels_apart(own, gallery.taught.peels[gallery.taught.labels != WHOLE]).min(1, initial=_FURTHEST)
+    # No token copies a picture, so those in view show how far another light or table has put a true peel.
+    pictures = ~np.isin(labels[scene.similarity.argmax(1)], [WHOLE, HALF]) & (scene.similarity.max(1) > 0.7)
+    allowance = max(apart[pictures].min(), 0) if pictures.any() else 0
+    likest = scene.similarity_to_ignored.max(1, initial=0)
+    is_likest = scene.similarity_to_ignored == likest[:, None]
+    to_token = peels_apart(own, gallery.ignored.peels).min(1, where=is_likest, initial=_FURTHEST)
+    lead = np.interp(likest, [0.6, 0.8], [0, 1]) * np.clip(to_token - apart, -2, 2)
+    in_view = np.interp(scene.roundness, [0.3, 0.7], [0, 1]) * [one.estimate.visible for one in scene.things]
+    say = in_view[:, None] * (labels != WHOLE) * scene.taught * gallery.half_apples
+    return {
+        "like the pieces'": _term(scene, say * (allowance - apart)[:, None]),
+        "unlike the token's": _term(scene, say * lead[:, None]),
+    }
+
+
 def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     seen = _compared(scene)
-    # A half apple that shows pure white may have a pale picture, though a stand-in may just be white.
-    clarity = scene.clarity * (1 - scene.washed_out * scene.gallery.half_apples)
+    # It has seen no face that hides its picture, and would call each a plain half.
+    clarity = scene.clarity * np.interp(scene.picture_shows, [0.5, 1], [0, 1])
     margins = 4 * _margins(seen) * clarity[:, None]
     to_a_face = np.log(np.fmin.reduce(seen.to_nearest[:, :-1], axis=1))
     nearest = np.nan_to_num(to_a_face, nan=_USUAL_DISTANCE)[:, None]
@@ -183,7 +198,8 @@ def arrival(scene: Scene) -> Terms:
 
 
 WITNESSES: Mapping[str, Witness] = {
-    one.__name__: one for one in (prior, context, head, overlay, shape, paint, tokens, size, place, arrival)
+    one.__name__: one
+    for one in (prior, context, head, overlay, shape, paint, peel, tokens, size, place, arrival)
 }
 
 

@@ -18,10 +18,8 @@ _REAL_SHARE = 0.45  # of the loss, shared evenly among the real sets
 _MISLABELLED = 0.03  # a chance that is added to each real mark's, so that a few false ones blunt no weight
 _RIDGE = 2e-5
 _ANY_SIGN = "prior"  # every other witness's terms are stated so that more is likelier
-# Faces that could hide their picture are too rare in the data to fit on, and each is a wrong total.
-_LEAST = dict.fromkeys(("edge on", "partly hidden", "washed out"), 0.3)
 # Generated homes have far more lookalikes than a table has, which is not to count against the pieces.
-_LEAST |= dict.fromkeys(("dome", "half", "picture"), 0.0)
+_LEAST = dict.fromkeys(("dome", "half", "picture"), 0.0)
 # Generated homes are harder than life, and are heard through one member where families get the ensemble.
 _TEMPERATURE = 0.91
 _STEPS = 30

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from granny_cv.game.faces import FACES, INVENTORY
+from granny_cv.game.questions import question_about
 from granny_cv.game.scoring import Rules
 from granny_cv.game.tallies import MANY, ON_EDGE, TOO_FEW, TOO_MANY, Tallies
 from granny_cv.game.verdict import judge
@@ -90,6 +91,27 @@ def test_eight_out_of_many_lookalikes_are_no_roll():
 def test_two_things_that_vie_for_the_eighth_place_give_no_total():
     assert judge(decoded(thing(0.02, half=1), thing(0.1, pie=1), domes=7)).score is None
     assert names(thing(0.002, half=1), thing(0.6, pie=1), domes=7) == ["half"]
+
+
+@pytest.mark.parametrize("others", ["whole whole whole whole", "worm bird pie granny"])
+def test_whatever_else_is_up_a_thing_that_tokens_copy_must_be_plainly_a_piece(others):
+    def total(ignore, copied):
+        rest = (thing(**{label: 1}) for label in others.split())
+        return judge(decoded(thing(ignore, copied=copied, half=1), *rest, domes=3)).score
+
+    assert total(0.04, False) and total(0.01, True)
+    assert not total(0.04, True) and not total(0.3, True)
+
+
+def test_two_doubtful_halves_do_not_add_up_to_one_sure_half():
+    assert judge(decoded(thing(0.05, half=1), thing(0.06, half=1), domes=7)).score is None
+
+
+def test_a_likely_piece_under_another_casts_doubt_on_a_token_that_would_take_its_place():
+    token, upper = thing(0.04, half=1), thing(pie=1, at=10)
+    assert judge(decoded(token, upper, domes=6)).score
+    question = question_about(decoded(token, upper, thing(0.25, whole=1, at=28), domes=6), Rules())
+    assert (question.piece.x, question.guesses) == (token.x, ("half", "ignore"))
 
 
 def test_the_side_of_a_piece_is_not_another_piece():

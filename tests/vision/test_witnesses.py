@@ -12,7 +12,8 @@ from granny_cv.reading import Piece
 from granny_cv.vision import combination, witnesses
 from granny_cv.vision.calibration import from_marked
 from granny_cv.vision.combination import Combination
-from granny_cv.vision.gallery import references
+from granny_cv.vision.context import context_features
+from granny_cv.vision.gallery import References, references
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.reader import Reader, findings
 from granny_cv.vision.scene import Arrival
@@ -68,15 +69,28 @@ def edge_on(thing):
     )
 
 
-@pytest.mark.parametrize(("spoil", "allowance"), [(washed_out, "washed out"), (edge_on, "edge on")])
-def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half(spoil, allowance):
+def hidden(thing):
+    return replace(thing, estimate=replace(thing.estimate, legible=0.5))
+
+
+def in_every_way(thing):
+    return washed_out(edge_on(hidden(thing)))
+
+
+@pytest.mark.parametrize("spoil", [washed_out, edge_on, hidden, in_every_way])
+def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half_and_no_surer_a_picture(
+    spoil, monkeypatch
+):
     scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
     half, worm = scene.outcomes.index("half"), scene.outcomes.index("worm")
     at = scene.similarity[:, half].argmax()
-    clear = witnesses.context(scene)[allowance][at]
-    spoiled = witnesses.context(replace(scene, things=list(map(spoil, scene.things))))[allowance][at]
-    assert not clear.any()
-    assert scene.models.weights["context"][allowance] * (spoiled[worm] - spoiled[half]) > 1
+    monkeypatch.setattr(witnesses, "context_features", lambda _: context_features(scene))
+    clear, spoiled = (
+        Combination(scene.models.weights)(replace(scene, things=things)).said["context"][at]
+        for things in (scene.things, list(map(spoil, scene.things)))
+    )
+    assert scene.picture_shows[at] > 0.99
+    assert 0 < spoiled[half] - spoiled[worm] < 0.6 * (clear[half] - clear[worm])
 
 
 def test_the_head_does_not_call_a_face_that_is_washed_out_a_plain_half():
@@ -104,7 +118,39 @@ def test_counting_does_not_make_a_half_of_a_thing_that_tokens_copy():
     seen = replace(scene, things=[*scene.things, lying], arrivals=[*scene.arrivals, Arrival.EARLIER])
     assert total_if_a_half_has(0.92, scene) == 4
     for copied in (taught, seen):
-        assert total_if_a_half_has(0.92, copied) is None and total_if_a_half_has(0.98, copied) == 4
+        assert total_if_a_half_has(0.96, copied) is None and total_if_a_half_has(0.99, copied) == 4
+
+
+def test_a_thing_that_is_more_like_a_token_than_like_any_face_is_asked_about_however_thick():
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    token = corrected(known_set(), photo("roll-01"), mark("roll-01", "half"), "ignore").corrections
+    ignored = references(scene.models, token)
+    pictures = References(one for one in scene.gallery.taught if one.label != "half")
+    halves = References(
+        replace(one, embeddings=0.85 * one.embeddings) for one in scene.gallery.taught if one.label == "half"
+    )
+    gallery = replace(scene.gallery, taught=References([*pictures, *halves]), ignored=ignored)
+    assert total_if_a_half_has(0.999, replace(scene, gallery=replace(gallery, ignored=References()))) == 4
+    assert total_if_a_half_has(0.999, replace(scene, gallery=gallery)) is None
+
+
+def with_another_peel(thing):
+    return replace(
+        thing, face=Face(cv2.circle(thing.face.pixels.copy(), (24, 24), 21, BLUE, 5), thing.face.axes)
+    )
+
+
+def test_a_copy_of_a_half_with_another_peel_is_less_surely_a_piece_unless_the_pictures_have_it_too():
+    scene = reader().examine(reader().inspect(photo("roll-01"))).testimony.scene
+    half = scene.outcomes.index("half")
+    at = scene.similarity[:, half].argmax()
+    one_other = [with_another_peel(one) if one is scene.things[at] else one for one in scene.things]
+    own, copy, in_another_light = (
+        Combination(scene.models.weights)(replace(scene, things=things)).about(at)["peel"]
+        for things in (scene.things, one_other, list(map(with_another_peel, scene.things)))
+    )
+    assert copy["half"] < own["half"] - 1.5 and copy["whole"] == own["whole"] == 0
+    assert in_another_light["half"] > -0.5
 
 
 def test_what_plainly_lay_there_counts_for_far_less_than_what_may_have():
