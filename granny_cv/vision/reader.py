@@ -32,7 +32,6 @@ from granny_cv.vision.things import Inspection, Thing, distinct_things
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
 _MORE_AT_FIRST = 6  # things beyond the set's number, in the first pass
 _WORTH_KEEPING, _WORTH_A_SECOND_LOOK, _PLAINLY_A_PIECE = 1e-3, 0.01, 0.95  # chances of being a piece
-_BEYOND_DOUBT = 0.98
 _SETTLED = 0.99  # the chance of an outcome that needs no second look
 _NEGLIGIBLE = 1e-4
 
@@ -51,7 +50,7 @@ class Findings:
         pieces = self.reading.pieces
         return len(pieces) == self.reading.expected and all(
             one.label not in (EDGE, UNCLEAR)
-            and one.confidence > _BEYOND_DOUBT
+            and one.confidence > _SETTLED
             and piece_chance(one) > _PLAINLY_A_PIECE
             for one in pieces
         )

@@ -134,12 +134,17 @@ class Scene:
         )
 
     @cached_property
-    def picture_shows(self) -> np.ndarray:
-        """From 0 to 1: how much of a half apple's picture would show. A stand-in may just be white."""
+    def say_in_picture(self) -> np.ndarray:
+        """From 0 to 1: less where a half apple's face is seen edge on or partly hidden."""
         edge_on = np.interp(self.roundness, [0.15, 0.25], [0.2, 1])
         hidden = np.interp([one.estimate.legible for one in self.things], [0.6, 0.9], [0.55, 1])
-        white = np.interp(washed_out([one.face.pixels for one in self.things]), [0, 1], [1, 0.45])
-        return np.asarray(1 - (1 - edge_on * hidden * white) * self.gallery.half_apples)
+        return np.asarray(1 - (1 - edge_on * hidden) * self.gallery.half_apples)
+
+    @cached_property
+    def say_in_face(self) -> np.ndarray:
+        """Less where a half apple is washed out, shading and all. A stand-in may just be white."""
+        white = washed_out([one.face.pixels for one in self.things])
+        return np.asarray(1 - 0.55 * white * self.gallery.half_apples)
 
     @cached_property
     def drawn(self) -> np.ndarray:

@@ -49,10 +49,12 @@ def context(scene: Scene) -> Terms:
     faces, (edge, unclear, ignore) = chances[:, :-3], chances[:, -3:].T
     named, piece = faces.sum(1), chances[:, :-1].sum(1)
     lies = np.log([named, edge, unclear] / piece)
+    is_flat = np.array(scene.gallery.labels) != WHOLE
+    faces = _evened(_evened(faces, np.ones_like(is_flat), scene.say_in_face), is_flat, scene.say_in_picture)
     terms = {
         "is a piece": _for_a_piece(scene, np.log(piece / ignore)),
         "lies so": _term(scene, lies[0, :, None], *lies[1:]),
-        "shows": _term(scene, np.log(_evened(scene, faces) / named[:, None])),
+        "shows": _term(scene, np.log(faces / named[:, None])),
     }
     terms = _each_kind(scene, terms)
     # It goes much by colour, which misleads where a face comes in several.
@@ -61,11 +63,10 @@ def context(scene: Scene) -> Terms:
     return terms
 
 
-def _evened(scene: Scene, faces: np.ndarray) -> np.ndarray:
-    """Where little of a picture could show, the flat faces share their chance more evenly."""
-    is_flat = np.array(scene.gallery.labels) != WHOLE
-    evened = faces ** scene.picture_shows[:, None]
-    return np.where(is_flat, evened * ((faces @ is_flat) / (evened @ is_flat + 1e-12))[:, None], faces)
+def _evened(chances: np.ndarray, among: np.ndarray, say: np.ndarray) -> np.ndarray:
+    """With less than the full say, the labels `among` share their chance more evenly."""
+    evened = chances ** say[:, None]
+    return np.where(among, evened * ((chances @ among) / (evened @ among + 1e-12))[:, None], chances)
 
 
 def shape(scene: Scene) -> Terms:
@@ -114,7 +115,7 @@ def head(scene: Scene) -> Terms:
     """By the head that was fitted to this set. Among half apples it has no say in what is a token."""
     seen = _compared(scene)
     # It has seen no face that hides its picture, and would call each a plain half.
-    clarity = scene.clarity * np.interp(scene.picture_shows, [0.5, 1], [0, 1])
+    clarity = scene.clarity * np.interp(scene.say_in_picture * scene.say_in_face, [0.5, 1], [0, 1])
     margins = 4 * _margins(seen) * clarity[:, None]
     to_a_face = np.log(np.fmin.reduce(seen.to_nearest[:, :-1], axis=1))
     nearest = np.nan_to_num(to_a_face, nan=_USUAL_DISTANCE)[:, None]

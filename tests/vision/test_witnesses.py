@@ -89,8 +89,10 @@ def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half_and_no_s
         Combination(scene.models.weights)(replace(scene, things=things)).said["context"][at]
         for things in (scene.things, list(map(spoil, scene.things)))
     )
-    assert scene.picture_shows[at] > 0.99
     assert 0 < spoiled[half] - spoiled[worm] < 0.6 * (clear[half] - clear[worm])
+    whole = scene.outcomes.index("whole")
+    is_side_in_doubt = spoiled[half] - spoiled[whole] < 0.6 * (clear[half] - clear[whole])
+    assert is_side_in_doubt == (spoil in (washed_out, in_every_way))
 
 
 def test_the_head_does_not_call_a_face_that_is_washed_out_a_plain_half():
