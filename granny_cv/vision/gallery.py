@@ -19,7 +19,7 @@ from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Pose
 from granny_cv.vision.overlay import Face
 from granny_cv.vision.pose import PoseEstimate, builds, estimate_poses
-from granny_cv.vision.profile import SAMPLE_RADIUS, SAMPLE_SIZE, Sample
+from granny_cv.vision.profile import CALIBRATION, SAMPLE_RADIUS, SAMPLE_SIZE, Sample
 
 TURNS = 24
 # Chances. A thing below any of the first three waits until a piece is missing.
@@ -143,6 +143,10 @@ class Gallery:
             self.poses[is_whole][:, [Pose.DOME, Pose.EDGE]].sum(),
             self.poses[~is_whole, Pose.FLAT].mean(),
         )
+        if not any(one.label == WHOLE and one.origin == CALIBRATION for one in self.taught):
+            # It asks about the domes that look least like domes, so the flat faces may vouch for them.
+            answers = (one for one in self.taught if one.label != WHOLE and one.origin != CALIBRATION)
+            domed = max(domed, np.mean([one.estimate.pose[Pose.FLAT] for one in answers] or [1]))
         return float(np.clip((np.sqrt(domed * flat) - 0.25) / 0.3, 0, 1))
 
     @cached_property

@@ -30,7 +30,10 @@ def copied(scene: Scene) -> list[bool]:
 
 
 def _if_likest_a_token(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
-    """A token that lies on a piece looks as thick as one. Its print gives it away, so it is asked about."""
+    """A token that lies on a piece looks as thick as one. Its print gives it away, so it is never plain.
+
+    It is `copied`, too, so decoding asks about it.
+    """
     token = scene.similarity_to_ignored.max(1, initial=0)
     is_likest = token > np.maximum(scene.similarity.max(1) + _CLEARLY, _COPY)
     return np.where(is_likest, np.minimum(as_a_piece, np.log(SURE / (1 - SURE))), as_a_piece)

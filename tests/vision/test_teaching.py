@@ -13,7 +13,9 @@ from granny_cv.game.verdict import judge
 from granny_cv.reading import Piece
 from granny_cv.storage.profiles import load_profile
 from granny_cv.vision.calibration import cautions
+from granny_cv.vision.gallery import References, references
 from granny_cv.vision.models import load_models
+from granny_cv.vision.outputs import Pose
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded
@@ -101,3 +103,23 @@ def test_it_learns_a_set_on_a_full_table_from_its_questions_alone(start):
         assert total == TOTALS[name]
         asked.append(answers)
     assert sum(asked[:3]) <= 8 and asked[3:] == [0, 0, 0]
+
+
+def test_one_answer_about_a_dome_that_looks_flat_does_not_make_the_set_one_of_stand_ins():
+    def as_a_disc(sample):
+        pose = np.eye(len(Pose))[Pose.DISC]
+        return replace(sample, origin="correction", estimate=replace(sample.estimate, pose=pose))
+
+    def with_answers(*answers):
+        builtin = references(load_models(), load_profile().samples)
+        return replace(reader().gallery, taught=References([*builtin, *answers])).half_apples
+
+    dome, half = (
+        next(one for one in reader().gallery.taught if one.label == own) for own in ("whole", "half")
+    )
+    assert (
+        with_answers(as_a_disc(dome))
+        == with_answers(as_a_disc(dome), replace(half, origin="correction"))
+        == 1
+    )
+    assert with_answers(as_a_disc(dome), as_a_disc(half)) == 0
