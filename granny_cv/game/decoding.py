@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
+from granny_cv.game.faces import WHOLE
 from granny_cv.game.scoring import Rules, score
 from granny_cv.game.tallies import MANY, TOO_FEW, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
@@ -138,11 +139,16 @@ def _counted(places: list[Place], labels: list[str], chance: float) -> tuple[lis
     pieces = [_named(place, label, chance) for place, label in labelled if label != IGNORE]
     left_out = (one for place, label in labelled for one in (place if label == IGNORE else place[1:]))
     has_lookalike = any(piece_chance(one) >= _LIKELY for one in left_out)
-    suspects = [one for one in pieces if has_lookalike or _evidence(one).copied]
-    if (weakest := min(suspects, key=piece_chance, default=None)) and piece_chance(weakest) <= _PLAIN:
+    suspects = (one for one in pieces if (has_lookalike or _evidence(one).copied) and not _is_plain(one))
+    if weakest := min(suspects, key=piece_chance, default=None):
         looks = {weakest.label: piece_chance(weakest), IGNORE: 1 - piece_chance(weakest)}
         pieces[pieces.index(weakest)] = _doubted(weakest, looks, looks[IGNORE])
     return pieces, [_unnamed(place[0]) for place, label in labelled if label == IGNORE]
+
+
+def _is_plain(piece: Piece) -> bool:
+    """A flat face needs more, since a token can pass for one far better than for a dome."""
+    return piece_chance(piece) > (SURE if piece.label == WHOLE else _PLAIN)
 
 
 def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally, dict[Tally, Hashable]]:

@@ -10,7 +10,7 @@ from granny_cv.vision.scene import Arrival, Scene
 
 _SLIPS = 0.7  # the share of the corrections that the other samples speak against which are slips
 SAME_LOOK, _COPY, _NEARLY, _CLEARLY = 0.65, 0.8, 0.03, 0.1  # similarities
-_MISREAD = 0.02  # odds
+_MISREAD, _SHORT_OF_PLAIN = 0.02, 0.99 * SURE / (1 - SURE)  # odds
 
 
 def safeguarded(scene: Scene, log_odds: np.ndarray) -> np.ndarray:
@@ -36,7 +36,7 @@ def _if_likest_a_token(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
     """
     token = scene.similarity_to_ignored.max(1, initial=0)
     is_likest = token > np.maximum(scene.similarity.max(1) + _CLEARLY, _COPY)
-    return np.where(is_likest, np.minimum(as_a_piece, np.log(SURE / (1 - SURE))), as_a_piece)
+    return np.where(is_likest, np.minimum(as_a_piece, np.log(_SHORT_OF_PLAIN)), as_a_piece)
 
 
 def _if_it_lay_there(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:

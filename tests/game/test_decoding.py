@@ -103,6 +103,11 @@ def test_whatever_else_is_up_a_thing_that_tokens_copy_must_be_plainly_a_piece(ot
     assert not total(0.04, True) and not total(0.3, True)
 
 
+def test_a_dome_that_tokens_copy_need_only_be_as_sure_as_a_total():
+    assert judge(decoded(thing(0.03, copied=True, whole=1), domes=7)).score
+    assert not judge(decoded(thing(0.06, copied=True, whole=1), domes=7)).score
+
+
 def test_two_doubtful_halves_do_not_add_up_to_one_sure_half():
     assert judge(decoded(thing(0.05, half=1), thing(0.06, half=1), domes=7)).score is None
 
