@@ -53,10 +53,11 @@ def has_changed(before: Reading, reading: Reading) -> bool:
 
 def with_known_faces(before: Reading, reading: Reading) -> Reading:
     """A piece that is in doubt, and has not moved, still shows what it was known to, if that is a guess."""
+    earlier = _at_the_size_of(reading, before)
 
     def known(piece: Piece) -> Piece:
         is_new_picture = piece.guesses[:1] == (UNCLEAR,)
-        for old in _at_the_size_of(reading, before):
+        for old in earlier:
             may_be = old.label in piece.guesses or (is_new_picture and old.label != WHOLE)
             if may_be and not strays([piece], [old], _UNMOVED):
                 return piece.named(old.label)

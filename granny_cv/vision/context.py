@@ -78,7 +78,7 @@ def _of_things(scene: Scene) -> Columns:
 
 def _against_ignored(scene: Scene) -> Columns:
     ignored, alike = scene.gallery.ignored, scene.similarity_to_ignored
-    best, nearest = alike.max(1, initial=0), alike.argmax(1) if ignored else np.zeros(len(alike), int)
+    best, nearest = scene.token_similarity, alike.argmax(1) if ignored else np.zeros(len(alike), int)
     columns = {
         "any ignored": np.ones(len(alike)),
         "ignored similarity": 3 * best - 2,

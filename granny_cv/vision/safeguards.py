@@ -25,8 +25,7 @@ def safeguarded(scene: Scene, log_odds: np.ndarray) -> np.ndarray:
 def copied(scene: Scene) -> list[bool]:
     """Whether each thing is like a taught token, or of a face that something on the table copies."""
     lying = scene.similarity[np.array(scene.arrivals) >= Arrival.EARLIER].max(0, initial=0)
-    taught = scene.similarity_to_ignored.max(1, initial=0)
-    return list((np.maximum(lying[scene.similarity.argmax(1)], taught) > _COPY).tolist())
+    return list((np.maximum(lying[scene.similarity.argmax(1)], scene.token_similarity) > _COPY).tolist())
 
 
 def _if_likest_a_token(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
@@ -34,8 +33,7 @@ def _if_likest_a_token(scene: Scene, as_a_piece: np.ndarray) -> np.ndarray:
 
     It is `copied`, too, so decoding asks about it.
     """
-    token = scene.similarity_to_ignored.max(1, initial=0)
-    is_likest = token > np.maximum(scene.similarity.max(1) + _CLEARLY, _COPY)
+    is_likest = scene.token_similarity > np.maximum(scene.similarity.max(1) + _CLEARLY, _COPY)
     return np.where(is_likest, np.minimum(as_a_piece, np.log(_SHORT_OF_PLAIN)), as_a_piece)
 
 

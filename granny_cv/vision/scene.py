@@ -177,3 +177,8 @@ class Scene:
     @cached_property
     def similarity_to_ignored(self) -> np.ndarray:
         return self.similarity_to(self.gallery.ignored)
+
+    @cached_property
+    def token_similarity(self) -> np.ndarray:
+        """(n,), to the nearest of the ignored things; 0 if there are none."""
+        return np.asarray(self.similarity_to_ignored.max(1, initial=0))

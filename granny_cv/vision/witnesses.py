@@ -99,10 +99,9 @@ def peel(scene: Scene) -> Terms:
     # No token copies a picture, so those in view show how far another light or table has put a true peel.
     pictures = ~np.isin(labels[scene.similarity.argmax(1)], [WHOLE, HALF]) & (scene.similarity.max(1) > 0.7)
     allowance = max(apart[pictures].min(), 0) if pictures.any() else 0
-    likest = scene.similarity_to_ignored.max(1, initial=0)
-    is_likest = scene.similarity_to_ignored == likest[:, None]
+    is_likest = scene.similarity_to_ignored == scene.token_similarity[:, None]
     to_token = peels_apart(own, gallery.ignored.peels).min(1, where=is_likest, initial=_FURTHEST)
-    lead = np.interp(likest, [0.6, 0.8], [0, 1]) * np.clip(to_token - apart, -2, 2)
+    lead = np.interp(scene.token_similarity, [0.6, 0.8], [0, 1]) * np.clip(to_token - apart, -2, 2)
     in_view = np.interp(scene.roundness, [0.3, 0.7], [0, 1]) * [one.estimate.visible for one in scene.things]
     say = in_view[:, None] * (labels != WHOLE) * scene.taught * gallery.half_apples
     return {
@@ -164,8 +163,7 @@ def overlay(scene: Scene) -> Terms:
 
 def tokens(scene: Scene) -> Terms:
     """Likeness to the things that are known to be no pieces."""
-    alike = scene.similarity_to_ignored.max(1, initial=0)
-    return {"like one": _term(scene, ignore=8 * np.maximum(alike - 0.5, 0))}
+    return {"like one": _term(scene, ignore=8 * np.maximum(scene.token_similarity - 0.5, 0))}
 
 
 def size(scene: Scene) -> Terms:
