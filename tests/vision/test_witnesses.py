@@ -89,6 +89,8 @@ def test_a_face_that_could_hide_its_picture_is_less_surely_a_plain_half_and_no_s
         Combination(scene.models.weights)(replace(scene, things=things)).said["context"][at]
         for things in (scene.things, list(map(spoil, scene.things)))
     )
+    assert scene.say_in_picture[at] == scene.say_in_face[at] == 1
+    assert (clear[half] - clear[worm]) - (spoiled[half] - spoiled[worm]) > 1
     assert 0 < spoiled[half] - spoiled[worm] < 0.6 * (clear[half] - clear[worm])
     whole = scene.outcomes.index("whole")
     is_side_in_doubt = spoiled[half] - spoiled[whole] < 0.6 * (clear[half] - clear[whole])
@@ -120,7 +122,8 @@ def test_counting_does_not_make_a_half_of_a_thing_that_tokens_copy():
     seen = replace(scene, things=[*scene.things, lying], arrivals=[*scene.arrivals, Arrival.EARLIER])
     assert total_if_a_half_has(0.92, scene) == 4
     for copied in (taught, seen):
-        assert total_if_a_half_has(0.96, copied) is None and total_if_a_half_has(0.99, copied) == 4
+        assert total_if_a_half_has(0.92, copied) is None and total_if_a_half_has(0.96, copied) is None
+        assert total_if_a_half_has(0.981, copied) == 4
 
 
 def test_a_thing_that_is_more_like_a_token_than_like_any_face_is_asked_about_however_thick():

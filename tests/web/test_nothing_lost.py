@@ -184,21 +184,16 @@ def test_undo_change_after_a_restart_takes_the_lesson_back_too():
     assert not load_profile().corrections
 
 
-def test_a_correction_that_teaches_nothing_says_why_until_one_does():
+@pytest.mark.parametrize(
+    ("roll", "shown", "label", "why"),
+    [("roll-edge", "edge", "whole", "stands on its edge"), ("roll-01", "granny", "edge", "by its shape")],
+)
+def test_a_correction_that_teaches_nothing_says_why_until_one_does(roll, shown, label, why):
     calibrate()
     with serving() as site:
-        upload(site, "roll-edge")
-        rename(site, "edge", "whole")
+        upload(site, roll)
+        rename(site, shown, label)
         site.until(lambda state: "not-taught" in warnings(state))
-        assert "stands on its edge" in str(site.state["warnings"]) and not load_profile().corrections
+        assert why in str(site.state["warnings"]) and not load_profile().corrections
         rename(site, "worm", "bird")
         site.until(lambda state: not warnings(state))
-
-
-def test_a_piece_that_the_players_say_is_on_edge_teaches_nothing_and_it_says_so():
-    calibrate()
-    with serving() as site:
-        upload(site, "roll-01")
-        rename(site, "worm", "edge")
-        site.until(lambda state: "not-taught" in warnings(state))
-        assert "by its shape" in str(site.state["warnings"]) and not load_profile().corrections
