@@ -52,10 +52,15 @@ def load_pairing() -> Pairing | None:
 
 
 def save_pairing(pairing: Pairing | None) -> None:
+    """If it cannot be written, the old one is deleted, so that a removed key never comes back."""
     with changing():
-        if pairing:
-            replace_json(_path(), encode_json(_FORMAT.record(pairing)), _FORMAT.version)
-        elif load_pairing():
+        try:
+            if pairing:
+                return replace_json(_path(), encode_json(_FORMAT.record(pairing)), _FORMAT.version)
+        except GrannyError:
+            save_pairing(None)
+            raise
+        if load_pairing():
             delete_file(_path())
 
 

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from starlette.routing import Route
 
 from granny_cv.web.http import home_network
 from tests.support.command_line import PATIENCE
 from tests.support.web_site import Site, serving
 
 HOME = {"127.0.0.1": "our router"}
+OPEN_TO_ALL = {"/join", "/api/join", "/api/words"}
 _ANY_CERTIFICATE = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 _ANY_CERTIFICATE.check_hostname, _ANY_CERTIFICATE.verify_mode = False, ssl.CERT_NONE
 
@@ -53,6 +55,20 @@ def paired(site: Site, role: str) -> Iterator[httpx.Client]:
     with browser_at(origins(site)[role != "buzzer"]) as phone:
         phone.post("/api/join", json=code_for(site, role)).raise_for_status()
         yield phone
+
+
+def reachable(client: httpx.Client, site: Site, **request: object) -> set[str]:
+    """Of every route that the server has, whoever added it."""
+    routes = [route for route in site.listeners._app.routes if isinstance(route, Route)]
+    paths = {route.path: min(route.methods) for route in routes if "{" not in route.path}
+    photo = next((roll["photo"] for roll in site.state["rolls"] if roll["photo"]), "/photos/x")
+    paths |= {photo: "GET", "/api/end-game": "POST", "/voice/x": "GET", "/added-later": "GET"}
+    assert len(paths) > 20
+    return {path for path, verb in paths.items() if client.request(verb, path, **request).status_code != 403}
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def is_listening(origin: str) -> bool:

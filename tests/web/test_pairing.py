@@ -10,7 +10,6 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from starlette.routing import Route
 
 from granny_cv.session.options import Options
 from granny_cv.storage.pairing import hashed, load_pairing
@@ -18,18 +17,20 @@ from granny_cv.web.http import codes, home_network, network, server
 from tests.support.command_line import PATIENCE
 from tests.support.phones import (
     HOME,
+    OPEN_TO_ALL,
     at_home,
     browser_at,
     code_for,
+    files_in,
     is_listening,
     let_phones_in,
     origins,
     paired,
+    reachable,
 )
 from tests.support.table import FOUR
 
 RELEASED = Path(__file__).parents[1] / "fixtures/released/format-2/pairing.json"
-OPEN_TO_ALL = {"/join", "/api/join", "/api/words"}
 
 
 @pytest.fixture
@@ -37,19 +38,6 @@ def site():
     with at_home() as site:
         let_phones_in(site)
         yield site
-
-
-def reachable(client, site, **request) -> set[str]:
-    """Of every route that the server has, whoever added it."""
-    routes = [route for route in site.listeners._app.routes if isinstance(route, Route)]
-    paths = {route.path: min(route.methods) for route in routes if "{" not in route.path}
-    paths |= {site.roll["photo"]: "GET", "/api/end-game": "POST", "/voice/x": "GET", "/added-later": "GET"}
-    assert len(paths) > 20
-    return {path for path, verb in paths.items() if client.request(verb, path, **request).status_code != 403}
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_each_key_opens_only_its_own_routes_and_nothing_plain_shows_a_picture(site):
@@ -138,10 +126,6 @@ def test_a_removed_device_gets_nothing_at_once_not_even_the_news_or_codes_that_i
         assert waiting.getresponse().status == page.get("/api/state").status_code == 403
         waiting.close()
         assert page.post("/api/join", json=seen).status_code == 400
-        site.act("cancel")
-        assert page.get("/api/state").status_code == 200
-        site.act("remove-device", id=hashed(key))
-        site.act("done")
         assert hashed(key) not in (data_home / "pairing.json").read_text()
 
 
@@ -156,19 +140,6 @@ def test_cancel_leaves_the_data_folder_and_the_ports_as_they_were(data_home):
         with paired(site, "camera"):
             assert site.act("cancel")["phones"]["devices"] == []
         assert not any(map(is_listening, ports)) and files_in(data_home) == before
-
-        let_phones_in(site)
-        with paired(site, "page") as page:
-            before, ports = files_in(data_home), origins(site)
-            assert page.post("/api/home-network", json={"on": False}).status_code == 403  # it shut itself out
-            assert not any(map(is_listening, ports))
-        site.act("cancel")
-        assert origins(site) == ports and files_in(data_home) == before
-        with browser_at(ports[1]) as again:
-            again.cookies = page.cookies
-            assert again.get("/api/state").is_success
-            site.act("home-network", on=False)
-            assert site.act("done")["phones"]["devices"] == [] and not (data_home / "pairing.json").exists()
 
 
 def test_it_opens_again_only_behind_the_same_router_and_follows_a_new_address(data_home):
@@ -223,19 +194,27 @@ ROUTES = {
     "linux": "tun0\t00000000\t0100080A\t0003\nwlan0\t00000000\t0101A8C0\t0003\n",
     "win32": """  0.0.0.0   0.0.0.0   10.8.0.1   10.8.0.2   3\r
           0.0.0.0          0.0.0.0      192.168.1.1    192.168.1.20     35\r""",
-    "darwin": "default   link#20   UCSg   utun4\ndefault   192.168.1.1   UGScIg   en0\n",
 }
 ARP = {
     "linux": "192.168.1.1   0x1   0x2   a4:2b:b0:01:02:03   *   wlan0\n",
     "win32": """Interface: 192.168.1.20 --- 0x5\r\n  192.168.1.1    a4-2b-b0-01-02-03   dynamic\r
   10.8.0.1    00-ff-12-34-56-78   dynamic\r\n""",
-    "darwin": "? (192.168.1.1) at a4:2b:b0:1:2:3 on en0 ifscope [ethernet]\n",
 }
+SCUTIL = {
+    "list State:/Network/Service/[^/]+/IPv4": """  subKey [0] = State:/Network/Service/VPN/IPv4
+  subKey [1] = State:/Network/Service/5E1F/IPv4\n""",
+    "show State:/Network/Service/VPN/IPv4": "<dictionary> {\n  InterfaceName : utun4\n}\n",
+    "show State:/Network/Service/5E1F/IPv4": """<dictionary> {
+  NetworkSignature : IPv4.Router=192.168.1.1;IPv4.RouterHardwareAddress=a4:2b:b0:01:02:03\n}\n""",
+}
+STORED = {"linux": "a4:2b:b0:01:02:03", "win32": "a4:2b:b0:01:02:03", "darwin": "a4:2b:b0:1:2:3"}
 
 
-@pytest.mark.parametrize("system", ROUTES)
-def test_a_vpn_that_takes_the_default_route_is_not_offered(monkeypatch, system):
-    def table(name, *_):
+@pytest.mark.parametrize("system", STORED)
+def test_the_router_is_read_and_a_vpn_that_takes_the_default_route_is_not_offered(monkeypatch, system):
+    def table(name, *_, script=""):
+        if system == "darwin":  # where `arp` prints nothing
+            return "".join(SCUTIL[line] for line in script.splitlines() if name == "scutil")
         return (ARP if name.endswith("arp") else ROUTES)[system]
 
     monkeypatch.setattr(network, "sys", SimpleNamespace(platform=system, byteorder="little"))
@@ -246,7 +225,8 @@ def test_a_vpn_that_takes_the_default_route_is_not_offered(monkeypatch, system):
         "_own_address_towards",
         lambda other: "192.168.1.20" if other == "192.168.1.1" else "10.8.0.2",
     )
-    assert (network.home_address(), list(network.routers())) == ("192.168.1.20", ["192.168.1.20"])
+    assert network.home_address() == "192.168.1.20"
+    assert network.routers() == {"192.168.1.20": hashed(STORED[system])}
 
 
 def test_the_printed_link_pairs_a_page_and_is_then_replaced(monkeypatch):
@@ -268,4 +248,4 @@ def test_the_printed_link_pairs_a_page_and_is_then_replaced(monkeypatch):
     monkeypatch.setattr(server, "stay_awake_during_play", play)
     server.serve(Options(port=0, mute=True, home_network=True), open_browser=False, out=out)
     assert len(set(links)) == 2 and "▀" in out.getvalue()
-    assert not load_pairing().opens_at_start
+    assert load_pairing() is None

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import secrets
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import time
 
 import msgspec
 from msgspec.structs import replace
@@ -33,43 +33,67 @@ from granny_cv.web.http.network import Networks
 from granny_cv.web.views.connection import DeviceView, PhonesView
 
 _BETWEEN_LOOKS = 10.0  # seconds
+_ASLEEP = 120.0  # seconds between two looks, after which the computer may be anywhere
 
 
 class _Access(msgspec.Struct, frozen=True):
-    pairing: Pairing
-    is_on: bool = False
-    is_open: bool = False  # it is on, and the computer is on the pairing's network
-    certificate: bytes = b""
+    """Only `pairing` is stored. The rest is the network that the owner chose in this run."""
 
-    def on(self, networks: Networks) -> _Access:
-        """It stays open where it is. It opens by itself only where it knows the router."""
-        address, known = self.pairing.address, self.pairing.router_hash
-        if self.is_open and address in networks and (not known or networks[address] in (known, "")):
-            return self
-        found = [at for at, router in networks.items() if self.is_on and known and router == known]
-        address = address if address in found or not found else found[0]
-        return replace(self, pairing=replace(self.pairing, address=address), is_open=bool(found))
+    pairing: Pairing
+    address: str = ""
+    router: str = ""  # empty if it could not be read
+
+    @property
+    def is_on(self) -> bool:
+        return self.pairing.opens_at_start or bool(self.address)
+
+    def place_among(self, networks: Networks) -> str | None:
+        """The address to listen at: behind a router that we know, or else just where the owner chose."""
+        known = {self.router, self.pairing.router_hash if self.pairing.opens_at_start else ""} - {""}
+        allowed = [
+            address
+            for address, router in networks.items()
+            if router in known or (address, router) == (self.address, self.router)
+        ]
+        return next((one for one in (self.address, self.pairing.address, *allowed) if one in allowed), None)
+
+    def following(self, networks: Networks) -> _Access:
+        """A network with no router to know it by cannot be recognised again once it has been left."""
+        return self if self.router or networks.get(self.address) == "" else _Access(self.pairing)
+
+    def with_devices(self, *devices: Device) -> _Access:
+        return replace(self, pairing=replace(self.pairing, devices=devices))
+
+    def without(self, key_hash: str) -> _Access:
+        return self.with_devices(*(one for one in self.pairing.devices if one.key_hash != key_hash))
 
 
 class HomeNetwork:
-    """A part of the session's draft. Its changes wait for the session's loop, so no job may ask for one."""
+    """Letting phones in is part of the session's draft. Ending access is not, so Cancel cannot undo it.
+
+    Its changes wait for the session's loop, so no job may ask for one.
+    """
 
     def __init__(self, session: Session, listeners: Listeners) -> None:
         self.codes = Codes()
         self.followers: list[Callable[[], object]] = []  # told when `view` has changed
         self._session, self._listeners = session, listeners
+        self._for_this_run = session.options.home_network
         self._off = _Access(Pairing("", (listeners.local_port, listeners.local_port + 1), False))
-        self._kept = self._now = self._saved = self._off
+        self._kept = self._now = self._off
+        self._certificate = load_certificate()
+        self._saved = self._off.pairing, self._certificate
+        self._listening: tuple[str, tuple[int, int]] | None = None
         self._networks: Networks = {}
+        self._looked_at, self._is_asking = time(), False
         self._changed, self._is_closed = threading.Event(), False
         self._watcher = threading.Thread(target=self._watch, name="home-network", daemon=True)
 
-    def start(self, *, open_now: bool) -> None:
-        """`open_now` holds for this run only."""
+    def start(self) -> None:
         self._session.loop.call(self._load)
-        if open_now:
+        if self._for_this_run:
             self._networks = places_to_listen()
-            self._session.loop.call(self._open_for_this_run)
+            self._session.loop.call(partial(self._choose, None))
         else:
             self.look_again()
         self._watcher.start()
@@ -86,144 +110,140 @@ class HomeNetwork:
 
     @property
     def encrypted_origin(self) -> str:
-        pairing = self._now.pairing
-        return f"https://{pairing.address}:{pairing.ports[1]}"
+        address, ports = self._listening or ("", (0, 0))
+        return f"https://{address}:{ports[1]}"
 
     @property
     def view(self) -> PhonesView:
-        now, pairing = self._now, self._now.pairing
-        origin = f"http://{pairing.address}:{pairing.ports[0]}" if now.is_open else None
+        address, ports = self._listening or ("", (0, 0))
+        origin = f"http://{address}:{ports[0]}" if address else None
         return PhonesView(
-            is_on=now.is_on,
+            is_on=self._now.is_on,
             origin=origin,
             # A browser never sends what follows the #, so the code does not cross the plain connection.
             links={role: f"{origin}/join#{self.codes.to_show(role)}" for role in SCANNED if origin},
-            other_addresses=[one for one in self._networks if origin and one != pairing.address],
-            devices=[DeviceView(one.key_hash, one.role, one.kind, one.paired_at) for one in pairing.devices],
+            other_addresses=[one for one in self._networks if origin and one != address],
+            devices=[DeviceView(one.key_hash, one.role, one.kind, one.paired_at) for one in self.devices],
         )
 
     def switch_on(self, address: str | None) -> None:
         """On the network where the computer is now."""
-        self._networks = places_to_listen()
-        self._change(lambda: self._opened(address, opens_at_start=True))
+        self._networks, self._looked_at = places_to_listen(), time()
+        self._session.loop.call(partial(self._choose, address, in_draft=True))
 
     def switch_off(self) -> None:
         """This unpairs every device."""
-        self._change(lambda: self._off)
+        self._session.loop.call(partial(self._end, lambda _: self._off))
 
     def pair(self, role: Role, kind: str = "", instead_of: str = "") -> str:
         """Gives the new device's key. `instead_of` is the key that it had before."""
         key = secrets.token_urlsafe(24)
 
-        def paired() -> _Access:
-            if not self._now.is_open:
+        def job() -> None:
+            if not self._listening:
                 raise Refusal("home-network-shut")
-            return self._without(hashed(instead_of), Device(hashed(key), role, kind, int(time.time())))
+            if role not in SCANNED:
+                self._session.draft.open()
+            self._now = self._now.with_devices(*self.devices, Device(hashed(key), role, kind, int(time())))
+            self._end(lambda access: access.without(hashed(instead_of)))
 
-        self._change(paired, opens_draft=role not in SCANNED)
+        self._session.loop.call(job)
         return key
 
     def remove(self, key_hash: str) -> None:
-        self._change(partial(self._without, key_hash))
+        self._session.loop.call(partial(self._end, lambda access: access.without(key_hash)))
 
     def look_again(self) -> None:
         """Follow the computer from one network or address to another."""
-        if not (self._now.is_on or self._kept.is_on):
+        if not self._now.is_on:
             return
         try:
             self._networks = places_to_listen()
         except GrannyError:
             self._networks = {}
-        self._session.loop.call(self._follow)
+        since = self._networks if time() - self._looked_at < _ASLEEP else {}
+        self._looked_at = time()
+        self._session.loop.call(partial(self._end, lambda access: access.following(since)))
 
     def keep_draft(self) -> None:
-        self._kept = kept = self._now
-        if (kept.pairing, kept.certificate) != (self._saved.pairing, self._saved.certificate):
-            self._saved = kept
-            self._session.unsaved.save("pairing", partial(self._save, kept))
+        self._kept = self._now
+        self._store()
 
     def drop_draft(self) -> None:
-        try:
-            self._become(self._kept)
-        except GrannyError:  # its address has gone meanwhile
-            self._become(replace(self._kept, is_open=False))
-        self._kept = self._now
+        self._end(lambda _: self._kept)
 
     def _load(self) -> None:
         self._session.draft.include(self)
         try:
-            pairing = load_pairing()
+            pairing = load_pairing() or self._off.pairing
         except NewerFormat as error:
             return self._session.notices.add("home-network", error.message)
-        if pairing:
-            access = _Access(pairing, pairing.opens_at_start, certificate=load_certificate())
-            self._kept = self._now = self._saved = access
-            if pairing.opens_at_start and not pairing.router_hash:
-                self._session.notices.add("network-unknown")
+        self._kept = self._now = _Access(pairing)
+        self._saved = pairing, self._certificate
 
-    def _open_for_this_run(self) -> None:
-        is_home = self._now.on(self._networks).is_open
-        self._become(self._opened(None, opens_at_start=is_home))
-        self.keep_draft()
-
-    def _opened(self, wanted: str | None, opens_at_start: bool) -> _Access:
+    def _choose(self, wanted: str | None, *, in_draft: bool = False) -> None:
         load_pairing()  # a newer release's is refused here
-        networks, now = self._networks, self._now.on(self._networks)
-        choices = (wanted, now.pairing.address if now.is_open else None, *networks)
+        networks, pairing = self._networks, self._now.pairing
+        choices = (wanted, self._now.place_among(networks), *networks)
         address = next(one for one in choices if one and one in networks)
-        pairing = replace(
-            now.pairing, address=address, router_hash=networks[address], opens_at_start=opens_at_start
-        )
-        self._session.notices.forget("network-unknown")
-        return replace(now, pairing=pairing, is_on=True, is_open=True)
+        if not self._for_this_run:
+            router = networks[address] or pairing.router_hash
+            pairing = replace(pairing, router_hash=router, opens_at_start=True)
+        self._become(_Access(pairing, address, networks[address]))
+        self._session.draft.open() if in_draft else self.keep_draft()
 
-    def _without(self, key_hash: str, *new: Device) -> _Access:
-        devices = (*(one for one in self.devices if one.key_hash != key_hash), *new)
-        return replace(self._now, pairing=replace(self._now.pairing, devices=devices))
-
-    def _change(self, changed: Callable[[], _Access], opens_draft: bool = True) -> None:
-        def job() -> None:
-            self._become(changed())
-            if opens_draft:
-                self._session.draft.open()
-            if not self._session.draft.is_open:
-                self.keep_draft()
-
-        self._session.loop.call(job)
-
-    def _follow(self) -> None:
-        self._kept = self._kept.on(self._networks)
-        with suppress(GrannyError):  # the next look tries again
-            self._become(self._now.on(self._networks))
-        if not self._session.draft.is_open:
-            self.keep_draft()
+    def _end(self, narrowed: Callable[[_Access], _Access]) -> None:
+        """Take access away from the draft and from what is kept, and store that at once."""
+        before, self._now, self._kept = self.devices, narrowed(self._now), narrowed(self._kept)
+        if any(one.role == "page" and one not in self.devices for one in before):
+            self.codes.withdraw_all()  # that page has seen them
+        with suppress(GrannyError):  # the ports are then shut, and the next look tries again
+            self._become(self._now)
+        self._store() if self._session.draft.is_open else self.keep_draft()
 
     def _become(self, new: _Access) -> None:
         """Open, move or close the ports to match."""
-        old, address = self._now, new.pairing.address
-        if any(one.role == "page" and one not in new.pairing.devices for one in old.pairing.devices):
-            self.codes.withdraw_all()  # that page has seen them
-        if (old.is_open, old.pairing.address, old.pairing.ports) != (new.is_open, address, new.pairing.ports):
+        address, pairing = new.place_among(self._networks), new.pairing
+        if address != (self._listening and self._listening[0]):
             self._listeners.shut_home()
-            self._now = replace(old, is_open=False)
+            self._listening = None
             self.codes.withdraw_all()
-            if new.is_open:
-                pem = certificate_for(address, new.certificate, load_certificate())
-                ports = self._listeners.open_home(address, new.pairing.ports, pem, lambda: self.devices)
-                new = replace(new, pairing=replace(new.pairing, ports=ports), certificate=pem)
-        self._now = new
+            if address:
+                pem = self._certificate = certificate_for(address, self._certificate, load_certificate())
+                ports = self._listeners.open_home(address, pairing.ports, pem, lambda: self.devices)
+                self._listening = address, ports
+        if self._listening and not (self._for_this_run and pairing.opens_at_start):
+            pairing = replace(pairing, address=self._listening[0], ports=self._listening[1])
+        self._now = replace(new, pairing=pairing)
+        self._ask_if_unsure()
         self._changed.set()
 
-    def _save(self, access: _Access) -> None:
-        save_pairing(access.pairing if access.pairing.address else None)
-        if access.certificate:
-            save_certificate(access.certificate)
+    def _ask_if_unsure(self) -> None:
+        routers = (self._now.pairing.router_hash, *self._networks.values())
+        is_unsure = self._now.is_on and not self._listening and bool(self._networks) and "" in routers
+        if is_unsure != self._is_asking:
+            self._is_asking = is_unsure
+            self._session.notices.toggle("network-unknown")
+
+    def _store(self) -> None:
+        if (self._kept.pairing, self._certificate) != self._saved:
+            self._saved = self._kept.pairing, self._certificate
+            self._session.unsaved.save("pairing", self._save)
+
+    def _save(self) -> None:
+        pairing = self._kept.pairing
+        if not (pairing.opens_at_start or pairing.devices):
+            return save_pairing(None)
+        save_pairing(pairing)
+        save_certificate(certificate_for(pairing.address, self._certificate, load_certificate()))
 
     def _watch(self) -> None:
-        told = self.view
+        told, looks_at = self.view, time() + _BETWEEN_LOOKS
         while not self._is_closed:
-            if not self._changed.wait(_BETWEEN_LOOKS):
+            self._changed.wait(min(_BETWEEN_LOOKS, looks_at - time()))
+            if not 0 < looks_at - time() <= _BETWEEN_LOOKS:  # however often something else has changed
                 self.look_again()
+                looks_at = time() + _BETWEEN_LOOKS
             self._changed.clear()
             if (view := self.view) != told:
                 told = view

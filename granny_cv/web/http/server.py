@@ -33,7 +33,7 @@ def running(options: Options) -> Iterator[Site]:
         stack.callback(listeners.stop)
         stack.callback(site.publisher.let_pages_go)
         listeners.start(make_app(site))
-        stack.enter_context(closing(site.home)).start(open_now=options.home_network)
+        stack.enter_context(closing(site.home)).start()
         leave_address(listeners.local_link)
         yield site
 

@@ -19,7 +19,9 @@ export function phoneInputs() {
   return [page.state.phones, scriptKey];
 }
 
-export const choosePhone = async () => (await act("home-network", { on: true })) || act("camera", { source: PHONE });
+/** Where phones are on but shut out, choosing one does not say that this network is home. */
+export const choosePhone = async () =>
+  (!page.state.phones.isOn && (await act("home-network", { on: true }))) || act("camera", { source: PHONE });
 
 /** Shown wherever the phone is the camera, and is not sending. */
 export const cameraCode = () => code("camera");
@@ -45,7 +47,7 @@ export function phoneSettings() {
 }
 
 /** @param {string} [address] */
-const letIn = (address) => actAndKeep("home-network", { on: true, address });
+export const letIn = (address) => actAndKeep("home-network", { on: true, address });
 
 /** @param {"page" | "camera" | "buzzer"} role */
 function code(role) {

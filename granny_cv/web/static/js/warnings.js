@@ -4,6 +4,7 @@ import { browserOffer, senderFault, senderStatus } from "./browser-camera.js";
 import { quiet } from "./buttons.js";
 import { isDialogOpen } from "./dialog.js";
 import { $, button, h, paint } from "./dom.js";
+import { letIn } from "./phones.js";
 import { act, explain, page } from "./server.js";
 import { cancel, done } from "./settings-page.js";
 import { t } from "./words.js";
@@ -39,6 +40,7 @@ function note({ code, detail, cause, lasting }) {
     code === "lay-out" && cure(code, "pieces", "teach-me"),
     cause && cure(code, CURES[cause] ?? "camera"),
     code === "camera" && browserOffer(),
+    code === "network-unknown" && button(t("it-is-ours"), () => letIn()),
     !lasting && quiet("close", () => act("dismiss", { code })),
   );
 }
