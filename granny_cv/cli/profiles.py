@@ -39,13 +39,7 @@ def profiles(
     for name in store.list_profiles():
         try:
             profile = store.load_profile(name)
-            key = "profile-with-play" if profile.learned else "profile-holds"
-            about = Message(
-                key,
-                pieces=profile.piece_count,
-                corrections=len(profile.corrections),
-                learned=len(profile.learned),
-            )
+            about = Message("profile-holds", pieces=profile.piece_count, corrections=len(profile.corrections))
         except GrannyError as error:
             about = error.message
         show(f"{'*' if name == store.default_profile() else ' '} {name}: {worded(about)}")

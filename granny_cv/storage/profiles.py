@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from granny_cv.bundled import calibration_dir
@@ -14,7 +14,6 @@ from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, read_bytes, write_atomic
 from granny_cv.storage.folder import changing, data_dir
 from granny_cv.storage.head_cache import clear_head_cache
-from granny_cv.storage.learned import add_learned, load_learned, save_learned
 from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile, holds_profile
 from granny_cv.storage.replaced import replaced_path, settle, write_keeping
 from granny_cv.storage.settings import load_settings, update_settings
@@ -45,7 +44,6 @@ def save_profile(profile: Profile, name_or_path: str | Path | None = None) -> Pa
     with changing():
         settle(path)
         write_atomic(path, encode_profile(profile))
-        save_learned(path, profile)
     return path
 
 
@@ -54,15 +52,7 @@ def replace_profile(profile: Profile, name_or_path: str | Path | None = None) ->
     path, data = saving_path(name_or_path), encode_profile(profile)
     with changing():
         settle(path)
-        old = _worth_keeping(path, data)
-        if not old:
-            return save_profile(profile, path)
-        places = ((replaced_path(path), old), (path, profile))
-        for place, one in places:
-            add_learned(place, one)
-        write_keeping(path, data)
-        for place, one in places:
-            save_learned(place, one)
+        write_keeping(path, data) if _is_worth_keeping(path, data) else write_atomic(path, data)
     return path
 
 
@@ -88,12 +78,13 @@ def restore_profile(name_or_path: str | Path | None = None) -> Profile:
 
 
 def forget_learned(name_or_path: str | Path) -> None:
-    """Delete the crops taken in play, and leave the profile's own file as it is."""
+    """Delete the crops that the first release took in play. Each file is named for its profile's place."""
     if name_or_path != BUILTIN:
         path = _existing_path(name_or_path)
-        with changing():
-            for place in (path, replaced_path(path)):
-                save_learned(place, Profile())
+        for one in (path, replaced_path(path)):
+            place = hashlib.sha256(os.fsencode(os.path.abspath(one))).hexdigest()[:12]
+            for crops in (data_dir() / "learned").glob(f"{place}-*"):
+                delete_file(crops)
 
 
 def save_sheet(profile: Profile, profile_file: Path) -> Path:
@@ -185,16 +176,15 @@ def _own_path(name_or_path: str | Path | None) -> Path:
 
 
 def _load(path: Path, name: str) -> Profile:
-    profile = decode_profile(read_bytes(path, MOST_BYTES), name)
-    return replace(profile, learned=load_learned(path, profile))
+    return decode_profile(read_bytes(path, MOST_BYTES), name)
 
 
-def _worth_keeping(path: Path, new: bytes) -> Profile | None:
-    """The profile there. A damaged one, or the same again, must not push out a good one that is kept."""
+def _is_worth_keeping(path: Path, new: bytes) -> bool:
+    """A damaged profile, or the same again, must not push out a good one that is kept."""
     if not path.exists() or (data := read_bytes(path, MOST_BYTES)) == new:
-        return None
+        return False
     try:
-        profile = decode_profile(data, str(path))
+        decode_profile(data, str(path))
     except GrannyError:
-        return None
-    return replace(profile, learned=load_learned(path, profile))
+        return False
+    return True

@@ -18,8 +18,7 @@ SAMPLE_RADIUS = 32
 
 CALIBRATION = "calibration"
 CORRECTION = "correction"
-PLAY = "play"  # learned alone, and stored apart from the profile
-ORIGINS = (CALIBRATION, CORRECTION, IGNORE, PLAY)  # IGNORE is also such a sample's label
+ORIGINS = (CALIBRATION, CORRECTION, IGNORE)  # IGNORE is also such a sample's label
 
 CORRECTIONS_PER_LABEL = 12
 MOST_IGNORED = 96
@@ -47,15 +46,10 @@ class Sample:
 
 @dataclass(frozen=True)
 class Profile:
-    """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos.
-
-    `samples` are what the user taught. `learned` are crops that the first release took in play: they stay
-    with the profile, and the reader has no use for them.
-    """
+    """`inventory` counts the flat faces, one a piece. It is None for a set taught from marked photos."""
 
     samples: tuple[Sample, ...] = ()
     inventory: Mapping[str, int] | None = field(default_factory=lambda: dict(INVENTORY))
-    learned: tuple[Sample, ...] = ()
 
     @property
     def piece_count(self) -> int:

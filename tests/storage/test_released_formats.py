@@ -122,14 +122,18 @@ def test_a_stored_throw_is_known_again(second):
     assert (throw.id, throw.is_in(reader().read(photo("roll-01")))) == ("throw-2", True)
 
 
-def test_the_profile_opens_with_its_correction_and_learned_crops(second):
+def test_the_profile_opens_with_its_correction(second):
+    assert [(one.label, one.origin, one.lesson) for one in load_profile().samples] == [
+        ("worm", "calibration", ""),
+        ("pie", "correction", ""),
+    ]
+
+
+@pytest.mark.parametrize("flag", ["--forget", "--delete"])
+def test_the_crops_that_it_took_in_play_can_be_deleted(second, flag):
     # The first half of the crops' name stands for the profile's place, which differs in each run.
     [crops] = (second / "learned").iterdir()
     place = hashlib.sha256(os.fsencode(second / "profiles" / "cocina.granny")).hexdigest()[:12]
-    crops.rename(crops.with_name(place + crops.name[12:]))
-    profile = load_profile()
-    assert [(one.label, one.origin, one.lesson) for one in (*profile.samples, *profile.learned)] == [
-        ("worm", "calibration", ""),
-        ("pie", "correction", ""),
-        ("whole", "play", ""),
-    ]
+    crops.with_name(place + crops.name[12:]).write_bytes(crops.read_bytes())
+    assert granny("profiles", flag, "cocina").status == 0
+    assert list((second / "learned").iterdir()) == [crops]  # which stands for another profile's

@@ -15,11 +15,11 @@ from tests.support.command_line import granny
 
 def a_set(shade):
     taught = sample("worm", shade=shade), replace(sample("worm", "correction", shade + 1), lesson="a1")
-    return Profile(taught, {"worm": 1, "half": shade}, (sample("worm", "play", shade + 2),))
+    return Profile(taught, {"worm": 1, "half": shade})
 
 
 def whole(profile):
-    samples = (*profile.samples, *profile.learned)
+    samples = profile.samples
     return profile.inventory, [(one.label, one.origin, one.lesson, one.image.tobytes()) for one in samples]
 
 
@@ -33,7 +33,7 @@ def ours():
     return profiles.replace_profile(SECOND, "ours")
 
 
-def test_restoring_swaps_the_two_with_their_corrections_and_learned_crops(ours):
+def test_restoring_swaps_the_two_with_their_corrections(ours):
     for wanted in (FIRST, SECOND, FIRST):
         assert "Brought back" in granny("profiles", "--restore", "ours").out
         assert whole(profiles.load_profile("ours")) == whole(wanted)
