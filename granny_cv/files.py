@@ -8,6 +8,8 @@ import os
 import stat
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Literal
 
@@ -26,6 +28,24 @@ _REMEDIES = {
     errno.ENOTDIR: Message("disk-not-folder"),
     errno.EEXIST: Message("disk-not-folder"),
 }
+_listener: ContextVar[Callable[[Path], object] | None] = ContextVar("listener", default=None)
+
+
+@contextlib.contextmanager
+def before_each_change(tell: Callable[[Path], object] | None) -> Iterator[None]:
+    """`tell` gets each file that this thread is about to write, move or delete."""
+    token = _listener.set(tell)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def _about_to_change(*paths: Path) -> None:
+    if tell := _listener.get():
+        with before_each_change(None):  # it may write files of its own
+            for path in paths:
+                tell(path)
 
 
 def write_atomic(path: Path, data: bytes) -> None:
@@ -33,6 +53,7 @@ def write_atomic(path: Path, data: bytes) -> None:
 
     Only its owner can read the new file, since it may hold a picture of the home or a password.
     """
+    _about_to_change(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
@@ -59,6 +80,7 @@ def _replace(draft: str | Path, path: Path) -> None:
 
 
 def move_file(path: Path, to: Path) -> None:
+    _about_to_change(path, to)
     try:
         _replace(path, to)
     except OSError as error:
@@ -67,6 +89,7 @@ def move_file(path: Path, to: Path) -> None:
 
 def delete_file(path: Path) -> None:
     """It is no fault if the file is already gone."""
+    _about_to_change(path)
     try:
         path.unlink(missing_ok=True)
     except OSError as error:

@@ -21,6 +21,7 @@ from granny_cv.cli import calibrate, cameras, correct, doctor, evaluate, play, p
 from granny_cv.cli.output import library_fault, note, use_language
 from granny_cv.errors import GrannyError
 from granny_cv.files import file_error
+from granny_cv.storage.folder import recover
 from granny_cv.storage.log import logging_to_file
 from granny_cv.storage.settings import load_settings
 
@@ -56,6 +57,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status. Every expected fault becomes one line."""
     use_language("en")
     try:
+        recover()
         with suppress(GrannyError):  # a command that needs the settings will say what is wrong with them
             use_language(load_settings().spoken_language)
         with logging_to_file():

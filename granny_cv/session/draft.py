@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from granny_cv.storage.folder import all_or_nothing
+
 
 class Drafted(Protocol):
     """Something that holds its changes back while a draft is open."""
@@ -26,5 +28,6 @@ class Draft:
 
     def close(self, *, keep: bool) -> None:
         self.is_open = False
-        for part in self._parts:
-            part.keep_draft() if keep else part.drop_draft()
+        with all_or_nothing():
+            for part in self._parts:
+                part.keep_draft() if keep else part.drop_draft()

@@ -55,7 +55,7 @@ class Learners:
                 self._notices.forget(code)
             for caution in cautions(draft.learner.reader.profile):
                 self._notices.add(f"picture-{caution.fault}")
-        self.own.call(partial(Learner.adopt, draft=draft.learner, name=name))  # the next roll is read with it
+        self.own.change(partial(Learner.adopt, draft=draft.learner, name=name))
 
     def drop_draft(self) -> None:
         if self._draft:

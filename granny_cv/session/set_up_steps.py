@@ -26,13 +26,20 @@ _FOR_A_CAMERA_TO_OPEN = 20.0  # seconds
 
 
 def go_to(session: Session, screen: Screen) -> None:
-    set_up, count = session.set_up, session.learners.latest.reader.profile.piece_count
+    set_up, count = session.set_up, with_those_found(session) or session.learners.latest.profile.piece_count
     if set_up and set_up.screen == screen and not session.learners.demo:
         return
     calibration = Calibration(count if len(PICTURES) <= count <= PIECE_COUNT else PIECE_COUNT)
     session.set_up = set_up.at(screen) if set_up else SetUp(screen, calibration=calibration)
     session.draft.open()
     session.set_demo(None)
+
+
+def with_those_found(session: Session) -> int | None:
+    """How many pieces there are, if the newest roll shows more than a set that had lost some."""
+    taught, rolls = session.learners.latest.profile.piece_count, session.state.ledger.rolls
+    seen = min(PIECE_COUNT, len(rolls[0].now.reading.pieces)) if rolls else 0
+    return seen if seen > taught and not session.learners.has_new_set else None
 
 
 def count_what_lies_there(session: Session) -> None:
@@ -126,7 +133,8 @@ def _teach_from(session: Session, set_up: SetUp, image: Image, marks: Marks | No
 
     def take_it() -> None:
         _require(session, set_up)
-        session.learners.draft.call(lambda learner: learner.start_over(profile))
+        session.learners.draft.change(lambda learner: learner.start_over(profile))
+        session.learners.draft.wait()
         session.send(LaidOut(laid_out))
         session.go_on_with(set_up.at("test"))
 

@@ -13,7 +13,8 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from granny_cv.errors import GrannyError
-from granny_cv.files import DRAFTS, write_atomic
+from granny_cv.files import DRAFTS, before_each_change, write_atomic
+from granny_cv.storage.journal import Journal
 
 _PATIENCE = 30  # seconds
 
@@ -36,12 +37,39 @@ def changing() -> Iterator[None]:
     with ExitStack() as held:
         try:
             held.enter_context(lock)
-            _sweep()
+            if lock.lock_counter == 1:
+                _tidy_after_a_kill()
         except Timeout:
             raise GrannyError("busy-saving") from None
         except OSError:
             pass  # the write that follows names the cause, unless it goes to another folder
         yield
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """After a kill, the files that this thread changed in it are all old or all new. It does not nest."""
+    journal, is_begun = Journal(data_dir()), False
+    with ExitStack() as held:
+
+        def note(path: Path) -> None:
+            nonlocal is_begun
+            if not is_begun:
+                held.enter_context(changing())
+                is_begun = True
+            journal.note(path)
+
+        with before_each_change(note):
+            yield
+        if is_begun:
+            journal.commit()
+
+
+def recover() -> None:
+    """Call this before reading, in case a kill has left a change half made."""
+    if Journal(data_dir()).is_open:
+        with changing():
+            pass
 
 
 @contextmanager
@@ -81,8 +109,10 @@ def _address() -> Path:
     return data_dir() / ".playing.json"
 
 
-def _sweep() -> None:
-    """Nobody else is writing now, so any draft was left by a kill."""
-    for folder in ("", "profiles", "learned"):
-        for draft in (data_dir() / folder).glob(DRAFTS):
+def _tidy_after_a_kill() -> None:
+    """Nobody else is writing now, so any journal or draft was left by one."""
+    with before_each_change(None):
+        Journal(data_dir()).roll_back()
+    for folder in ("", "profiles/", "voice/*/"):
+        for draft in data_dir().glob(folder + DRAFTS):
             draft.unlink()

@@ -1,7 +1,8 @@
-"""One profile in use: its reader, and what the players teach it. Call it from one thread at a time."""
+"""One profile in use: its reader, and what the players teach it."""
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -41,9 +42,16 @@ class Revision:
     contradiction: tuple[Lesson, str] | None = None
 
 
+@dataclass(frozen=True)
+class Taught:
+    samples: dict[Lesson, Sample]
+    excuses: tuple[Message, ...]  # why the other lessons gave none
+
+
 class Learner:
     """A change is made anew to the profile as it is on disk, so another command's changes are kept too.
 
+    Changes are quick, and are made from one thread. `study` and `review` are slow, and may run in another.
     `name` is fixed at the start, whichever profile becomes the default later. With None, nothing is saved.
     """
 
@@ -51,8 +59,9 @@ class Learner:
         self.reader = cached_reader(profile) if name else Reader(profile)
         self.name = name
         self.fault: GrannyError | None = None  # why some changes are not saved yet
-        self._saved = profile
+        self.profile = self._saved = self._drawn = profile  # the reader's follows it, at each `study`
         self._edits: list[_Edit] = []  # since it was saved
+        self._studying = threading.Lock()
 
     @classmethod
     def open(cls, name: str | None) -> Learner:
@@ -74,17 +83,21 @@ class Learner:
     def draft(self) -> Learner:
         """A copy that saves nothing. `adopt` takes its changes over."""
         draft = copy(self)
-        draft.reader, draft._saved, draft._edits = self.reader.uncached(), self.reader.profile, []
-        draft.name = draft.fault = None
+        draft.reader, draft._saved, draft._edits = self.reader.uncached(), self.profile, []
+        draft.name, draft.fault, draft._studying = None, None, threading.Lock()
         return draft
 
     def adopt(self, draft: Learner, name: str | None) -> None:
         self.name = name
         self._change(*draft._edits)
+        self.study()  # the very next roll is read with it
 
     def revise(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> Revision:
+        return self.review(self.teach(withdrawn, new))
+
+    def teach(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> Taught:
         """A lesson from before a restart has no photo. It can be withdrawn, but not learned again."""
-        gone = {lesson.id for lesson in withdrawn} & {one.lesson for one in self.reader.profile.samples}
+        gone = {lesson.id for lesson in withdrawn} & {one.lesson for one in self.profile.samples}
         samples, excuses = {}, []
         for lesson in (lesson for lesson in new if lesson.photo and lesson.label != UNCLEAR):
             try:
@@ -102,7 +115,19 @@ class Learner:
 
         if gone or samples:
             self._change(_Edit(revised))
-        for lesson, sample in samples.items():
+        return Taught(samples, tuple(excuses))
+
+    def study(self) -> None:
+        """Bring the reader up to date."""
+        with self._studying:
+            if (profile := self.profile) is not self.reader.profile:
+                self.reader = self.reader.with_profile(profile)
+
+    def review(self, taught: Taught) -> Revision:
+        """What the reader makes of those lessons."""
+        self.study()
+        excuses = list(taught.excuses)
+        for lesson, sample in taught.samples.items():
             if other := contradicted(self.reader, sample):
                 return Revision(tuple(excuses), (lesson, other))
             excuses += filter(None, [unheeded(self.reader, sample)])
@@ -131,7 +156,7 @@ class Learner:
     def undo(self) -> None:
         """Take back the last change that is not saved."""
         self._edits = self._edits[:-1]
-        self.reader = self.reader.with_profile(_edited(self._saved, self._edits))
+        self.profile = _edited(self._saved, self._edits)
 
     def save(self) -> None:
         """It is harmless to call this again and again, until `fault` is gone."""
@@ -144,8 +169,14 @@ class Learner:
         except GrannyError as error:
             self.fault = error
 
+    def draw_sheet(self) -> None:
+        if self.name and (saved := self._saved) is not self._drawn:
+            with suppress(GrannyError):  # the next change draws it again
+                save_sheet(saved, profile_path(self.name))
+            self._drawn = saved
+
     def _change(self, *edits: _Edit) -> None:
-        self.reader = self.reader.with_profile(_edited(self.reader.profile, edits))
+        self.profile = _edited(self.profile, edits)
         self._edits = [*self._edits, *edits]
         self.save()
 
@@ -154,11 +185,9 @@ class Learner:
         stored = load_profile(name) if path.exists() and not is_replaced else self._saved
         profile = _edited(stored, self._edits)
         replace_profile(profile, name) if is_replaced else save_profile(profile, name)
-        studied = {_key(one): one for one in self.reader.profile.samples}
+        studied = {_key(one): one for one in self.profile.samples}
         self._saved = replace(profile, samples=tuple(studied.get(_key(one), one) for one in profile.samples))
-        self.reader, self._edits = self.reader.with_profile(self._saved), []
-        with suppress(GrannyError):  # the next change draws it again
-            save_sheet(profile, path)
+        self.profile, self._edits = self._saved, []
 
 
 def saving_name(name: str | None) -> str | None:

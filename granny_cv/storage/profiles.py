@@ -12,7 +12,7 @@ from granny_cv.bundled import calibration_dir
 from granny_cv.capture.photos import save_photo
 from granny_cv.errors import GrannyError
 from granny_cv.files import delete_file, read_bytes, write_atomic
-from granny_cv.storage.folder import changing, data_dir
+from granny_cv.storage.folder import changing, data_dir, recover
 from granny_cv.storage.head_cache import clear_head_cache
 from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile, holds_profile
 from granny_cv.storage.replaced import replaced_path, settle, write_keeping
@@ -28,6 +28,7 @@ _WINDOWS_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"
 
 def load_profile(name_or_path: str | Path | None = None) -> Profile:
     """With None, the default profile, or the built-in one before any calibration."""
+    recover()
     wanted = name_or_path or default_profile() or BUILTIN
     if wanted == BUILTIN:
         path = calibration_dir() / f"{BUILTIN}{SUFFIX}"

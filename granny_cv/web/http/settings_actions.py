@@ -38,9 +38,10 @@ def edit_the_set(session: Session, edit: Callable[[Learner], object]) -> None:
 
     def draft() -> BackgroundLearner:
         session.draft.open()
+        session.learners.draft.change(edit)
         return session.learners.draft
 
-    session.loop.call(draft).call(edit)
+    session.loop.call(draft).wait()
     session.loop.call(lambda: None)
 
 
@@ -110,7 +111,7 @@ def _rename_sample(session: Session, *, photo: str, label: str | None) -> None:
     """With no label, it is removed."""
 
     def rename(learner: Learner) -> None:
-        profile = learner.reader.profile
+        profile = learner.profile
         require(
             label in (None, IGNORE, *session.preferences.now.rules.faces(profile.labels), *profile.labels)
         )

@@ -38,6 +38,7 @@ function note({ code, detail, cause, lasting }) {
     {},
     h("p", {}, explain({ code, detail }), cause && t(`fix.${cause}`)),
     code === "lay-out" && cure(code, "pieces", "teach-me"),
+    code === "found-piece" && cure(code, "pieces"),
     cause && cure(code, CURES[cause] ?? "camera"),
     code === "camera" && browserOffer(),
     code === "network-unknown" && button(t("it-is-ours"), () => letIn()),
