@@ -13,7 +13,7 @@ from granny_cv.game.ledger import Ledger
 from granny_cv.game.rolls import Version
 from granny_cv.game.rounds import Setup
 from granny_cv.referee.effects import Reply, Save, Say
-from granny_cv.referee.events import Configure, Event, Rehearse, Seen
+from granny_cv.referee.events import Configure, Event, LaidOut, Rehearse, Seen
 from granny_cv.referee.state import Policy, State
 from granny_cv.session.background_learner import BackgroundLearner
 from granny_cv.session.camera_loop import Assignment, CameraLoop, Task
@@ -30,6 +30,7 @@ from granny_cv.session.set_up import SetUp
 from granny_cv.session.spoken_steps import advice_words, step_words
 from granny_cv.session.voice import Voice
 from granny_cv.storage.games import load_game, save_game
+from granny_cv.storage.laid_out import load_laid_out, save_laid_out
 from granny_cv.storage.learner import Learner
 from granny_cv.storage.log import log_path
 from granny_cv.storage.players import Players, load_players, save_players
@@ -88,6 +89,8 @@ class Session:
         return self.voice.busy
 
     def start(self) -> None:
+        if laid_out := load_laid_out(self.state.ledger.count):
+            self.loop.call(partial(self.send, LaidOut(laid_out)))
         self.loop.call(lambda: self.go_on_with(self._first_step()))
         self.loop.call_later(_BETWEEN_RETRIES, self._retry)
 
@@ -154,6 +157,8 @@ class Session:
         is_first = self.set_up and self.set_up.is_first
         self.draft.close(keep=keep)
         self.go_on_with(self._first_step() if is_first and not keep else None)
+        if keep and (laid_out := self.state.laid_out) and laid_out[0].seen:
+            self.unsaved.save("laid-out", partial(save_laid_out, laid_out[0].seen, self.state.ledger.count))
 
     def set_demo(self, profile: Profile | None) -> None:
         self.learners.set_demo(profile)
@@ -209,7 +214,7 @@ class Session:
         self.loop.call_later(_BETWEEN_RETRIES, self._retry)
         self.unsaved.retry()
         if self.learners.own.learner.fault:
-            self.learners.own.call_soon(Learner.save)
+            self.learners.own.change(Learner.save)
 
     def _open_players(self) -> Players:
         try:

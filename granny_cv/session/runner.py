@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Protocol
 
@@ -13,7 +14,8 @@ from granny_cv.referee.machine import apply
 from granny_cv.referee.state import State
 from granny_cv.session.background_learner import BackgroundLearner
 from granny_cv.session.main_loop import Job
-from granny_cv.storage.learner import Learner
+from granny_cv.storage.folder import all_or_nothing
+from granny_cv.storage.learner import Learner, Revision
 
 _BETWEEN_LISTENS = 0.1  # seconds
 Output = effects.Say | effects.Reply | effects.Report | effects.Save
@@ -46,16 +48,22 @@ class Runner:
         self._scheduler, self._audience, self._learner = scheduler, audience, learner
 
     def send(self, event: Event) -> None:
-        before, outputs = self.state, list[Output]()
+        before = self.state
         self.state, wanted = apply(before, event)
+        teaches = any(isinstance(effect, effects.Learn | effects.SwapNames) for effect in wanted)
+        with all_or_nothing() if teaches else nullcontext():  # the game and the set are saved as one
+            self._carry_out(before, wanted)
+
+    def _carry_out(self, before: State, wanted: Sequence[effects.Effect]) -> None:
+        outputs = list[Output]()
         for effect in wanted:
             match effect:
                 case effects.Later(seconds):
                     self._scheduler.call_later(seconds, partial(self._send_when_due, effect))
                 case effects.Learn():
-                    self._learner().call_soon(partial(self._learn, effect))
+                    self._learner().revise(effect.withdrawn, effect.new, self._take_revision)
                 case effects.SwapNames(names):
-                    self._learner().call_soon(partial(Learner.swap_names, one=names[0], other=names[1]))
+                    self._learner().change(partial(Learner.swap_names, one=names[0], other=names[1]))
                 case _:
                     outputs.append(effect)
         self._audience.present(before, outputs)
@@ -66,8 +74,7 @@ class Runner:
         else:
             self.send(later.event)
 
-    def _learn(self, lessons: effects.Learn, learner: Learner) -> None:
-        revision = learner.revise(lessons.withdrawn, lessons.new)
+    def _take_revision(self, revision: Revision) -> None:
         if revision.contradiction:
             self._scheduler.call_soon(partial(self.send, Contradicted(*revision.contradiction)))
         self._scheduler.call_soon(partial(self._audience.excuse, revision.excuses))

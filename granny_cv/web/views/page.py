@@ -11,6 +11,7 @@ from granny_cv.language.phrases import face_name, remedy
 from granny_cv.referee.lasting_fix import commonest_cause
 from granny_cv.session.play import Session
 from granny_cv.session.samples import is_laid_out, photo_of
+from granny_cv.session.set_up_steps import with_those_found
 from granny_cv.storage.players import Players
 from granny_cv.web.views.game import GameView, game_view
 from granny_cv.web.views.parts import FaceView, Part, face_view
@@ -172,7 +173,9 @@ def _warnings(session: Session) -> list[WarningView]:
         ongoing["voice"] = problem
     cause = None
     if state.parked is None and not session.set_up:
-        if not is_laid_out(session.profile):
+        if with_those_found(session):
+            ongoing["found-piece"] = Message("")
+        elif not is_laid_out(session.profile):
             if not state.ledger.game and any(
                 roll.revealed and roll.now.lessons for roll in state.ledger.rolls
             ):
