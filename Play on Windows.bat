@@ -18,7 +18,8 @@ rem Not in this folder, which is often in OneDrive: that refuses uv's links.
 set "UV_UNMANAGED_INSTALL=%LOCALAPPDATA%\granny-cv-tools"
 set "UV_LINK_MODE=copy"
 set "UV_PYTHON_INSTALL_DIR=%UV_UNMANAGED_INSTALL%\python"
-set START="%UV_UNMANAGED_INSTALL%\uv.exe" run --no-project --python cpython-3.12-windows-x86_64
+rem Without --isolated, uv would run from .venv, which run.py may delete and make anew.
+set START="%UV_UNMANAGED_INSTALL%\uv.exe" run --no-project --isolated --python cpython-3.12-windows-x86_64
 if exist "%UV_UNMANAGED_INSTALL%\uv.exe" goto start
 echo This computer has no Python, so I am fetching one.
 powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/install.ps1 | iex"

@@ -34,7 +34,8 @@ start() {
         echo "The download failed. Check the internet connection, then try again."
         return 1
     fi
-    uv run --no-project --python 3.12 scripts/run.py "$@"
+    # Without --isolated, uv would run from .venv, which run.py may delete and make anew.
+    uv run --no-project --isolated --python 3.12 scripts/run.py "$@"
 }
 
 start "$@" && exit

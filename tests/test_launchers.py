@@ -124,7 +124,9 @@ def test_a_failure_names_its_true_cause(computer, pip, cause):
 
 
 @pytest.mark.parametrize("launcher", ["Play on Linux.sh", "Play on Mac.command"])
-@pytest.mark.parametrize(("program", "asked"), [("python3", ""), ("uv", "run --no-project --python 3.12 ")])
+@pytest.mark.parametrize(
+    ("program", "asked"), [("python3", ""), ("uv", "run --no-project --isolated --python 3.12 ")]
+)
 def test_a_launcher_starts_from_any_folder_with_python_or_without(tmp_path, launcher, program, asked):
     for tool in ("sh", "dirname", "uname"):
         (tmp_path / tool).symlink_to(shutil.which(tool))

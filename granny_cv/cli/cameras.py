@@ -27,10 +27,9 @@ def cameras(
     from granny_cv.storage.camera_settings import flipping, is_same_camera, with_camera
 
     if use:
-        if is_address(use):
-            with open_source(use):  # a mistyped address is caught now, not at the table
-                pass
         chosen = use if is_address(use) else find_camera(use).source
+        with open_source(chosen):  # a fault is caught now, not at the table
+            pass
         with changing():
             save_settings(with_camera(load_settings(), chosen))
     if mirror is not None:

@@ -80,6 +80,12 @@ class Preferences:
             self._try_out(replace(self.now, settings=with_changes(self.now.settings, changes)))
         self._changed |= changes.keys()
 
+    def keep_language(self, language: str) -> None:
+        """At once, whatever becomes of the draft."""
+        self.change({"language": language})
+        self.kept = replace(self.kept, settings=replace(self.kept.settings, language=self.language))
+        self._save_settings({"language"})
+
     def choose_camera(self, source: str) -> None:
         """Going back to the one that was kept brings back its mirror and play area."""
         if source != self.now.settings.camera:
@@ -93,7 +99,7 @@ class Preferences:
     def keep_draft(self) -> None:
         """A full disk must not stop the game, so a change holds for this run whether it is saved or not."""
         before, self.kept = self.kept, self.now
-        self._save_settings()
+        self._save_settings(self._changed)
         if (text := self.now.house_text) != before.house_text and self._saves_house_rules:
             self._notices.dismiss("house-rules-unread")
             path = house_rules_path()  # an empty file would be refused as one that was not saved
@@ -114,12 +120,12 @@ class Preferences:
         _ = choices.rules  # a switch and a house rule may cancel in a ring
         self.now = choices
 
-    def _save_settings(self) -> None:
+    def _save_settings(self, changed: set[str]) -> None:
         def write() -> None:
             update_settings(self._to_save)
             self._to_save = {}
 
-        changed, self._changed, values = self._changed, set(), msgspec.to_builtins(self.now.settings)
+        self._changed, values = self._changed - changed, msgspec.to_builtins(self.now.settings)
         self._camera_is_remembered |= "camera" in changed
         for name in changed:
             if self._camera_is_remembered or name not in _VIEW:  # else the saved view is another camera's

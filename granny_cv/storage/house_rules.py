@@ -75,10 +75,17 @@ def decode_house_rules(data: bytes, path: Path) -> Rules:
 
 def parse_house_rules(text: str) -> Rules:
     try:
+        return _parse(text)
+    except (RecursionError, ValueError):  # Python's limits on nesting and on digits
+        raise GrannyError("rules-too-deep") from None
+
+
+def _parse(text: str) -> Rules:
+    try:
         file = _FORMAT.read(_table(tomllib.loads(text.translate(_TYPOGRAPHY)), _THE_FILE), _THE_FILE)
     except Misfit as misfit:
         raise GrannyError("rules-heading", title=misfit.place[0]) from None
-    except (ValueError, RecursionError) as error:
+    except tomllib.TOMLDecodeError as error:
         if text.lstrip().startswith("```"):
             raise GrannyError("copied-fence") from None
         raise GrannyError("rules-syntax", error=error) from None

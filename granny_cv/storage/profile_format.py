@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from granny_cv.errors import GrannyError
+from granny_cv.errors import GrannyError, Message
 from granny_cv.names import is_name
 from granny_cv.storage.archives import DAMAGE, member, zipped
 from granny_cv.versions import Format
@@ -55,7 +55,7 @@ def encode_profile(profile: Profile) -> bytes:
     return zipped({_INDEX: json.dumps(_FORMAT.record(index), indent=1).encode(), **pictures})
 
 
-def decode_profile(data: bytes, name: str) -> Profile:
+def decode_profile(data: bytes, name: str | Message) -> Profile:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             index = _FORMAT.read(json.loads(member(archive, _INDEX, _INDEX_BYTES)), name)

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from dataclasses import replace
 from itertools import islice
 
@@ -18,7 +17,7 @@ from granny_cv.capture.sources import open_source
 from granny_cv.capture.still import steady_picture
 from granny_cv.errors import GrannyError
 from granny_cv.storage.settings import load_settings, update_settings
-from tests.support.command_line import granny
+from tests.support.command_line import granny, wait_until
 from tests.support.fake_cameras import FakeSystem
 
 # A test shortens only the wait that it is about, so a slow machine trips no other.
@@ -182,7 +181,7 @@ def test_a_busy_camera_that_gives_blank_frames_is_opened_again(system):
     webcam = system.plug(fault="black")
     with open_source(patience=replace(PATIENT, black=0.05)) as frames:
         threading.Thread(target=next, args=[iter(frames), None], daemon=True).start()
-        assert any(time.sleep(0.05) or webcam.opens > 1 for _ in range(1200))
+        wait_until(lambda: webcam.opens > 1)
 
 
 def test_windows_falls_back_to_directshow(system, monkeypatch):

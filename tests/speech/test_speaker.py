@@ -1,6 +1,5 @@
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import wave
@@ -10,30 +9,11 @@ import pytest
 from granny_cv.errors import GrannyError
 from granny_cv.speech import engines
 from granny_cv.speech.speaker import Speaker
+from tests.support.fake_voice import FakeVoice
 
 needs_espeak = pytest.mark.skipif(
     not (shutil.which("espeak-ng") or os.environ.get("CI")), reason="espeak-ng is not installed"
 )
-
-
-class FakeVoice:
-    """A speech program that hands each phrase to the test, and talks on until the test hangs up."""
-
-    def __init__(self):
-        self.server = socket.create_server(("127.0.0.1", 0))
-        self.server.settimeout(60)
-
-    def command(self, language):
-        code = (
-            f"import socket, sys; line = socket.create_connection({self.server.getsockname()}); "
-            "line.sendall(sys.stdin.buffer.read()); line.recv(1)"
-        )
-        return [sys.executable, "-S", "-c", code]
-
-    def hear(self):
-        line, _ = self.server.accept()
-        line.settimeout(60)
-        return line.recv(1000).decode(), line
 
 
 @pytest.fixture

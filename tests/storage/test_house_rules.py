@@ -89,3 +89,13 @@ def test_house_rules_change_the_total():
 def test_mistakes_are_named(text, cause):
     with pytest.raises(GrannyError, match=cause):
         parse_house_rules(text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["pie = " + "[" * 5000, "pie = " + "{a = " * 5000, "pie" + ".a" * 3000 + " = 1", "pie = " + "9" * 5000],
+    ids=["lists", "tables", "dots", "digits"],
+)
+def test_rules_beyond_pythons_limits_get_the_cause_and_not_pythons_words(line):
+    with pytest.raises(GrannyError, match=r"^Something in the rules is nested too deeply"):
+        parse_house_rules(f"[values]\n{line}")

@@ -1,6 +1,5 @@
 """Using the page in Chromium as a player does."""
 
-import math
 import os
 import shutil
 from pathlib import Path
@@ -23,7 +22,12 @@ from playwright.sync_api import Page, expect  # noqa: E402
 __all__ = ["Page", "expect"]
 
 
-_BETWEEN_TAPS = 450  # ms; a quicker one on the same spot is taken for half of a double tap
+# Asks the page's own guard whether a tap there would be taken for half of a double tap.
+_UNTIL_A_TAP_COUNTS = """async ([clientX, clientY]) => {
+  const { isSecondTap } = await import("/static/js/taps.js");
+  while (isSecondTap({ timeStamp: performance.now(), clientX, clientY }))
+    await new Promise((go) => setTimeout(go, 20));
+}"""
 
 
 def button(page: Page, name: str):
@@ -36,13 +40,16 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def after_the_double_tap_guard(page: Page, x: float, y: float) -> None:
+    page.evaluate(_UNTIL_A_TAP_COUNTS, [x, y])
+
+
 def tap(page, target) -> None:
     """`target` is a locator, or a button's name."""
     locator = button(page, target) if isinstance(target, str) else target
-    if math.dist(spot := middle(locator), getattr(page, "last_tap", (-99, -99))) < 60:
-        page.wait_for_timeout(_BETWEEN_TAPS)
+    locator.hover()  # which scrolls to it
+    after_the_double_tap_guard(page, *middle(locator))
     locator.click()
-    page.last_tap = spot
 
 
 def from_the_menu(page: Page, name: str) -> None:

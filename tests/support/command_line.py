@@ -9,7 +9,8 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,13 @@ from granny_cv import cli
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 120  # only so that a hang ends; nothing here is timed
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    give_up = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < give_up, "it never came true"
+        time.sleep(0.1)
 
 
 @dataclass(frozen=True)

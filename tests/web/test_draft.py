@@ -136,7 +136,7 @@ def test_a_set_saved_to_a_file_opens_on_another_computer(monkeypatch, tmp_path):
         saved = site.client.get("/api/set").content
     monkeypatch.setenv("GRANNY_CV_HOME", str(tmp_path / "another"))
     with serving() as site:
-        assert site.client.post("/api/set", content=saved[:900]).json()["code"] == "set-file"
+        assert site.client.post("/api/set", content=saved[:900]).json()["code"] == "not-a-set"
         assert site.client.post("/api/set", content=saved).json()["draft"]["setIsNew"]
         site.act("done")
         upload(site, "roll-01")

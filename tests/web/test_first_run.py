@@ -12,6 +12,7 @@ from granny_cv.reading import Area
 from granny_cv.storage.profiles import default_profile, load_profile
 from granny_cv.storage.settings import load_settings, update_settings
 from granny_cv.vision.calibration import find_laid_out
+from tests.support.command_line import wait_until
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import IMAGES, photo
@@ -117,9 +118,10 @@ def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):
         site.act("camera", source=cameras[1]["source"])
         camera = site.until(lambda state: state["camera"]["advice"])["camera"]
         assert (camera["name"], camera["advice"]) == ("Kitchen Cam", ["It is too dark: turn on a light."])
+        opens = system.plugged[1].opens
         site.act("count-this-roll")
     assert load_settings().camera == cameras[1]["source"]
-    assert [webcam.opens for webcam in system.plugged] == [0, 1]
+    assert [webcam.opens for webcam in system.plugged] == [0, opens]
 
 
 @pytest.mark.parametrize("remembered", ["Kitchen Cam <usb-1>", None])
@@ -170,6 +172,27 @@ def test_a_lost_camera_is_reported_without_its_password_and_its_roll_is_not_anno
         camera.fault = None
         state = site.until(lambda state: state["rolls"][0]["place"] == "table")
         assert (len(state["rolls"]), state["warnings"]) == (1, [])
+
+
+def test_a_webcam_that_vanishes_in_a_game_is_waited_for_and_its_roll_is_paid_once(monkeypatch):
+    system = FakeSystem(monkeypatch)
+    webcam = system.plug(picture=photo("roll-01"))
+    other = system.plug(name="Built-in", path="usb-0", picture=photo("roll-02"))
+    update_settings({"camera": "Kitchen Cam <usb-1>"})
+    calibrate()
+    with serving() as site:
+        site.start_game("Ana", "Ben", "Cleo")
+        site.until(lambda state: state["rolls"])
+        site.on_roll("reveal")
+        site.on_roll("shout", player=1, right=True)
+        system.plugged.pop(0)  # the other camera takes its number
+        state = site.until(lambda state: "Plug it in" in str(state["warnings"]))
+        assert (state["camera"]["status"], state["rolls"][0]["place"]) == ("trouble", "unseen")
+        system.plugged.append(webcam)
+        state = site.until(lambda state: state["rolls"][0]["place"] == "table")
+        assert (len(state["rolls"]), state["rolls"][0]["unscored"], state["warnings"]) == (1, False, [])
+        assert (site.apples, other.opens) == ([0, 4, 0], 0)
+    wait_until(lambda: webcam.handles == 0)
 
 
 def test_the_demo_waits_at_each_roll_and_teaches_the_family_nothing():

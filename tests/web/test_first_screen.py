@@ -33,9 +33,10 @@ def answer_truly(page, site, roll):
             return expect_total(page, score(piece.label for piece in roll.pieces).halves)
         at, revision = question["piece"], site.roll["revision"]
         near = (one.label for one in roll.pieces if abs(one.x - at["x"]) + abs(one.y - at["y"]) < one.radius)
+        asked = page.locator(".question").element_handle()
         tap(page, page.locator(f'.question [data-key="{next(near, "ignore")}"]'))
         site.until(lambda state, revision=revision: state["rolls"][0]["revision"] > revision)
-        page.wait_for_timeout(200)
+        asked.wait_for_element_state("hidden")
 
 
 def test_by_camera_in_three_actions_and_one_for_each_question(visit, pictures_unknown):

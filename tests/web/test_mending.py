@@ -10,7 +10,7 @@ import pytest
 from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.game.faces import INVENTORY, PICTURES
 from granny_cv.storage.profiles import default_profile, load_profile
-from tests.support.browser import Page, button, expect, tap
+from tests.support.browser import Page, after_the_double_tap_guard, button, expect, tap
 from tests.support.calibrating import blurred, overlook
 from tests.support.examples import full
 from tests.support.mjpeg_camera import MjpegCamera
@@ -74,11 +74,12 @@ def test_tapping_the_piece_that_was_missed(
         guide, shown = page.locator("#guide"), page.get_by_alt_text("The photo, with a ring")
 
         def tap_at(x: float, y: float, then: str) -> None:
-            page.wait_for_timeout(450)  # or it is half of a double tap
             box = shown.bounding_box()
             assert box
             scale = box["width"] / photo("faces").shape[1]
-            page.mouse.click(box["x"] + x * scale, box["y"] + y * scale)
+            spot = box["x"] + x * scale, box["y"] + y * scale
+            after_the_double_tap_guard(page, *spot)
+            page.mouse.click(*spot)
             expect(guide).to_contain_text(then)
 
         tap(page, "Teach me your set first")

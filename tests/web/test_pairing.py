@@ -14,7 +14,7 @@ import pytest
 from granny_cv.session.options import Options
 from granny_cv.storage.pairing import hashed, load_pairing
 from granny_cv.web.http import codes, home_network, network, server
-from tests.support.command_line import PATIENCE
+from tests.support.command_line import PATIENCE, wait_until
 from tests.support.phones import (
     HOME,
     OPEN_TO_ALL,
@@ -232,13 +232,13 @@ def test_the_router_is_read_and_a_vpn_that_takes_the_default_route_is_not_offere
 def test_the_printed_link_pairs_a_page_and_is_then_replaced(monkeypatch):
     out, links = io.StringIO(), []
 
+    def printed():
+        return re.findall(r"http://\S+/join#\S+", out.getvalue())
+
     def play(_):
         for _ in range(2):
-            give_up = time.monotonic() + PATIENCE
-            while len(printed := re.findall(r"http://\S+/join#\S+", out.getvalue())) == len(links):
-                assert time.monotonic() < give_up
-                time.sleep(0.01)
-            links.append(link := httpx.URL(printed[-1]))
+            wait_until(lambda: len(printed()) > len(links))
+            links.append(link := httpx.URL(printed()[-1]))
             with browser_at(link.copy_with(path="/", fragment=None)) as phone:
                 encrypted = phone.get("/api/join").json()["encryptedOrigin"]
                 phone.post(f"{encrypted}/api/join", json={"code": link.fragment}).raise_for_status()

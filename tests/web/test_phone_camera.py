@@ -1,7 +1,6 @@
 """A phone, or the computer's own browser, as the camera: in Chromium, with a file as its webcam."""
 
 import socket
-import time
 from contextlib import contextmanager
 
 import cv2
@@ -15,7 +14,7 @@ from granny_cv.capture.sources import open_source
 from granny_cv.web.http.senders import LARGEST_FRAME
 from scripts.evaluation.file_webcam import FileWebcam
 from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, tap
-from tests.support.command_line import granny
+from tests.support.command_line import granny, wait_until
 from tests.support.phones import at_home, browser_at, let_phones_in, origins, paired
 from tests.support.pictures import photo
 from tests.support.table import FOUR
@@ -56,6 +55,15 @@ def play_clip(webcam, page):
     return clip[-1]
 
 
+def show_until_seen(webcam, site, image):
+    def is_seen():
+        seen = site.session.camera.feed.image
+        return seen.shape == image.shape and cv2.blur(cv2.absdiff(seen, image), (15, 15)).max() < 30
+
+    webcam.show(image)
+    wait_until(is_seen)
+
+
 def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(visit, device, webcam):
     def wait_until_it_lies_there(site):
         rolls = site.until(lambda state: state["rolls"][0]["place"] == "table")["rolls"]
@@ -87,8 +95,7 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
         for number in range(1, 5):
             tap(laptop, f"Piece {number}: ?")
         expect(laptop.get_by_role("heading", name="Now turn them all over")).to_be_visible()
-        webcam.show(load_photo(demo_dir() / "domes.jpg"))
-        laptop.wait_for_timeout(1500)
+        show_until_seen(webcam, site, load_photo(demo_dir() / "domes.jpg"))
         laptop.keyboard.press("Space")
         site.until(lambda state: state["setUp"]["step"] == "test")
         tap(laptop, "Done")
@@ -118,7 +125,7 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
             "() => document.querySelector('video').srcObject.getTracks()[0].stop()"
         )  # as a lock does
         expect(phone.locator("video")).to_have_js_property("videoHeight", last.shape[1])
-        phone.wait_for_timeout(2000)
+        show_until_seen(webcam, site, np.ascontiguousarray(np.rot90(last)))
         wait_until_it_lies_there(site)
     with at_home(set_up=False, port=port) as site:
         wait_until_it_lies_there(site)
@@ -179,9 +186,7 @@ def test_a_phone_that_falls_silent_in_mid_throw_gives_no_roll():
         assert site.until(lambda state: state["camera"]["status"] == "trouble")["rolls"] == []
         assert phone.post("/api/frame", headers=JPEG).json() == {"wantsPicture": True}
         phone.post("/api/frame", content=to_jpeg(photo("roll-01"), 90), headers=JPEG)
-        while not site.state["rolls"]:
-            time.sleep(0.1)
-            phone.post("/api/frame", headers=JPEG).raise_for_status()
+        wait_until(lambda: phone.post("/api/frame", headers=JPEG).raise_for_status() and site.state["rolls"])
 
 
 def test_an_old_tab_changes_nothing_and_a_shut_network_offers_a_fresh_code(visit):

@@ -6,8 +6,9 @@ import http.client
 import signal
 import socket
 import sys
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from unittest.mock import MagicMock
 
 import httpx
@@ -15,6 +16,7 @@ import pytest
 
 from granny_cv.errors import GrannyError
 from granny_cv.storage.games import load_game
+from granny_cv.storage.log import log_path
 from granny_cv.web.http import network, table_routes, uploads
 from granny_cv.web.http.uploads import LARGEST_PHOTO
 from tests.support.command_line import PATIENCE, granny, terminal
@@ -103,19 +105,16 @@ def test_abandoned_uploads_time_out_and_make_room_for_the_next(site, monkeypatch
 
 
 def test_photos_are_decoded_one_at_a_time(site, monkeypatch):
-    decoding, most = [], []
+    threads = []
 
     def decode(data, longest):
-        decoding.append(data)
-        time.sleep(0.02)
-        most.append(len(decoding))
-        decoding.pop()
+        threads.append(threading.current_thread().name)
         raise GrannyError("no photo")
 
     monkeypatch.setattr(table_routes, "decode_photo", decode)
     with ThreadPoolExecutor(10) as senders:
         list(senders.map(lambda _: site.client.post("/api/photo", content=b"x"), range(10)))
-    assert most == [1] * 10
+    assert threads == ["photos_0"] * 10
 
 
 def test_a_second_play_points_to_the_first_and_leaves_its_game_alone(site):
@@ -216,3 +215,14 @@ def test_the_command_listens_on_loopback_and_ctrl_c_ends_it_quietly_with_request
         waiting.close()
         pending.close()
     assert len(play.seen) == 2
+
+
+def test_the_servers_own_errors_are_logged_and_a_clean_stop_has_none(capfd, monkeypatch):
+    with ExitStack() as still_connected, at_home() as site:
+        let_phones_in(site)
+        assert still_connected.enter_context(paired(site, "page")).get("/api/state").is_success
+    assert not log_path().exists()
+    monkeypatch.setattr(table_routes, "list_cameras", lambda: 1 / 0)
+    with at_home() as site:
+        assert site.client.get("/api/cameras").status_code == 500
+    assert "ZeroDivisionError" in log_path().read_text() and capfd.readouterr().err == ""

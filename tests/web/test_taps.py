@@ -154,7 +154,7 @@ def test_the_keyboard_keeps_its_place_and_typed_rules_are_not_thrown_away(visit,
     page.get_by_role("textbox").fill("[values]\npie = -9")
     page.mouse.click(5, 400)
     expect(page.get_by_role("textbox")).to_have_value("[values]\npie = -9")
-    page.keyboard.press("Escape")
+    tap(page, "Back")
     expect(page.get_by_role("status", name="Pie")).to_have_text("−9")
     tap(page, "Pie: more")
     expect(page.get_by_role("status", name="Pie")).to_have_text("−8½")

@@ -20,6 +20,7 @@ from granny_cv.web.http.network import Networks, home_address, routers
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8412
+_FOR_LAST_ANSWERS = 0.5  # seconds
 
 
 class Listeners:
@@ -74,6 +75,17 @@ def places_to_listen() -> Networks:
     return {home_address(): ""} | routers()
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_FOR_LAST_ANSWERS, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """Closing an encrypted connection waits for a goodbye, which an idle phone never says."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
 class _Listener:
     def __init__(
         self, app: ASGIApp, bound: socket.socket, devices: Devices | None = None, certificate: bytes = b""
@@ -84,6 +96,7 @@ class _Listener:
         self._guard = Guard(app, hosts, devices)
         config = uvicorn.Config(
             self._guard,
+            log_config=None,  # so that its errors go to our log, and not to the terminal
             log_level="error",
             access_log=False,  # it would print a script's key
             lifespan="off",
@@ -96,7 +109,7 @@ class _Listener:
                 config.ssl_certfile = Path(private, "certificate.pem")
                 config.ssl_certfile.write_bytes(certificate)
                 config.load()
-        self.server = uvicorn.Server(config)
+        self.server = _Server(config)
         # Windows' usual loop stops listening when a connection is reset (python/cpython#93821).
         self._loop = asyncio.SelectorEventLoop()
         self.thread = threading.Thread(target=self._serve, args=[bound], name="listener", daemon=True)

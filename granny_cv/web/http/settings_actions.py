@@ -11,6 +11,7 @@ from msgspec import Meta
 from granny_cv.capture.addresses import is_address
 from granny_cv.capture.cameras import list_cameras
 from granny_cv.capture.pushed import PUSHED
+from granny_cv.capture.sources import open_source
 from granny_cv.game.faces import PICTURES, PIECE_COUNT
 from granny_cv.language.catalogue import phrase
 from granny_cv.reading import IGNORE
@@ -22,6 +23,7 @@ from granny_cv.session.refusal import Refusal, refused_as
 from granny_cv.session.samples import photo_of
 from granny_cv.session.set_up import Screen, SetUp
 from granny_cv.session.spoken_steps import refusal_words
+from granny_cv.storage.camera_settings import is_same_camera
 from granny_cv.storage.house_rules import with_value
 from granny_cv.storage.learner import Learner
 from granny_cv.storage.profiles import load_profile, profile_path
@@ -67,6 +69,13 @@ def _settings(session: Session, *, changes: dict[PageSetting, Any]) -> None:
     _try_out(session)
 
 
+@actions.handler("language")
+def _language(session: Session, *, language: str) -> None:
+    """The first screen's choice. It has no Done to wait for."""
+    session.preferences.keep_language(language)
+    session.arrange()
+
+
 @actions.handler("house-rules")
 def _house_rules(session: Session, *, text: str) -> None:
     session.preferences.set_house_rules(text)
@@ -89,17 +98,26 @@ def _sound_test(session: Session) -> None:
 
 @actions.handler("camera", slow=True)
 def _camera(session: Session, *, source: str, from_phone: bool) -> None:
-    """A camera, a stream, or "" for none. Never a file: a page could then browse this computer."""
+    """A camera, a stream, or "" for none. Never a file: a page could then browse this computer.
+
+    One that gives no picture is refused.
+    """
     require(source.isprintable())
     source = source.strip()
     if from_phone and is_address(source):
         raise Refusal("address-on-phone")  # it could make this computer fetch anything
     is_stream = is_address(source) and source.lower().startswith(("http", "rtsp"))
+    set_up, in_use = session.set_up, session.preferences.now.settings.camera
     with refused_as("camera"):
         if not (is_stream or source in ("", *PUSHED) or source in [one.source for one in list_cameras()]):
             raise Refusal("address")
+        if source not in ("", *PUSHED) and not (in_use and is_same_camera(source, in_use)):
+            with open_source(source):
+                pass
 
     def choose() -> None:
+        if session.set_up is not set_up:  # Cancel got there first
+            raise Stale
         session.preferences.choose_camera(source)
         _try_out(session)
 

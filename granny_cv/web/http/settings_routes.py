@@ -7,12 +7,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from granny_cv.errors import Message
+from granny_cv.errors import GrannyError, Message
 from granny_cv.language.recordable import recordable_calls
-from granny_cv.session.refusal import refused_as
+from granny_cv.session.refusal import Refusal
 from granny_cv.storage.profile_format import MOST_BYTES, decode_profile, encode_profile
 from granny_cv.storage.profiles import SUFFIX
 from granny_cv.storage.recordings import check_recording
+from granny_cv.versions import NewerFormat
 from granny_cv.web.http.settings_actions import edit_the_set
 from granny_cv.web.http.site import Site, download, in_background
 
@@ -48,8 +49,12 @@ def settings_routes(site: Site) -> list[Route]:
                 f"my-pieces{SUFFIX}",
             )
         async with uploads.held(request) as data:
-            with refused_as("set-file"):
-                profile = await in_background(decode_profile, data, str(Message("that-file")))
+            try:
+                profile = await in_background(decode_profile, data, Message("that-file"))
+            except NewerFormat as error:
+                raise Refusal("set-file", error.message) from None
+            except GrannyError:
+                raise Refusal("not-a-set") from None
         await in_background(edit_the_set, session, lambda learner: learner.start_over(profile))
         return site.state(request)
 

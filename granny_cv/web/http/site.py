@@ -16,6 +16,7 @@ from granny_cv.referee.state import Stale
 from granny_cv.session.play import Session
 from granny_cv.session.refusal import Refusal
 from granny_cv.storage.log import log_path
+from granny_cv.storage.profile_format import MOST_BYTES
 from granny_cv.web.http.guard import is_from_phone
 from granny_cv.web.http.home_network import HomeNetwork
 from granny_cv.web.http.listeners import Listeners
@@ -52,6 +53,7 @@ class Site:
             run=self.publisher.run,
             version=snapshot.version,
             largest_photo=LARGEST_PHOTO,
+            largest_set=MOST_BYTES,
             on_phone=is_from_phone(request),
             phones=self.home.view,
         )

@@ -38,5 +38,6 @@ class PageState(View, frozen=True):
     run: str  # tells a page that the server was restarted
     version: int
     largest_photo: int
+    largest_set: int
     on_phone: bool
     phones: PhonesView

@@ -5,25 +5,45 @@ import { quiet } from "./buttons.js";
 import { enterByHand } from "./corrections.js";
 import { button, choice, h, icon } from "./dom.js";
 import { choosePhone, phoneInputs } from "./phones.js";
-import { act, changeSettings, choosePhoto, page, slowly } from "./server.js";
+import { act, changeSettings, choosePhoto, explain, page, slowly } from "./server.js";
+import { openSetFile } from "./set-file.js";
 import { cancel, done } from "./settings-page.js";
 import { stands } from "./stands.js";
 import { t } from "./words.js";
 
-/** @import { SetUpView } from "./view.js" */
+/**
+ * @import { SetUpView } from "./view.js"
+ * @import { Refusal } from "./server.js"
+ */
 
 /** @type {Array<{name: string, source: string}> | null} */
 let cameras = null;
 /** The camera's address so far, which must outlive a redraw. It is null while its form is shut. */
 let typed = /** @type {string | null} */ (null);
+/** Why the camera that was tried last was not taken. */
+let refusal = /** @type {Refusal | null} */ (null);
+let isTrying = false;
 
-export const cameraInputs = () => [cameras, phoneInputs()];
+export const cameraInputs = () => [cameras, phoneInputs(), refusal, isTrying, page.state.draft?.setIsNew];
 export const isLive = () => page.state.camera.status === "live";
-/** @param {string} source */
-const use = (source) => act("camera", { source });
+
+/**
+ * The server tries it first, which may take a while. Resolves to whether it was taken.
+ * @param {string} source
+ */
+async function use(source) {
+  if (page.busy) return false;
+  [refusal, isTrying] = [null, true];
+  await slowly(async () => {
+    const why = await act("camera", { source }, () => {});
+    [refusal, isTrying] = [why?.code === "stale" ? null : why, false];
+    if (!why) typed = null;
+  });
+  return Boolean(page.state.setUp && page.state.camera.name && !refusal);
+}
 
 export function forgetAddress() {
-  typed = null;
+  typed = refusal = null;
 }
 
 export async function findCameras() {
@@ -47,12 +67,14 @@ export function advice() {
 export const cameraScreen = ({ isFirst }) => (isFirst ? firstScreen() : fromSettings());
 
 function firstScreen() {
-  const { camera, language, settings } = page.state;
+  const { camera, draft, language, pieceCount } = page.state;
   const [other, otherName] = language === "en" ? ["es", "Español"] : ["en", "English"];
   const isAwaited = Boolean(camera.pushed) && !isLive();
   return [
     h("h2", {}, t("welcome")),
-    h("p", {}, t("welcome-hint")),
+    draft?.setIsNew
+      ? h("p.note.good", { role: "status" }, icon("right"), t("set-is-open", { count: pieceCount }))
+      : h("p", {}, t("welcome-hint")),
     button(t(page.busy ? "looking" : "count-this-roll"), countThisRoll, {
       kind: "big",
       disabled: page.busy || isAwaited,
@@ -69,10 +91,11 @@ function firstScreen() {
       "div.small-buttons",
       {},
       quiet("teach-first", () => act("set-up", { screen: "pieces" })),
+      quiet("open-saved-set", openSetFile),
       quiet("try-demo", () => slowly(() => act("demo", { on: true }))),
       h("a.quiet", { href: "/practice" }, t("practice")),
-      button(otherName, () => changeSettings({ language: other }), { kind: "quiet", lang: other }),
-      Boolean(camera.name || settings.language) && quiet("cancel", cancel),
+      button(otherName, () => act("language", { language: other }), { kind: "quiet", lang: other }),
+      Boolean(camera.name || draft?.setIsNew) && quiet("cancel", cancel),
     ),
   ];
 }
@@ -82,7 +105,7 @@ async function countThisRoll() {
   const { camera, onPhone } = page.state;
   const source = typed?.trim() || (camera.name || onPhone ? null : cameras?.[0]?.source);
   if (!source && !camera.name) choosePhoto();
-  else if (!source || !(await use(source))) await act("count-this-roll");
+  else if (!source || (await use(source))) await act("count-this-roll");
 }
 
 function fromSettings() {
@@ -92,7 +115,7 @@ function fromSettings() {
     h("p", {}, t(isLive() ? "aim" : isOff ? "photos-chosen" : "choose-camera")),
     cameraChoice(),
     h("div.grow"),
-    button(t("done"), done, { kind: "big" }),
+    button(t("done"), done, { kind: "big", disabled: page.busy }),
     h(
       "div.small-buttons",
       {},
@@ -112,7 +135,8 @@ function cameraChoice() {
       choose();
     });
   const isListed = camera.pushed || cameras?.some(({ name }) => name === camera.name);
-  const offersBrowser = !onPhone && (cameras?.length === 0 || camera.status === "trouble" || camera.pushed === BROWSER);
+  const hasFailed = camera.status === "trouble" || refusal?.code === "camera";
+  const offersBrowser = !onPhone && (cameras?.length === 0 || hasFailed || camera.pushed === BROWSER);
   return [
     h(
       "div.cameras",
@@ -123,6 +147,8 @@ function cameraChoice() {
       camera.name && !isListed ? option(camera.name, true, () => {}) : null,
     ),
     !onPhone && addressForm(),
+    isTrying && h("p.note", { role: "status" }, t("trying-camera")),
+    refusal && h("p.note.refused", { role: "alert" }, explain(refusal)),
     !isLive() && quiet("look-again", findCameras, "repeat"),
     advice(),
     isLive() && Boolean(camera.advice?.length) && stands(),
@@ -153,11 +179,9 @@ function addressForm() {
   details.ontoggle = () => {
     if (details.isConnected) typed = details.open ? address.value : null;
   };
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    if (await use(address.value.trim())) return;
-    typed = null;
-    details.open = false;
+    use(address.value.trim());
   };
   return details;
 }

@@ -9,7 +9,7 @@ import { t } from "./words.js";
  * @property {() => unknown} [inputs] The dialog is rebuilt whenever they change.
  * @property {() => unknown} [about] It closes by itself when this changes, as it may on another screen.
  * @property {() => Content} [footer] Buttons that take the place of the cross, and always stay in view.
- * @property {() => unknown} [onEscape] In place of closing it.
+ * @property {() => unknown} [onCancel] What Esc does, in place of closing it.
  */
 
 const dialog = () => /** @type {HTMLDialogElement} */ ($("dialog"));
@@ -21,7 +21,7 @@ let opened = 0;
  * @param {() => Content} build
  * @param {Options} options
  */
-export function openDialog(title, build, { inputs, about, footer, onEscape } = {}) {
+export function openDialog(title, build, { inputs, about, footer, onCancel } = {}) {
   const [which, subject] = [++opened, about?.()];
   const cross = () =>
     h(
@@ -29,18 +29,20 @@ export function openDialog(title, build, { inputs, about, footer, onEscape } = {
       { type: "button", "data-key": "close", "aria-label": t("close"), onclick: closeDialog },
       icon("wrong"),
     );
+  const refusal = h("p.refusal", { role: "alert" }); // it outlasts a rebuild, until the next thing is tried
   const whole = () => [
     h("header", {}, h("h2", { id: "dialog-title" }, t(title)), !footer && cross()),
     h("div.body", {}, build()),
-    h("footer", {}, h("p.refusal", { role: "alert" }), footer && h("div.pair", {}, footer())),
+    h("footer", {}, refusal, footer && h("div.pair", {}, footer())),
   ];
   refresh = () => (about?.() === subject ? paint(dialog(), [which, inputs?.()], whole) : closeDialog());
   dialog().dataset.name = title;
-  dialog().onkeydown = (event) => {
-    if (event.key !== "Escape" || !onEscape) return;
+  dialog().oncancel = (event) => {
+    if (!onCancel) return;
     event.preventDefault();
-    onEscape();
+    onCancel();
   };
+  dialog().onclick = dialog().oninput = () => refusal.replaceChildren();
   dialog().onpointerdown = (event) => footer || closeIfOutside(event);
   refresh();
   if (!dialog().open) dialog().showModal();

@@ -1,7 +1,8 @@
 // @ts-check
 // What the referee knows of each face and of the tokens, and where each sample came from.
 import { art, button, h } from "./dom.js";
-import { act, page, send, slowly } from "./server.js";
+import { act, page, slowly } from "./server.js";
+import { openSetFile } from "./set-file.js";
 import { openSettingsPage } from "./settings-page.js";
 import { capital, t } from "./words.js";
 
@@ -47,8 +48,6 @@ export function myPieces(back) {
 
 /** @param {DraftView} draft */
 function setButtons({ setIsEdited, setIsNew, hasEarlierSet }) {
-  const file = h("input", { type: "file", hidden: true });
-  file.onchange = () => slowly(() => send("POST", "/api/set", "application/octet-stream", file.files?.[0]));
   /** @param {string} action */
   const run = (action) => () => slowly(() => act(action));
   const disabled = page.busy;
@@ -57,9 +56,8 @@ function setButtons({ setIsEdited, setIsNew, hasEarlierSet }) {
     {},
     button(t("undo"), run("undo-set"), { icon: "undo", disabled: disabled || !setIsEdited }),
     button(t("save-set"), () => h("a", { href: "/api/set", download: "" }).click(), { icon: "save" }),
-    button(t("open-set"), () => file.click(), { icon: "add", disabled }),
+    button(t("open-set"), openSetFile, { icon: "add", disabled }),
     hasEarlierSet && !setIsNew && button(t("earlier-set"), run("earlier-set"), { icon: "repeat", disabled }),
-    file,
   );
 }
 

@@ -86,7 +86,7 @@ function help(link) {
       "ul",
       {},
       otherAddresses.length > 0 && h("li", {}, t("cannot-connect.address"), " ", otherAddresses.map(other)),
-      ["wifi", "firewall", "vpn", "old"].map((cause) => h("li", {}, t(`cannot-connect.${cause}`))),
+      ["wifi", "android", "firewall", "vpn", "old"].map((cause) => h("li", {}, t(`cannot-connect.${cause}`))),
       h("li", {}, t("cannot-connect.link"), h("code", {}, link)),
     ),
   );

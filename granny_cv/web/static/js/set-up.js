@@ -3,10 +3,11 @@
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
 import { quiet } from "./buttons.js";
 import { cameraInputs, cameraScreen, findCameras, forgetAddress } from "./choose-camera.js";
+import { isDialogOpen } from "./dialog.js";
 import { $, button, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
 import { showMending } from "./mending.js";
-import { changeSettings, page, rollOnShow } from "./server.js";
+import { act, changeSettings, page, rollOnShow } from "./server.js";
 import { cancel, done } from "./settings-page.js";
 import { layOut, names, refusalShown, refuse, showLaidOut, testRoll } from "./teach.js";
 import { t } from "./words.js";
@@ -17,6 +18,13 @@ const TEACHING = ["faces", "names", "domes", "test"];
 const SCREENS = { camera: cameraScreen, faces: layOut, names, domes: layOut, area, test: testRoll };
 /** @type {string | null} */
 let lastStep = null;
+
+// Esc is Cancel outside dialogs too: in set-up, in the demo, and under the note about unkept settings.
+addEventListener("keydown", ({ key, repeat }) => {
+  if (key !== "Escape" || repeat || !page.state || isDialogOpen()) return;
+  if (page.state.camera.demo) act("demo", { on: false });
+  else if (page.state.draft) cancel();
+});
 
 /** @param {SetUpView} setUp */
 export function showSetUp(setUp) {

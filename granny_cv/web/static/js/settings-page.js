@@ -24,7 +24,7 @@ export function openSettingsPage(title, build, { back, inputs, onDone = done } =
   openDialog(title, () => page.state.draft && build(page.state.draft), {
     inputs: inputs ?? everything,
     about: () => Boolean(page.state.draft),
-    onEscape: back ?? cancel,
+    onCancel: cancel,
     footer: () => [
       back && button(t("back"), back, { icon: "back" }),
       button(t("cancel"), () => cancel().then(closeUnlessRefused)),

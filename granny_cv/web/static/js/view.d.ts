@@ -181,6 +181,7 @@ export interface PageState {
   run: string;
   version: number;
   largestPhoto: number;
+  largestSet: number;
   onPhone: boolean;
   phones: PhonesView;
 }
