@@ -92,9 +92,6 @@ class Learner:
         self._change(*draft._edits)
         self.study()  # the very next roll is read with it
 
-    def revise(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> Revision:
-        return self.review(self.teach(withdrawn, new))
-
     def teach(self, withdrawn: Sequence[Lesson], new: Sequence[Lesson]) -> Taught:
         """A lesson from before a restart has no photo. It can be withdrawn, but not learned again."""
         gone = {lesson.id for lesson in withdrawn} & {one.lesson for one in self.profile.samples}

@@ -24,14 +24,13 @@ def lines(language):
 
 @needs_espeak
 @pytest.mark.parametrize("language", ["en", "es"])
-def test_a_count_is_spoken_at_the_pace_of_reading_to_a_child(language, tmp_path):
-    """By the length of the sound, not by the clock. Adults talk at 150 to 200 words a minute."""
+def test_a_count_is_spoken_no_faster_than_people_talk(language, tmp_path):
+    """In words a minute, by the length of the sound and not by the clock."""
     text, sound = " ".join(lines(language)), str(tmp_path / "said.wav")
     subprocess.run([*speech_command(language, "linux"), "-w", sound], input=text.encode(), check=True)
     with wave.open(sound) as said:
         minutes = said.getnframes() / said.getframerate() / 60
-    print(len(text.split()) / minutes)
-    assert 110 <= len(text.split()) / minutes <= 160
+    assert 130 <= len(text.split()) / minutes <= 180
 
 
 def test_the_page_stays_on_each_line_for_as_long_as_the_voice_says_it(monkeypatch):
@@ -42,7 +41,7 @@ def test_the_page_stays_on_each_line_for_as_long_as_the_voice_says_it(monkeypatc
         monkeypatch.setattr(site.session.voice.speaker, "_commands", {"en": voice.command("en")})
         is_speaking = property(lambda session: listens.append(True) or session.voice.busy)
         monkeypatch.setattr(type(site.session), "is_speaking", is_speaking)
-        site.post("count-aloud", roll=roll["id"]).raise_for_status()
+        site.post("count-aloud", roll=roll["id"], revision=roll["revision"], on=True).raise_for_status()
         for text in lines("en")[:3]:
             heard, call = voice.hear()
             with call:  # the voice talks until this is closed

@@ -106,6 +106,24 @@ def test_a_set_that_has_lost_its_granny():
         site.act("done")
         assert site.act("set-up", screen="pieces")["setUp"]["rows"][0] == ["worm", "bird", "pie"]
     assert load_profile().inventory == {"half": 4, "worm": 1, "bird": 1, "pie": 1}
+    with serving() as site:  # and she is found again
+        assert [one["code"] for one in upload(site, "roll-02.jpg").json()["warnings"]] == ["found-piece"]
+        set_up = site.act("set-up", screen="pieces")["setUp"]
+        assert (set_up["count"], set_up["rows"][0]) == (8, list(PICTURES))
+
+
+def test_the_test_roll_is_still_no_roll_after_a_restart():
+    calibrate()
+    with MjpegCamera(photo("roll-01"), fps=10) as camera:
+        with serving(source=camera.url) as site:
+            site.act("set-up", screen="test")
+            site.until(lambda state: state["rolls"])
+            assert site.act("done")["rolls"] == []
+        with serving(source=camera.url) as site:
+            wait_until(lambda: site.session.state.watched)
+            assert site.state["rolls"] == []
+            camera.show(photo("roll-02"))
+            assert len(site.until(lambda state: state["rolls"])["rolls"]) == 1
 
 
 def test_a_camera_is_chosen_by_name_advised_on_and_remembered(monkeypatch):

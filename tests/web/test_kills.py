@@ -12,10 +12,11 @@ import pytest
 
 from granny_cv.storage.folder import recover
 from granny_cv.storage.profile_format import encode_profile
+from granny_cv.storage.profiles import load_profile
 from scripts.systems.kills import stored
 from tests.support.command_line import granny
 from tests.support.phones import at_home
-from tests.support.pictures import known_set
+from tests.support.pictures import known_set, path
 from tests.support.web_site import calibrate
 from tests.web.test_draft import RECORDING
 
@@ -64,4 +65,18 @@ def test_done_is_all_or_nothing_and_so_is_the_recovery(data_home, tmp_path, monk
     with copying_at_each_step(half_done, tmp_path / "recovery") as second_kills:
         recover()
     assert second_kills and all(after_a_restart(kill) == old for kill in second_kills)
+    assert {[old, new].index(after_a_restart(kill)) for kill in kills} == {0, 1}
+
+
+def test_a_correction_and_its_lesson_are_saved_as_one_before_the_page_is_answered(data_home, tmp_path):
+    calibrate()
+    with at_home() as site:
+        site.client.post("/api/photo", content=path("roll-01").read_bytes())
+        site.on_roll("reveal")
+        old = stored(data_home)
+        with copying_at_each_step(data_home, tmp_path) as kills:
+            site.on_roll("rename", piece=0, label="pie")
+            new, lessons = stored(data_home), load_profile().corrections
+            site.session.learner.wait()
+    assert [lesson.label for lesson in lessons] == ["pie"] and new["game.json"] != old["game.json"]
     assert {[old, new].index(after_a_restart(kill)) for kill in kills} == {0, 1}

@@ -61,7 +61,9 @@ def playing():
 
 def an_evening_on_the_network(phone):
     def ask(path, body=None, key="", port=8413):
-        print(json.dumps([COMPUTER, port, path, body and json.dumps(body), key]), file=phone.stdin, flush=True)
+        print(
+            json.dumps([COMPUTER, port, path, body and json.dumps(body), key]), file=phone.stdin, flush=True
+        )
         return json.loads(phone.stdout.readline())
 
     def router_is(hardware):
