@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.game.faces import HALF, WHOLE, piece_count
 from granny_cv.game.rounds import APPLE, GRANNY_APPLES, Call
-from granny_cv.game.scoring import Rules
+from granny_cv.game.scoring import Rules, score
+from granny_cv.game.verdict import Verdict, judge, typed_reading
 from granny_cv.reading import Piece, Reading
 
 Level = Literal["wholes", "halves", "pictures"]
@@ -51,14 +52,32 @@ def faces_at(level: Level, inventory: Mapping[str, int], rules: Rules) -> list[s
     return [face for face in _EASY_FACES.get(level, rules.faces(inventory)) if face in (WHOLE, *inventory)]
 
 
-def throw(level: Level, inventory: Mapping[str, int], rules: Rules, generator: Generator) -> list[str]:
-    """Each piece lands either way up at even odds. One whose face is beyond the level is put aside."""
+def throw(
+    level: Level, inventory: Mapping[str, int], rules: Rules, generator: Generator, most: int | None = None
+) -> list[str]:
+    """Each piece lands either way up at even odds. One whose face is beyond the level is put aside.
+
+    So are any beyond `most`. That is for beginners, so it never leaves a total below zero.
+    """
     faces = faces_at(level, inventory, rules)
     while True:
         landed = [WHOLE if generator.random() < 0.5 else flat for flat in Counter(inventory).elements()]
         labels = [label for label in landed if label in faces]
+        if most and most < len(landed):
+            labels = sorted(labels, key=lambda _: generator.random())[:most]
+            if score(labels, rules).halves < 0 <= (rules.value(WHOLE) or 0):
+                continue
         if WHOLE in labels or (level == "pictures" and labels == landed):  # only then can all be up
             return labels
+
+
+def verdict_on(labels: Sequence[str], inventory: Mapping[str, int], rules: Rules) -> Verdict:
+    """A part of the set is only added up. It takes the whole set to make "Granny Apples!"."""
+    verdict = judge(typed_reading(labels, len(labels)), rules)
+    if not verdict.score or len(labels) == piece_count(inventory):
+        return verdict
+    basket = score([*labels, WHOLE], rules).basket
+    return replace(verdict, score=replace(verdict.score, granny_apples=False, basket=basket))
 
 
 def scattered(labels: Sequence[str], generator: Generator) -> Reading:

@@ -40,6 +40,16 @@ def test_a_level_has_only_its_own_faces_and_only_the_last_has_granny_apples(leve
     assert len(calls) >= 8 and ("granny-apples" in calls) == (level == "pictures")
 
 
+@pytest.mark.parametrize("most", range(1, 8))
+def test_with_fewer_pieces_a_roll_is_a_plain_sum_that_is_not_below_zero(most):
+    random = Random(most)
+    rolls = [throw("pictures", INVENTORY, Rules(), random, most) for _ in range(300)]
+    assert {len(roll) for roll in rolls} == {most}
+    assert all(score(roll).halves >= 0 and not score(roll).granny_apples for roll in rolls)
+    assert most < 3 or {label for roll in rolls for label in roll} == set(FACES)
+    assert max(len(throw("halves", INVENTORY, Rules(), random, most)) for _ in range(300)) == most
+
+
 def test_a_house_piece_is_thrown_once_it_has_a_worth():
     inventory = {**INVENTORY, "Acorn": 1}
     for rules, is_thrown in ((Rules(), False), (Rules(values={"acorn": 3}), True)):

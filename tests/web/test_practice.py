@@ -72,6 +72,34 @@ def test_the_sheets_answers_are_those_of_its_rolls(site):
         assert one["sum"]["call"] == sum({"whole": 2, "half": 1}[p["label"]] for p in one["roll"]["pieces"])
 
 
+def test_the_sheet_has_the_screens_working_and_the_rules_that_it_needs(site):
+    sheet = practise(site, "sheet", level="pictures")
+    assert ["eats the worm" in sheet["rules"][0], "Granny Apples!" in sheet["rules"][1]] == [True, True]
+    for one in sheet["rolls"]:
+        on_screen = practise(site, "answer", labels=[p["label"] for p in one["roll"]["pieces"]], guess=None)
+        assert one["working"] == [line["text"] for line in on_screen["lines"][1:]]
+    assert any("The bird eats the worm" in str(one["working"]) for one in sheet["rolls"])
+    assert practise(site, "sheet", level="halves")["rules"] == []
+    site.change(rules=["worm-half", "granny-scares-bird"])
+    assert practise(site, "sheet", level="pictures", pieces=4)["rules"] == [
+        "When Granny is up, the bird does not count.",
+        "With the bird up, the worm is worth +½.",
+    ]
+
+
+def test_a_common_slip_is_named_and_can_be_spoken(site):
+    asked = {"labels": ["half", "half", "worm", "granny", *["whole"] * 4], "guess": {"wholes": 5}}
+    [_, slip] = practise(site, "answer", **asked)["lines"]
+    assert slip["text"] == "You get five if you forget the worm. So it is four apples."
+    practise(site, "say", **asked, text=slip["text"])
+    assert site.spoken()[-1] == slip["text"]
+
+
+def test_a_few_flat_sides_are_only_added_up():
+    assert outcome(["half", "half", "granny"], {"wholes": 1}) == "right"
+    assert outcome(["half", "half", "granny"], {"granny_apples": True}) == "wrong"
+
+
 @pytest.mark.parametrize("is_first_run", [True, False])
 def test_it_speaks_at_the_voices_pace_and_changes_nothing(is_first_run):
     def everything():
@@ -90,7 +118,7 @@ def test_it_speaks_at_the_voices_pace_and_changes_nothing(is_first_run):
         practise(site, "question", level="pictures", labels=ROLL)
         lines = [line["text"] for line in practise(site, "answer", labels=ROLL, guess={})["lines"]]
         for text in lines:
-            practise(site, "say", labels=ROLL, text=text)
+            practise(site, "say", labels=ROLL, guess={}, text=text)
             assert not site.session.is_speaking
         assert site.spoken() == heard + lines
         assert everything() == before

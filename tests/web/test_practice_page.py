@@ -97,6 +97,68 @@ def test_by_touch_a_wrong_answer_is_counted_aloud_and_the_way_back_leads_home(si
     expect(page.get_by_role("link", name="Practice")).to_be_visible()
 
 
+TYPED = {
+    "3½": [
+        "3.5",
+        "3,5",
+        "3'5",
+        "3.50",
+        "3 1/2",
+        "31/2",
+        "7/2",
+        "3h",
+        "3.",
+        "three and a half",
+        "tres y media",
+    ],
+    "2½": [
+        "2,5",
+        "2 y medio",
+        "two point five",
+        "dos coma cinco",
+        "2 and a half apples",
+        "h2",
+        "Two and a half",
+    ],
+    "½": ["1/2", ".5", "0,5", "half", "a half", "one half", "media", "una mitad", "media manzana"],
+    "1½": ["1 1/2", "one and a half", "una y media", "manzana y media"],
+    "3": ["3", "3.0", "03", "6/2", "three", "tres manzanas", "3hh", "g3", "93"],
+    "12": ["12", "twelve"],
+    "−½": ["-1/2", "-0.5", "menos media"],
+    "−1": ["-1", "minus one", "menos uno"],
+    "Granny Apples!": ["g", "a", "granny apples", "manzanas de la abuela", "3g"],
+    "3.25": ["3.25"],
+    "1/3": ["1/3"],
+}
+
+
+def test_a_number_is_taken_however_it_is_typed(site, visit):
+    page = practice(site, visit)
+    for meant, ways in TYPED.items():
+        for way in ways:
+            page.keyboard.press("Backspace")
+            page.keyboard.type(way)
+            assert page.locator(".guess output").text_content() == meant, way
+    expect(button(page, "Check")).to_be_disabled()  # a third is neither whole nor half
+    set_question(page, ROLL)
+    page.keyboard.type("1 1/2\n")
+    expect(page.locator(".banner")).to_have_text("That’s right!")
+
+
+def test_a_teacher_chooses_fewer_pieces_for_the_screen_by_hand_and_on_paper(site, visit):
+    page = practice(site, visit)
+    tap(page, "Everything")
+    page.get_by_label("Pieces").select_option("3")
+    expect(page.locator(".mark")).to_have_count(3)
+    page.reload()
+    expect(page.get_by_label("Pieces")).to_have_value("3")
+    set_question(page, ["half", "half", "half"])
+    page.keyboard.type("1,5\n")
+    expect_total(page, 3)
+    tap(page, "Print a sheet")
+    expect(page.locator(".paper").first.locator(".roll .art")).to_have_count(12 * 3)
+
+
 def test_what_flies_is_what_the_line_tells_of(site, visit):
     page = practice(site, visit)
     set_question(page, ROLL)
@@ -117,6 +179,7 @@ def test_the_sheet_prints_on_two_pages_with_the_answers_on_the_second(site, visi
     tap(page, "Print a sheet")
     questions, answers = page.locator(".paper").nth(0), page.locator(".paper").nth(1)
     expect(answers.locator(".answer")).to_have_count(12)
+    expect(answers.locator(".working").first).to_contain_text("So that is")
     expect(questions.locator("li")).to_have_text(["="] * 12)
     expect(questions.locator(".roll .art")).to_have_count(12 * 8)
     expect_accessible(page)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from random import Random
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from starlette.requests import Request
@@ -28,6 +28,7 @@ generator = Random()
 
 class _Wanted(msgspec.Struct):
     level: Level
+    pieces: Annotated[int, msgspec.Meta(ge=1)] | None = None  # at most
     labels: list[str] | None = None  # entered by hand
 
 
@@ -39,6 +40,7 @@ class _Answered(msgspec.Struct):
 class _Speech(msgspec.Struct):
     labels: list[str]
     text: str
+    guess: Guess | None = None
 
 
 def practice_routes(site: Site) -> list[Route]:
@@ -49,10 +51,10 @@ def practice_routes(site: Site) -> list[Route]:
     async def question(request: Request) -> Response:
         wanted, table = await read(request, _Wanted)
         if wanted.labels is None:
-            level, labels = wanted.level, throw(wanted.level, table.inventory, table.rules, generator)
+            level, labels = wanted.level, _thrown(wanted, table)
         else:
             level, labels = "pictures", _checked(wanted.labels, table)
-        return json_response(question_view(scattered(labels, generator), level, table))
+        return json_response(question_view(scattered(labels, generator), level, wanted.pieces, table))
 
     async def answer(request: Request) -> Response:
         answered, table = await read(request, _Answered)
@@ -60,13 +62,13 @@ def practice_routes(site: Site) -> list[Route]:
 
     async def sheet(request: Request) -> Response:
         wanted, table = await read(request, _Wanted)
-        rolls = (throw(wanted.level, table.inventory, table.rules, generator) for _ in range(_ON_A_SHEET))
-        return json_response(sheet_view([scattered(roll, generator) for roll in rolls], wanted.level, table))
+        rolls = [scattered(_thrown(wanted, table), generator) for _ in range(_ON_A_SHEET)]
+        return json_response(sheet_view(rolls, wanted.level, wanted.pieces, table))
 
     async def say(request: Request) -> Response:
         """Answers when the words have been heard or read, which sets the pace of counting."""
         speech, table = await read(request, _Speech)
-        if speech.text not in words_about(_checked(speech.labels, table), table):
+        if speech.text not in words_about(_checked(speech.labels, table), speech.guess, table):
             raise Refusal("stale")
         voice, read_by = site.session.voice, time.monotonic() + seconds_to_read(speech.text)
         if voice.speaker:  # `session.say` would also show the words on the real table's screens
@@ -85,6 +87,10 @@ def practice_routes(site: Site) -> list[Route]:
 
 def _in_force(session: Session) -> InForce:
     return InForce(session.state.rules, session.state.language, session.profile.inventory or INVENTORY)
+
+
+def _thrown(wanted: _Wanted, table: InForce) -> list[str]:
+    return throw(wanted.level, table.inventory, table.rules, generator, wanted.pieces)
 
 
 def _checked(labels: list[str], table: InForce) -> list[str]:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from granny_cv.game.apple_row import Row, row_of
-from granny_cv.game.faces import piece_count
-from granny_cv.game.practice import Guess, Level, faces_at, keypad
+from granny_cv.game.faces import BIRD, WORM, piece_count
+from granny_cv.game.practice import Guess, Level, faces_at, keypad, verdict_on
 from granny_cv.game.rolls import right_call
 from granny_cv.game.rounds import Call
-from granny_cv.game.scoring import Rules, score
-from granny_cv.game.verdict import judge, typed_reading
-from granny_cv.language.catalogue import phrase
-from granny_cv.language.narration import Line, narrate, remark
-from granny_cv.language.phrases import total_sentences
+from granny_cv.game.scoring import WORM_HALF, Rules, score
+from granny_cv.language.catalogue import catalogue, phrase
+from granny_cv.language.narration import Line, remark
+from granny_cv.language.phrases import the_face, total_sentences
+from granny_cv.language.slips import explain_count
+from granny_cv.names import plain_name
 from granny_cv.reading import Reading
 from granny_cv.web.views.parts import FaceView, Part, PieceView, Shot, face_view, piece_view, worths_in
 
@@ -29,6 +30,9 @@ class InForce:
     rules: Rules
     language: str
     inventory: Mapping[str, int]
+
+    def pieces(self, most: int | None) -> int:
+        return min(piece_count(self.inventory), most or piece_count(self.inventory))
 
 
 class KeypadView(Part, frozen=True):
@@ -49,6 +53,7 @@ class PracticeQuestion(Part, frozen=True):
     keypad: KeypadView
     faces: list[FaceView]  # to enter a roll by hand
     piece_count: int
+    set_size: int
 
 
 class PracticeSum(Part, frozen=True):
@@ -71,22 +76,25 @@ class PracticeAnswer(Part, frozen=True):
 class SheetRoll(Part, frozen=True):
     roll: DrawnRoll
     sum: PracticeSum
+    working: list[str]
 
 
 class PracticeSheet(Part, frozen=True):
     language: str
     faces: list[FaceView]
+    rules: list[str]  # what the faces' worths do not tell
     rolls: list[SheetRoll]
 
 
-def question_view(reading: Reading, level: Level, table: InForce) -> PracticeQuestion:
+def question_view(reading: Reading, level: Level, most: int | None, table: InForce) -> PracticeQuestion:
     keys = keypad(level, table.inventory, table.rules)
     return PracticeQuestion(
         table.language,
         phrase("practice.question", table.language),
         _drawn(reading, table.language),
-        KeypadView(keys.most, keys.half, keys.minus, keys.granny_apples),
+        KeypadView(keys.most, keys.half, keys.minus, _can_be_all_up(level, most, table)),
         _faces("pictures", table),
+        table.pieces(most),
         piece_count(table.inventory),
     )
 
@@ -95,6 +103,7 @@ def answer_view(labels: Sequence[str], guess: Guess | None, table: InForce) -> P
     """With no guess, the child has asked to be shown."""
     total = _sum(labels, table)
     outcome: Outcome = "asked" if not guess else "right" if guess.call == total.call else "wrong"
+    said = guess.call if guess and outcome == "wrong" else None
     opening = remark(_reply("asked" if outcome == "right" else outcome, total, table), 0)
     return PracticeAnswer(
         table.language,
@@ -103,35 +112,59 @@ def answer_view(labels: Sequence[str], guess: Guess | None, table: InForce) -> P
         _reply(outcome, total, table),
         total,
         worths_in(score(labels, table.rules)),
-        [opening, *_narrated(labels, table)],
+        [opening, *_narrated(labels, table, said)],
     )
 
 
-def sheet_view(readings: Sequence[Reading], level: Level, table: InForce) -> PracticeSheet:
-    rolls = [
-        SheetRoll(_drawn(reading, table.language), _sum([piece.label for piece in reading.pieces], table))
-        for reading in readings
-    ]
-    return PracticeSheet(table.language, _faces(level, table), rolls)
+def sheet_view(readings: Sequence[Reading], level: Level, most: int | None, table: InForce) -> PracticeSheet:
+    rolls = []
+    for reading in readings:
+        labels = [piece.label for piece in reading.pieces]
+        working = [line.text for line in _narrated(labels, table)]
+        rolls.append(SheetRoll(_drawn(reading, table.language), _sum(labels, table), working))
+    return PracticeSheet(table.language, _faces(level, table), _rules_in_words(level, most, table), rolls)
 
 
-def words_about(labels: Sequence[str], table: InForce) -> set[str]:
+def words_about(labels: Sequence[str], guess: Guess | None, table: InForce) -> set[str]:
     """All that the voice may be asked to say of this roll."""
-    replies = (_reply(outcome, _sum(labels, table), table) for outcome in get_args(Outcome))
-    lines = (line.text for line in _narrated(labels, table))
-    return {phrase("practice.question", table.language), *replies, *lines}
+    answer = answer_view(labels, guess, table)
+    return {phrase("practice.question", table.language), answer.text, *(line.text for line in answer.lines)}
+
+
+def _can_be_all_up(level: Level, most: int | None, table: InForce) -> bool:
+    is_whole_set = table.pieces(most) == piece_count(table.inventory)
+    return is_whole_set and keypad(level, table.inventory, table.rules).granny_apples
+
+
+def _rules_in_words(level: Level, most: int | None, table: InForce) -> list[str]:
+    faces, language = set(map(plain_name, faces_at(level, table.inventory, table.rules))), table.language
+    rules = [
+        phrase(
+            "practice.rule-bird-worm" if (by, face) == (BIRD, WORM) else "practice.rule-cancels",
+            language,
+            by=the_face(by, language),
+            name=the_face(face, language),
+        )
+        for face, cancellers in table.rules.cancellers().items()
+        for by in cancellers
+        if {face, by} <= faces
+    ]
+    if WORM_HALF in table.rules.advanced and {BIRD, WORM} <= faces:
+        rules.append(catalogue(language)["page"][f"rule.{WORM_HALF}-hint"])
+    return rules + [phrase("practice.rule-all-up", language)] * _can_be_all_up(level, most, table)
 
 
 def _reply(outcome: Outcome, total: PracticeSum, table: InForce) -> str:
     return phrase(f"practice.{outcome}", table.language, total=total.message)
 
 
-def _narrated(labels: Sequence[str], table: InForce) -> list[Line]:
-    return narrate(judge(typed_reading(labels, len(labels)), table.rules), table.language)
+def _narrated(labels: Sequence[str], table: InForce, said: Call | None = None) -> list[Line]:
+    return explain_count(said, verdict_on(labels, table.inventory, table.rules), table.language)
 
 
 def _sum(labels: Sequence[str], table: InForce) -> PracticeSum:
-    scored = score(labels, table.rules)
+    scored = verdict_on(labels, table.inventory, table.rules).score
+    assert scored
     message = total_sentences(scored, table.language)[0]
     return PracticeSum(right_call(scored), row_of(scored.halves), scored.basket, message)
 

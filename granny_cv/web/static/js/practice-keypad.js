@@ -3,42 +3,49 @@
 import { amountArt, appleRow } from "./apples.js";
 import { art, h } from "./dom.js";
 import { withSmallHalf } from "./total.js";
+import { readAnswer, typedOn, withFigure } from "./typed-answer.js";
 import { t } from "./words.js";
 
 /**
  * @import { KeypadView, Line } from "./view.js"
- * @typedef {{wholes?: number, half?: boolean, minus?: boolean, granny_apples?: boolean}} Guess
+ * @typedef {import("./typed-answer.js").Answer & {typed?: string, isUnread?: boolean}} Guess
  */
 
 const DIGITS = [..."1234567890"];
-/** @type {Record<string, string>} */
-const SAME_AS = { ".": "h", ",": "h", "/": "h", "½": "h", m: "h", a: "g", delete: "backspace" };
+const TAP = "tap-"; // before a key's name, when it was tapped on the screen
+const MOST_TYPED = 19; // so that "12" is twelve, and wrong, where the keypad would take it for 2
 
 /** @param {Guess} guess */
 export const isComplete = ({ wholes, half, granny_apples }) => wholes !== undefined || half || granny_apples;
 
 /**
- * Null if the key means nothing at this level.
+ * Null if the key means nothing.
  * @type {(guess: Guess, key: string, keypad: KeypadView) => Guess | null}
  */
 export function afterKey(guess, key, keypad) {
-  const number = { ...guess, granny_apples: false };
-  const meant = SAME_AS[key] ?? key;
-  if (DIGITS.includes(meant)) {
-    const longer = Number(`${guess.wholes ?? ""}${meant}`);
-    return { ...number, wholes: longer <= keypad.most ? longer : Number(meant) };
-  }
-  if (meant === "h" && keypad.half) return { ...number, half: !guess.half };
-  if (meant === "-" && keypad.minus) return { ...number, minus: !guess.minus };
-  if (meant === "g" && keypad.grannyApples) return { granny_apples: !guess.granny_apples };
-  return meant === "backspace" ? {} : null;
+  if (key === "backspace" || key === "delete") return {};
+  if (key.startsWith(TAP)) return afterTap(guess, key.slice(TAP.length), keypad);
+  const before = guess.granny_apples && !/[a-z ]/.test(key) ? "" : (guess.typed ?? inFigures(guess));
+  const typed = typedOn(before, key);
+  if (typed === null) return null;
+  return { ...(readAnswer(typed, Math.max(keypad.most, MOST_TYPED)) ?? { isUnread: true }), typed };
+}
+
+/** @type {(guess: Guess, key: string, keypad: KeypadView) => Guess} */
+function afterTap({ wholes, half, minus, granny_apples }, key, keypad) {
+  if (key === "g") return { granny_apples: !granny_apples };
+  if (key === "h") return { wholes, half: !half, minus };
+  if (key === "-") return { wholes, half, minus: !minus };
+  return { wholes: withFigure(keypad.most)(wholes, key), half, minus };
 }
 
 /** @param {Guess} guess */
+const inFigures = ({ wholes, half, minus }) => `${minus ? "−" : ""}${half ? `${wholes || ""}½` : (wholes ?? "")}`;
+
+/** @param {Guess} guess */
 export function guessText(guess) {
-  const { wholes, half, minus, granny_apples } = guess;
-  if (granny_apples) return t("granny-apples");
-  return `${minus ? "−" : ""}${half ? `${wholes || ""}½` : (wholes ?? "?")}`;
+  if (guess.isUnread) return guess.typed ?? "";
+  return guess.granny_apples ? t("granny-apples") : inFigures(guess) + (isComplete(guess) ? "" : "?");
 }
 
 /**
@@ -55,10 +62,11 @@ export function guessShown(guess) {
     { class: !isComplete(guess) && "empty" },
     h(
       "output",
-      { class: granny_apples && "words", "aria-label": t("practice.your-answer") },
+      { class: (granny_apples || guess.isUnread) && "words", "aria-label": t("practice.your-answer") },
       withSmallHalf(guessText(guess)),
     ),
     isComplete(guess) && !granny_apples && appleRow(row),
+    guess.isUnread && h("small", {}, t("practice.unread")),
   );
 }
 
@@ -67,7 +75,7 @@ export function keys(guess, keypad, press) {
   /** @type {(key: string, isOn: unknown, name: string | null, ...content: Array<Node | string>) => HTMLElement} */
   const one = (key, isOn, name, ...content) => {
     const attributes = { type: "button", "data-key": key, "aria-pressed": Boolean(isOn), "aria-label": name };
-    return h("button", { ...attributes, onclick: () => press(key) }, content);
+    return h("button", { ...attributes, onclick: () => press(TAP + key) }, content);
   };
   return h(
     "div.keypad",

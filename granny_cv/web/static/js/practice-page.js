@@ -8,7 +8,7 @@ import { $, art, button, h, icon, paint } from "./dom.js";
 import { marks } from "./evidence.js";
 import { picture } from "./picture.js";
 import { afterKey, guessShown, guessText, isComplete, keys } from "./practice-keypad.js";
-import { ask, LEVELS, levelInAddress } from "./practice-server.js";
+import { ask, inAddress, LEVELS, wantedInAddress } from "./practice-server.js";
 import { showRefusal } from "./server.js";
 import { guardTaps } from "./taps.js";
 import { moveApples, total } from "./total.js";
@@ -20,7 +20,7 @@ import { callText, loadWords, t } from "./words.js";
  * @import { Refusal } from "./server.js"
  */
 
-let level = levelInAddress();
+let wanted = wantedInAddress();
 let isByHand = false;
 /** @type {PracticeQuestion | null} */
 let question = null;
@@ -60,13 +60,13 @@ async function instead(work) {
  */
 function say(text, signal) {
   $("spoken").replaceChildren(text);
-  return ask("say", { labels: labels(), text }, signal);
+  return ask("say", { labels: labels(), guess: isComplete(guess) ? guess : null, text }, signal);
 }
 
 /** @param {string[] | null} byHand */
 const roll = (byHand = null) =>
   instead(async (signal) => {
-    question = await ask("question", { level, labels: byHand }, signal);
+    question = await ask("question", { ...wanted, labels: byHand }, signal);
     [isByHand, guess, answer, lineOnShow] = [Boolean(byHand), {}, null, null];
     render();
     say(question.text, signal).catch(() => {}); // nothing waits for it, and it is on the screen
@@ -76,6 +76,7 @@ const roll = (byHand = null) =>
 const reveal = (given) =>
   instead(async (signal) => {
     answer = await ask("answer", { labels: labels(), guess: given }, signal);
+    guess = given ?? {};
     if (answer.outcome !== "right") return countFrom(0, signal);
     render();
     await say(answer.text, signal);
@@ -118,19 +119,22 @@ function goOn() {
   else if (isComplete(guess)) reveal(guess);
 }
 
-/** @param {string} chosen */
-function chooseLevel(chosen) {
-  level = chosen;
-  history.replaceState(null, "", `/practice#${level}`);
+/** @param {Partial<typeof wanted>} change */
+function choose(change) {
+  wanted = { ...wanted, ...change };
+  history.replaceState(null, "", `/practice${inAddress(wanted)}`);
   roll();
 }
 
 function render() {
   const counting = (lineOnShow !== null && answer?.lines[lineOnShow]) || null;
   document.title = `${t("practice")} · ${t("title")}`;
-  paint($("top"), [level, Boolean(question)], header);
+  paint($("top"), Boolean(question), header);
   $("levels").setAttribute("aria-label", t("practice.levels"));
-  paint($("levels"), [level, isByHand], () => Object.entries(LEVELS).map(levelButton));
+  paint($("levels"), [wanted, isByHand, question?.setSize], () => [
+    Object.entries(LEVELS).map(levelButton),
+    question && howMany(question),
+  ]);
   paint($("stage"), [question, answer?.worths, counting], () => {
     if (!question) return h("div.blank");
     const pieces = question.roll.pieces.map((piece) => ({ ...piece, worth: answer?.worths[piece.label ?? ""] ?? "" }));
@@ -154,7 +158,7 @@ function header() {
       "nav",
       {},
       button(t("by-hand"), byHand, { icon: "pencil", disabled: !question }),
-      button(t("practice.sheet"), () => location.assign(`/practice/sheet#${level}`), { icon: "book" }),
+      button(t("practice.sheet"), () => location.assign(`/practice/sheet${inAddress(wanted)}`), { icon: "book" }),
     ),
   ];
 }
@@ -163,10 +167,24 @@ function header() {
 const levelButton = ([name, faces]) =>
   h(
     "button",
-    { type: "button", "data-key": name, "aria-pressed": name === level && !isByHand, onclick: () => chooseLevel(name) },
+    {
+      type: "button",
+      "data-key": name,
+      "aria-pressed": name === wanted.level && !isByHand,
+      onclick: () => choose({ level: name }),
+    },
     h("span.drawings", {}, faces.map(amountArt)),
     t(`practice.level.${name}`),
   );
+
+/** @param {PracticeQuestion} asked */
+function howMany({ setSize }) {
+  const counts = Array.from({ length: setSize }, (_, at) => setSize - at);
+  const options = counts.map((count) => h("option", { selected: count === wanted.pieces }, count));
+  const menu = h("select", { "data-key": "pieces" }, options);
+  menu.onchange = () => choose({ pieces: menu.selectedIndex ? Number(menu.value) : null });
+  return h("label", {}, t("practice.pieces"), menu);
+}
 
 /** @param {PracticeQuestion} asked */
 const asking = ({ text, keypad }) => [
@@ -207,20 +225,20 @@ const nextButton = () => button(t("practice.next"), goOn, { kind: "big", icon: "
 function onKey(event) {
   if (isDialogOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
-  const isOnControl = Boolean(document.activeElement?.closest("button, a"));
-  const isGoOn = key === "enter" || key === " ";
+  const isOnControl = Boolean(document.activeElement?.closest("button, a, select"));
+  const isGoOn = key === "enter" || (key === " " && Boolean(answer)); // before that, Space is part of "3 1/2"
   if (event.repeat && key !== "tab") event.preventDefault();
   else if (isGoOn && !isOnControl) goOn();
   else if (answer && (key === "arrowleft" || key === "arrowright")) step(key === "arrowleft" ? -1 : 1);
   else if (key === "?" && question && !answer) reveal(null);
-  else if (!press(key)) return;
+  else if ((key === " " && isOnControl) || !press(key)) return;
   event.preventDefault();
   // Enter then goes on, whichever button was used last.
   $("card").tabIndex = -1;
   $("card").focus({ preventScroll: true });
 }
 
-history.replaceState(null, "", `/practice#${level}`);
+history.replaceState(null, "", `/practice${inAddress(wanted)}`);
 await loadWords();
 guardTaps();
 addEventListener("keydown", onKey);

@@ -25,5 +25,11 @@ export async function ask(what, values, signal) {
 
 export const LEVELS = { wholes: ["whole"], halves: ["whole", "half"], pictures: ["worm", "bird", "pie"] };
 
-/** It is kept in the address, so that a reload or a bookmark comes back to it. */
-export const levelInAddress = () => Object.keys(LEVELS).find((level) => location.hash === `#${level}`) ?? "wholes";
+/** The level and the most pieces are kept in the address, as #halves-5, for a reload or a bookmark. */
+export function wantedInAddress() {
+  const [, level = "", pieces] = location.hash.match(/^#([a-z]+)(?:-([1-9]\d?))?$/) ?? [];
+  return { level: Object.keys(LEVELS).includes(level) ? level : "wholes", pieces: pieces ? Number(pieces) : null };
+}
+
+/** @param {ReturnType<typeof wantedInAddress>} wanted */
+export const inAddress = ({ level, pieces }) => `#${level}${pieces ? `-${pieces}` : ""}`;

@@ -2,13 +2,13 @@
 // A page of rolls to print, and a second with their answers.
 import { appleRow } from "./apples.js";
 import { $, art, button, h, icon, paint } from "./dom.js";
-import { ask, levelInAddress } from "./practice-server.js";
+import { ask, inAddress, wantedInAddress } from "./practice-server.js";
 import { showRefusal } from "./server.js";
 import { callText, capital, loadWords, t } from "./words.js";
 
 /** @import { DrawnRoll, PracticeSheet, SheetRoll } from "./view.js" */
 
-const level = levelInAddress();
+const wanted = wantedInAddress();
 
 /**
  * Placed by shares and not by pixels, since paper is not as wide as the screen.
@@ -27,16 +27,17 @@ function table({ width, height, pieces }) {
 const question = ({ roll }) => h("li", {}, table(roll), h("p.box", {}, "=", h("span")));
 
 /** @param {SheetRoll} one */
-const answer = ({ roll, sum }) =>
+const answer = ({ roll, sum, working }) =>
   h(
     "li",
     {},
     table(roll),
+    h("p.working", {}, working.join(" ")),
     h("div.answer", {}, h("strong", {}, callText(sum.call)), sum.call !== "granny-apples" && appleRow(sum.row)),
   );
 
 /** @param {PracticeSheet} sheet */
-const pages = ({ faces, rolls }) => [
+const pages = ({ faces, rules, rolls }) => [
   h(
     "section.paper",
     {},
@@ -46,16 +47,17 @@ const pages = ({ faces, rolls }) => [
       {},
       faces.map(({ label, name, worth }) => h("span", { title: capital(name) }, art(label), `= ${worth}`)),
     ),
+    rules.length > 0 && h("p.rules", {}, rules.join(" ")),
     h("ol", {}, rolls.map(question)),
   ),
-  h("section.paper", {}, h("header", {}, h("h2", {}, t("practice.answers"))), h("ol", {}, rolls.map(answer))),
+  h("section.paper", {}, h("header", {}, h("h2", {}, t("practice.answers"))), h("ol.answers", {}, rolls.map(answer))),
 ];
 
 async function throwRolls() {
-  const sheet = await ask("sheet", { level }).catch(showRefusal);
+  const sheet = await ask("sheet", wanted).catch(showRefusal);
   document.title = `${t("practice")} · ${t("title")}`;
   paint($("top"), null, () => [
-    h("a.button", { href: `/practice#${level}` }, icon("back"), t("practice.leave")),
+    h("a.button", { href: `/practice${inAddress(wanted)}` }, icon("back"), t("practice.leave")),
     h("h1", {}, art("whole"), t("practice")),
     h(
       "nav",

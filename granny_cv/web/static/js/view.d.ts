@@ -249,11 +249,13 @@ export interface PracticeQuestion {
   keypad: KeypadView;
   faces: Array<FaceView>;
   pieceCount: number;
+  setSize: number;
 }
 
 export interface PracticeSheet {
   language: string;
   faces: Array<FaceView>;
+  rules: Array<string>;
   rolls: Array<SheetRoll>;
 }
 
@@ -391,6 +393,7 @@ export interface SettingsView {
 export interface SheetRoll {
   roll: DrawnRoll;
   sum: PracticeSum;
+  working: Array<string>;
 }
 
 export interface Shot {
