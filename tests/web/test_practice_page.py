@@ -187,6 +187,15 @@ def test_the_sheet_prints_on_two_pages_with_the_answers_on_the_second(site, visi
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
 
 
+@pytest.mark.parametrize("rules", [[], ["worm-half", "bird-eats-pie", "granny-scares-bird"]])
+def test_the_longest_workings_still_print_on_one_page(site, visit, monkeypatch, rules):
+    monkeypatch.setattr(practice_routes, "throw", lambda *_: ["half"] * 4 + ["worm", "bird", "pie", "granny"])
+    site.change(language="es", rules=rules)
+    page = visit(f"{site.address}/practice/sheet#pictures")
+    expect(page.locator(".working").last).to_contain_text("¡Manzanas de la abuela!")
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 2
+
+
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_everything_fits(site, visit, language):
     def expect_to_fit(sizes=SIZES):

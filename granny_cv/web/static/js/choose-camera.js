@@ -67,8 +67,7 @@ export function advice() {
 export const cameraScreen = ({ isFirst }) => (isFirst ? firstScreen() : fromSettings());
 
 function firstScreen() {
-  const { camera, draft, language, pieceCount } = page.state;
-  const [other, otherName] = language === "en" ? ["es", "Español"] : ["en", "English"];
+  const { camera, draft, pieceCount } = page.state;
   const isAwaited = Boolean(camera.pushed) && !isLive();
   return [
     h("h2", {}, t("welcome")),
@@ -86,17 +85,20 @@ function firstScreen() {
       button(t("by-hand"), enterByHand, { icon: "pencil" }),
     ),
     cameraChoice(),
-    h("div.grow"),
-    h(
-      "div.small-buttons",
-      {},
-      quiet("teach-first", () => act("set-up", { screen: "pieces" })),
-      quiet("open-saved-set", openSetFile),
-      quiet("try-demo", () => slowly(() => act("demo", { on: true }))),
-      h("a.quiet", { href: "/practice" }, t("practice")),
-      button(otherName, () => act("language", { language: other }), { kind: "quiet", lang: other }),
-      Boolean(camera.name || draft?.setIsNew) && quiet("cancel", cancel),
-    ),
+  ];
+}
+
+/** Under the first screen, since choosing a camera needs all of its card. */
+export function otherWays() {
+  const { camera, draft, language } = page.state;
+  const [other, otherName] = language === "en" ? ["es", "Español"] : ["en", "English"];
+  return [
+    quiet("teach-first", () => act("set-up", { screen: "pieces" })),
+    quiet("open-saved-set", openSetFile),
+    quiet("try-demo", () => slowly(() => act("demo", { on: true }))),
+    h("a.quiet", { href: "/practice" }, t("practice")),
+    button(otherName, () => act("language", { language: other }), { kind: "quiet", lang: other }),
+    Boolean(camera.name || draft?.setIsNew) && quiet("cancel", cancel),
   ];
 }
 

@@ -2,7 +2,7 @@
 // The frame round the screens of setting up. The server keeps the place, and holds everything as a draft.
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
 import { quiet } from "./buttons.js";
-import { cameraInputs, cameraScreen, findCameras, forgetAddress } from "./choose-camera.js";
+import { cameraInputs, cameraScreen, findCameras, forgetAddress, otherWays } from "./choose-camera.js";
 import { isDialogOpen } from "./dialog.js";
 import { $, button, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
@@ -18,6 +18,7 @@ const TEACHING = ["faces", "names", "domes", "test"];
 const SCREENS = { camera: cameraScreen, faces: layOut, names, domes: layOut, area, test: testRoll };
 /** @type {string | null} */
 let lastStep = null;
+const below = $("set-up").appendChild(h("div.other-ways"));
 
 // Esc is Cancel outside dialogs too: in set-up, in the demo, and under the note about unkept settings.
 addEventListener("keydown", ({ key, repeat }) => {
@@ -39,6 +40,7 @@ export function showSetUp(setUp) {
   paint($("progress"), step, () => TEACHING.map((name, at) => progress(name, at, TEACHING.indexOf(step))));
   const inputs = [setUp, camera, settings, cameraInputs(), refusalShown(), roll, swap, page.busy];
   paint($("guide"), inputs, () => SCREENS[step](setUp));
+  paint(below, inputs, () => setUp.isFirst && step === "camera" && otherWays());
   if (step === "names") showLaidOut(setUp);
   else if (setUp.mending) showMending($("guide-picture"), setUp.mending, refuse);
   else if (roll) showRoll($("guide-picture"), roll);
