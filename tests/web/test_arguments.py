@@ -177,6 +177,7 @@ def test_players_are_remembered_with_their_handicaps_and_piles_can_be_set(visit)
         button(page, "Ana: more").evaluate(
             "more => [1, 2, 3].forEach(() => more.click())"
         )  # before any answer
+        tap(page, "Done")
         expect_apples(page, 3, 8)
         expect(page.locator("#in-tree")).to_have_text("74½")
 

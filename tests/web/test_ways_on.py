@@ -6,10 +6,11 @@ from granny_cv.storage.profile_format import encode_profile
 from granny_cv.storage.profiles import load_profile
 from granny_cv.storage.settings import house_rules_path, load_settings
 from tests.storage.test_profiles import altered
-from tests.support.browser import button, expect, expect_total, tap
+from tests.support.browser import button, expect, expect_total, from_the_menu, tap
 from tests.support.command_line import granny
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
+from tests.support.phones import at_home, let_phones_in
 from tests.support.pictures import known_set, path, photo
 from tests.support.web_site import calibrate, serving
 
@@ -38,6 +39,32 @@ def test_esc_drops_the_draft_wherever_it_is_pressed(visit):
             assert (state["settings"]["houseRules"], state["setUp"]) == ("", None)
             expect(page.get_by_role("dialog")).to_be_hidden()
     assert not house_rules_path().exists()
+
+
+def test_esc_leaves_the_piles_as_they_were_and_done_sets_them(visit):
+    with serving() as site:
+        site.start_game("Ana", "Ben", "Cleo")
+        page = visit(site.link)
+        for leave in ("Escape", "Done"):
+            from_the_menu(page, "Set the piles")
+            for name in ("Ana: more", "Ana: more", "Ben: more", "Ben: less"):
+                button(page, name).press("Enter")
+            expect(page.get_by_role("status", name="Ana")).to_have_text("1")
+            assert site.apples == [0, 0, 0]
+            tap(page, leave) if leave == "Done" else page.keyboard.press(leave)
+            expect(page.get_by_role("dialog")).to_be_hidden()
+        assert site.apples == [1, 0, 0]
+
+
+def test_an_unknown_network_is_opened_with_one_tap(visit):
+    networks = {"127.0.0.1": "our router"}
+    with at_home(networks) as site:
+        let_phones_in(site)
+        networks["127.0.0.1"] = ""
+        page = visit(site.link)
+        tap(page, "It is ours: let them in")
+        site.until(lambda state: state["phones"]["origin"] and not state["draft"])
+        expect(page.locator("#warnings")).to_be_empty()
 
 
 def test_the_first_screens_language_outlasts_the_demo_and_esc(visit):
