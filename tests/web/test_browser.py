@@ -105,6 +105,7 @@ def test_teaching_the_set_first_and_marking_a_play_area(visit, camera):
 
     assert 0 < load_settings().area.left < 0.05 and 0.95 < load_settings().area.right < 1
     with serving(set_up=False) as site:  # the next evening
+        camera.show(marked_rolls(has_total)[1].load())
         assert site.until(lambda state: state["rolls"])["rolls"][0]["keptBack"]
 
 
