@@ -36,6 +36,7 @@ class Watcher:
     def __init__(self, reader: Reader, area: Area | None = None) -> None:
         self.tracker = Tracker(reader, area)
         self._state = State(policy=Policy(reveal_after=0, speaks_doubts=True))
+        self._throw = ""
 
     def feed(self, image: np.ndarray, time: float) -> Settled | None:
         """Call it with every frame, and the frame's time in seconds."""
@@ -44,5 +45,6 @@ class Watcher:
         self._state, effects = apply(self._state, Seen(new_id(), Version(sighting.reading), sighting.between))
         if not (reports := [one for one in effects if isinstance(one, Report)]):
             return None
-        throw = Throw.of(sighting.reading, reports[0].roll.id)
-        return Settled(sighting.reading, sighting.image, time, reports[0].version.cause, throw)
+        roll, kind = reports[0].roll, reports[0].version.cause
+        self._throw = roll.id if kind == "roll" or not self._throw else self._throw
+        return Settled(sighting.reading, sighting.image, time, kind, Throw.of(sighting.reading, self._throw))

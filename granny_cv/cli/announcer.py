@@ -31,7 +31,7 @@ class Announcer:
         elif not words.roll:
             self.aside(words.text)
         elif not self._json:
-            show(words.text)
+            show(phrase("of-roll", self._language, number=words.roll.number, words=words.text))
             show_sum(words.roll.verdict, self._language)
 
     def report(self, report: Report) -> None:
@@ -39,7 +39,14 @@ class Announcer:
         if self._json and not any(reading is old for old in self._reported):  # a script would count it twice
             self._reported = [*self._reported[-3:], reading]
             record = as_json(judge(reading, report.roll.rules), self._language)
-            show_json({"time": round(self.time, 3), "kind": report.version.cause, **record})
+            show_json(
+                {
+                    "time": round(self.time, 3),
+                    "roll": report.roll.number,
+                    "kind": report.version.cause,
+                    **record,
+                }
+            )
 
     def prompt(self, key: str, **blanks: object) -> None:
         self.aside(phrase(key, self._language, **blanks))

@@ -10,10 +10,13 @@ from granny_cv.cli.keyboard import Keyboard
 from granny_cv.cli.output import note
 from granny_cv.errors import Message
 from granny_cv.game.questions import Question
-from granny_cv.language.phrases import face_name
+from granny_cv.game.rolls import Roll
+from granny_cv.language.phrases import face_name, place
 from granny_cv.reading import Area
 from granny_cv.referee import effects, events
+from granny_cv.referee.answers import choices, progress
 from granny_cv.referee.keys import on_offer
+from granny_cv.referee.prompts import open_prompt
 from granny_cv.referee.state import State
 from granny_cv.referee.table_watch import TableWatch
 from granny_cv.session.background_learner import BackgroundLearner
@@ -75,6 +78,7 @@ class Terminal:
                     self._announcer.report(output)
         is_news = any(isinstance(one, effects.Say | effects.Reply) for one in outputs)
         if self._keyboard and (is_news or before.swap != self.state.swap):
+            self._keyboard.prompt = prompt.id if (prompt := open_prompt(self.state)) else ""
             self._prompt()
 
     def excuse(self, reasons: Sequence[Message]) -> None:
@@ -93,22 +97,30 @@ class Terminal:
             if not line and self._is_asking():
                 self._skipped = self._question()
                 return
-            self._runner.send(events.Key(line or events.SPACE))
+            self._runner.send(events.Key(line or events.SPACE, seen=self._keyboard.seen))
             if self._can_wait:
                 self.learner.wait()
                 self._clock.catch_up()
 
     def _prompt(self) -> None:
-        state, offer = self.state, on_offer(self.state)
+        state, offer, roll = self.state, on_offer(self.state), self.state.on_show
         if state.swap:
             one, other = (face_name(label, state.language) for label in state.swap.names)
             self._announcer.prompt("type-swap", one=one, other=other)
         elif isinstance(offer, events.Choose):
             self._announcer.prompt("type-after" if offer.keep == "after" else "type-new")
-        elif question := self._question():
-            names = (f"{n} {face_name(label, state.language)}" for n, label in enumerate(question.answers, 1))
-            key = "type-name-or-skip" if self._is_asking() else "type-name"
-            self._announcer.prompt(key, names=", ".join(names))
+        elif roll and (question := self._question()):
+            self._ask(roll, question)
+
+    def _ask(self, roll: Roll, question: Question) -> None:
+        piece, language, (number, of) = question.piece, self.state.language, progress(roll)
+        where = place(piece, roll.now.reading, language)
+        self._announcer.prompt(
+            "which-question", number=number, of=of, place=where, x=round(piece.x), y=round(piece.y)
+        )
+        offered = (one for one in choices(question, roll.rules) if one.offered)
+        names = ", ".join(f"{one.number} {face_name(one.label, language)}" for one in offered)
+        self._announcer.prompt("type-name-or-skip" if self._is_asking() else "type-name", names=names)
 
     def _question(self) -> Question | None:
         return self.state.open_question(self.state.on_show) if self.state.on_show else None

@@ -45,6 +45,17 @@ class Ledger:
     def can_score(self, roll: Roll) -> bool:
         return roll.revealed and self._in_game(roll)
 
+    def double_of(self, roll: Roll) -> Roll | None:
+        """A roll that may be the same throw, and is paid or still could be. It holds this one back."""
+        earlier = [one for one in self.twins_of(roll) if self.is_paid(one) or self.can_score(one)]
+        later = [one for one in self.rolls if self.is_paid(one) and roll in self.twins_of(one)]
+        return None if self.is_paid(roll) else next(iter(earlier + later), None)
+
+    def twins_of(self, roll: Roll) -> list[Roll]:
+        """The earlier rolls that it may be, the latest first."""
+        twin = self.find(roll.twin or "")
+        return [twin, *self.twins_of(twin)] if twin else []
+
     def may_shout(self, roll: Roll | None) -> list[int]:
         """Who can be marked for this roll or, with None, for the next."""
         if not self.game or (roll and not self._belongs(roll)):
@@ -71,6 +82,16 @@ class Ledger:
         if game and game.first_roll <= game.began_after and not game.match.rounds:
             game = replace(game, first_roll=roll.number)  # the roll that lay there was only a warm-up
         return replace(self, rolls=rolls, count=roll.number, game=game)
+
+    def without(self, roll: Roll) -> Ledger:
+        """An unpaid roll has turned out to be another over again."""
+        kept = (one for one in self.rolls if one.id != roll.id)
+        return replace(
+            self, rolls=tuple(replace(one, twin=roll.twin) if one.twin == roll.id else one for one in kept)
+        )
+
+    def without_shouters(self) -> Ledger:
+        return replace(self, rolls=tuple(replace(roll, shouters=()) for roll in self.rolls))
 
     def updating(self, roll: Roll) -> Ledger:
         """Put a changed roll in, and change its payout to match."""
@@ -106,7 +127,9 @@ class Ledger:
         assert self.game
         ledger, then = self._playing(self.game.step_undone()), self.game.before_last_step
         if then and (now := self.find(then.id)):
-            return ledger._with(replace(then, seen=now.seen, revision=now.revision + 1))
+            return ledger._with(
+                replace(then, seen=now.seen, twin=now.twin, shouters=(), revision=now.revision + 1)
+            )
         return ledger
 
     def starting(self, setup: Setup, with_newest: bool) -> Ledger:

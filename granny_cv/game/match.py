@@ -8,7 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.rounds import ORCHARD, Outcome, Round, Setup, Shout, Standing, adjusted, is_over, settle
+from granny_cv.game.rounds import (
+    ORCHARD,
+    Call,
+    Outcome,
+    Round,
+    Setup,
+    Shout,
+    Standing,
+    adjusted,
+    is_over,
+    settle,
+)
 
 
 @dataclass(frozen=True)
@@ -111,6 +122,10 @@ class Match:
         return self._after(self.payouts)
 
     @property
+    def last_roll(self) -> str | None:
+        return self.payouts[-1].round.roll if self.payouts else None
+
+    @property
     def left_out(self) -> int:
         """How many rounds were played after what turned out to be the last."""
         return len(self.rounds) - len(self.payouts)
@@ -157,14 +172,16 @@ class Match:
         right: bool,
         number: int | None = None,
         keeper_unknown: bool = False,
+        said: Call | None = None,
     ) -> Match:
-        """Mark a player right or wrong. A second player on the same roll makes a tie."""
+        """Mark a player right or wrong, or by what they `said`. A second on the same roll makes a tie."""
         if player not in self.may_shout(roll, number, keeper_unknown):
             raise GrannyError("player-cannot-call")
         if roll not in self.rounds:
-            return self._then(
-                Round(roll, outcome, (_judged(Shout(player), outcome, right),), self._place(number))
+            shout = (
+                _judged(Shout(player), outcome, right) if said is None else Shout(player, said, exact=True)
             )
+            return self._then(Round(roll, outcome, (shout,), self._place(number)))
         match = self.correct(roll, outcome)
         known = next((shout for shout in match.rounds[roll].shouts if shout.player == player), Shout(player))
         if known.is_right(outcome.call) is right:

@@ -84,6 +84,18 @@ class Version:
 
 
 @dataclass(frozen=True)
+class Shouter:
+    """Who shouted or, with no `player`, that nobody did. `right` is None until somebody has checked.
+
+    A count that the player has entered is `said`, and needs no check.
+    """
+
+    player: int | None
+    right: bool | None = True
+    said: Call | None = None
+
+
+@dataclass(frozen=True)
 class Roll:
     id: str
     number: int
@@ -92,8 +104,15 @@ class Roll:
     seen: Reading | None = None  # the latest that a camera or a photo showed, by which it is known again
     revision: int = 0  # a tap on an older picture of this roll must not land on another piece
     revealed: bool = False
-    rival: Version | None = None  # taken for the same throw, until the players say which counts
+    rival: Version | None = None  # the same throw as it lies now, if pieces have moved or turned over
     set_aside: bool = False  # it was paid, and then repeated or left with no total
+    twin: str | None = None  # an earlier roll that may be this very throw
+    asked: bool = False  # for its total, which a question may still hold back
+    shouters: tuple[Shouter, ...] = ()  # who are yet to be paid or fined
+
+    @property
+    def unchecked(self) -> tuple[int, ...]:
+        return tuple(one.player for one in self.shouters if one.right is None and one.player is not None)
 
     @property
     def now(self) -> Version:
@@ -126,7 +145,8 @@ class Roll:
     def rerolled(self, version: Version) -> Roll:
         """The same round, but a new race. What its corrections taught stays taught."""
         versions = (replace(version, cause="reroll", lessons=self.now.lessons),)
-        return replace(self._with_versions(versions), revealed=False, rival=None, set_aside=False)
+        roll = replace(self._with_versions(versions), rival=None, set_aside=False)
+        return replace(roll, revealed=False, asked=False, shouters=())
 
     def without_pictures(self) -> Roll:
         versions = tuple(version.without_pictures() for version in self.versions)

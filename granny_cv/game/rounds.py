@@ -12,6 +12,8 @@ from granny_cv.errors import GrannyError
 APPLE = 2
 ORCHARD = 80 * APPLE
 GRANNY_APPLES_TOLL = 2 * APPLE
+USUAL_GOAL = 12 * APPLE
+FEWEST_PLAYERS, FEWEST_TO_RACE, MOST_PLAYERS = 2, 3, 6
 MAX_NAME = 24
 MOST_HEAD_START = 10 * APPLE
 MOST_LEAD = 10
@@ -44,7 +46,7 @@ class Setup:
     """What the players agree on. They are listed as they sit: each is to the left of the one before."""
 
     players: tuple[str, ...]
-    goal: int = 12 * APPLE
+    goal: int = USUAL_GOAL
     take_turns: bool = False
     penalty: bool = True
     seats: tuple[Seat, ...] = ()
@@ -63,7 +65,7 @@ class Setup:
         ]
 
     def __post_init__(self) -> None:
-        if not 2 <= len(self.players) <= 6:
+        if not FEWEST_PLAYERS <= len(self.players) <= MOST_PLAYERS:
             raise GrannyError("player-count")
         if not all(map(_is_name, self.players)):
             raise GrannyError("player-name", most=MAX_NAME)
@@ -71,7 +73,7 @@ class Setup:
             raise GrannyError("players-alike")
         if not APPLE <= self.goal <= ORCHARD:
             raise GrannyError("basket-goal")
-        if len(self.players) == 2 and not self.take_turns:
+        if len(self.players) < FEWEST_TO_RACE and not self.take_turns:
             raise GrannyError("two-cannot-race")
         if not self.penalty and not self.take_turns:
             raise GrannyError("race-has-penalty")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.match import Match
-from granny_cv.game.rounds import GRANNY_APPLES, Call, Round
+from granny_cv.game.rounds import GRANNY_APPLES, Call, Round, Setup
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.numbers import apples_in_words
 from granny_cv.language.workings import is_penalty, penalty_working
@@ -26,8 +26,17 @@ def newly_marked(before: Match, after: Match) -> dict[int, bool]:
     }
 
 
-def change_lines(before: Match, after: Match, marked: Mapping[int, bool], language: str) -> Iterator[str]:
-    """What the players must do with their tokens, and what comes next."""
+def did_they_say(setup: Setup, players: Sequence[int], call: str, language: str) -> str:
+    *others, last = (setup.players[player] for player in players)
+    return phrase(
+        "ask-all-said" if others else "ask-said", language, names=", ".join(others), name=last, call=call
+    )
+
+
+def change_lines(
+    before: Match, after: Match, marked: Mapping[int, bool], language: str, has_rolled: bool
+) -> Iterator[str]:
+    """What the players must do with their tokens and, unless somebody `has_rolled`, what comes next."""
     then, now = before.standing, after.standing
     for player in dict.fromkeys((*marked, *range(len(now.apples)))):
         name, change = after.setup.players[player], now.apples[player] - then.apples[player]
@@ -46,7 +55,7 @@ def change_lines(before: Match, after: Match, marked: Mapping[int, bool], langua
         yield question_line(after, language)
     elif after.over:
         yield from [ending_line(after, language)] * (after.winners != before.winners)
-    elif now.keeper != then.keeper or _last_roll(after) not in (None, *before.rounds):
+    elif not has_rolled and (now.keeper != then.keeper or after.last_roll not in (None, *before.rounds)):
         yield phrase("rolls-next", language, name=after.setup.players[now.keeper])
 
 
@@ -119,7 +128,3 @@ def _is_changed(played: Round, before: Match) -> bool:
 
 def _verdicts(played: Round | None) -> dict[int, bool | None]:
     return {shout.player: shout.is_right(played.outcome.call) for shout in played.shouts} if played else {}
-
-
-def _last_roll(match: Match) -> str | None:
-    return match.payouts[-1].round.roll if match.payouts else None

@@ -9,7 +9,7 @@ from granny_cv.game.scoring import Score, Step
 from granny_cv.game.verdict import Verdict
 from granny_cv.language.catalogue import catalogue, phrase
 from granny_cv.language.numbers import apples_in_figures, apples_in_words, number_words
-from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Piece, Reading
+from granny_cv.reading import UNCLEAR, Doubt, Piece, Reading
 
 # These have a cure that keeps the roll as it fell.
 _NO_REROLL = (
@@ -79,14 +79,10 @@ def the_face(label: str, language: str) -> str:
 
 
 def question_words(question: Question, language: str) -> str:
-    guesses = question.guesses
-    if not guesses or guesses[0] == IGNORE:
-        return phrase("ask-token" if guesses else "ask-what", language)
-    if guesses[0] == EDGE:
-        return phrase("ask-edge", language)
-    if len(guesses) == 1 or guesses[1] == IGNORE:
-        return phrase("ask-one", language, name=the_face(guesses[0], language))
-    one, other = (face_name(label, language) for label in guesses)
+    """Every answer names a thing, so no question asks for yes or no."""
+    if len(question.guesses) < 2:
+        return phrase("ask-what", language)
+    one, other = (face_name(label, language) for label in question.guesses)
     return capital(phrase("ask-two", language, one=capital(one), other=other))
 
 

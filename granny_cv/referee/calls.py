@@ -41,6 +41,8 @@ def message(state: State, roll: Roll) -> str:
 
 def call(state: State, roll: Roll) -> Step:
     """Say as much of a new or changed roll as may be said yet. Only a total spoils the race."""
+    if state.shows_recap:
+        return state, []
     state, timer = restart_countdown(state, roll)
     status = roll.verdict.status
     if roll.now.repeated:
@@ -71,7 +73,7 @@ def tell(state: State, roll: Roll) -> Step:
     cues = _cues(score) if score and not roll.revealed else ()
     roll, words = replace(roll, revealed=roll.revealed or bool(score)), message(state, roll)
     is_old = where in OLD_PLACES and (words == announce(roll.verdict, state.language) or state.question(roll))
-    before = phrase(where, state.language) if is_old else guess_about(state, roll)
+    before = phrase(where, state.language) if is_old else ""
     call = total_sentences(score, state.language) if score else [words]
     sentences = tuple(filter(None, (before, *call, _nudge(state, roll))))
     effects: list[Effect] = [
@@ -81,12 +83,6 @@ def tell(state: State, roll: Roll) -> Step:
     if roll.nudged:
         effects.append(Report(roll, roll.nudged))
     return state.updating(roll).showing(roll), effects
-
-
-def guess_about(state: State, roll: Roll) -> str:
-    """Said before its total, if other pieces have been taken for this roll."""
-    is_guessed = roll.rival and not roll.nudged and roll.rival.origin == "camera"
-    return phrase("seen-again", state.language, number=roll.number) if is_guessed else ""
 
 
 def tell_of_nudge(state: State, roll: Roll) -> list[Effect]:
@@ -118,6 +114,4 @@ def _nudge(state: State, roll: Roll) -> str:
     if not (after := roll.outcome(roll.nudged)):
         return phrase("nudged-unclear", state.language)
     first, second = (call_in_words(outcome.call, state.language) for outcome in (before, after))
-    return phrase(
-        "nudged" if roll.nudged.origin == "camera" else "differs", state.language, before=first, after=second
-    )
+    return phrase("nudged", state.language, before=first, after=second)

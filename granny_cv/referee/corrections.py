@@ -8,7 +8,8 @@ from granny_cv.game.rolls import Roll, Version
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.phrases import face_name
 from granny_cv.reading import IGNORE
-from granny_cv.referee.calls import call
+from granny_cv.referee import same_roll, shouts
+from granny_cv.referee.calls import call, tell
 from granny_cv.referee.effects import Effect, Say, Step, SwapNames
 from granny_cv.referee.events import (
     Add,
@@ -17,6 +18,7 @@ from granny_cv.referee.events import (
     Change,
     Choose,
     Contradicted,
+    IsNewRoll,
     Remove,
     Rename,
     Repeat,
@@ -67,6 +69,33 @@ def choose(state: State, event: Choose) -> Step:
     return _split(state, roll, rival)
 
 
+def settle_twins(state: State, event: IsNewRoll) -> Step:
+    roll = state.roll(event.roll)
+    if not (double := state.ledger.double_of(roll)):
+        return state, []
+    if not event.is_new:
+        return _merge(state, roll, double)
+    state = state.updating(replace(max(roll, double, key=lambda one: one.number), twin=None))
+    state, earlier = shouts.let_all_stand(state, state.roll(double.id))
+    state, effects = shouts.go_on(state, state.roll(roll.id))
+    return state, earlier + effects
+
+
+def weigh_twins_again(before: State, state: State, roll: Roll) -> Step | None:
+    """Once its pieces are all named, the camera's doubt whether it is a new roll may need no question."""
+    old, twin = before.ledger.find(roll.id), state.ledger.find(roll.twin or "")
+    is_named_now = old and not old.outcome() and roll.outcome() and roll.now.origin == "camera"
+    if not (is_named_now and twin and roll.id == state.ledger.rolls[0].id and not state.ledger.is_paid(roll)):
+        return None
+    match same_roll.by_camera(twin, roll.now.reading, state.came_by):
+        case "new":
+            state, effects = shouts.let_all_stand(state, twin)
+            return state.updating(replace(roll, twin=None)), effects
+        case "same" if twin.revealed:
+            return _merge(state, roll, twin)
+    return None
+
+
 def offer_swap(state: State, event: Contradicted) -> Step:
     roll = next((roll for roll in state.ledger.rolls if event.lesson in roll.now.lessons), None)
     if not roll:
@@ -98,6 +127,25 @@ def _labels(version: Version) -> list[str]:
 def _changed(state: State, roll: Roll) -> Step:
     state = state.updating(roll).showing(roll)
     return call(state, state.roll(roll.id))
+
+
+def _merge(state: State, roll: Roll, double: Roll) -> Step:
+    """The later sight becomes a rival, so that the players can still choose it, or part the two again."""
+    if roll.number > double.number:
+        between = [one for one in state.ledger.twins_of(roll) if one.number > double.number]
+        double = replace(double, seen=roll.seen or double.seen, rival=replace(roll.now, cause="roll"))
+        state = state.updating(double)
+    else:
+        between = []
+    ledger, place = state.ledger, state.newest_place
+    for one in (roll, *between):
+        ledger = ledger.without(ledger.find(one.id) or one)
+    if ledger.rolls[0].id not in (double.id, state.ledger.rolls[0].id):
+        place = "earlier"
+    watched = double.id if state.watched == roll.id else state.watched
+    state = replace(state, ledger=ledger, newest_place=place, watched=watched)
+    state, effects = tell(state, state.roll(double.id))
+    return state, [Say(phrase("seen-again", state.language, number=double.number)), *effects]
 
 
 def _split(state: State, roll: Roll, rival: Version) -> Step:

@@ -5,12 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 
 from granny_cv.game.faces import PICTURES
+from granny_cv.game.rolls import Roll
+from granny_cv.game.rounds import Call
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.narration import Line, narrate, seconds_to_read
-from granny_cv.referee.calls import guess_about
-from granny_cv.referee.effects import Effect, Later, Say, Step
+from granny_cv.language.slips import explain_count
+from granny_cv.referee.effects import Effect, Later, Reply, Say, Step
 from granny_cv.referee.events import CountAloud, CountOn, CountStep
 from granny_cv.referee.state import OLD_PLACES, Counting, Stale, State
+
+_NOT_BEGUN = -1
+_BEFORE_EXPLAINING = 1.0  # seconds
 
 
 def start(state: State, event: CountAloud) -> Step:
@@ -20,7 +25,7 @@ def start(state: State, event: CountAloud) -> Step:
     if not roll.revealed or not roll.outcome():
         raise Stale
     place = state.place(roll)
-    warning = phrase(place, state.language) if place in OLD_PLACES else guess_about(state, roll)
+    warning = phrase(place, state.language) if place in OLD_PLACES else ""
     if state.policy.speaks_doubts:  # with no screen to light the pieces on, it is one speech
         lines = (line.text for line in narrate(roll.verdict, state.language))
         return state, [Say(" ".join((warning, *lines)).strip())]
@@ -32,11 +37,33 @@ def start(state: State, event: CountAloud) -> Step:
     return state, [Say(warning), *effects]
 
 
+def explain(state: State, roll: Roll, said: Call) -> Step:
+    """Somebody has counted otherwise."""
+    if not (outcome := roll.outcome()):
+        raise Stale
+    if said == outcome.call:
+        words = phrase("counted-right", state.language)
+        return state, [Say(words), Reply(words)]
+    return _say(_explaining(state, roll, said, line=0))
+
+
+def after_the_payout(state: State, roll: Roll, said: Call) -> Step:
+    """A count that was entered for a turn is told to be right, or explained once the voice is free."""
+    if (outcome := roll.outcome()) and said == outcome.call:
+        return state, [Say(phrase("counted-right", state.language))]
+    state = _explaining(state, roll, said, line=_NOT_BEGUN)
+    return state, [Later(_BEFORE_EXPLAINING, CountOn(state.tickets), after_speech=True)]
+
+
 def step(state: State, event: CountStep) -> Step:
     roll = state.roll(event.roll)
     if not roll.revealed or not roll.outcome():
         raise Stale
-    if state.counting and state.counting.roll == roll.id:
+    if (
+        state.counting
+        and state.counting.roll == roll.id
+        and not (state.counting.waits and state.counting.said is not None)
+    ):
         line = max(0, state.counting.line + event.by)
     else:
         line = 0 if event.by > 0 else len(narrate(roll.verdict, state.language)) - 1
@@ -56,7 +83,15 @@ def line_now(state: State) -> Line | None:
     roll = counting and state.ledger.find(counting.roll)
     if not counting or not roll or roll.revision != counting.revision:
         return None
-    return next(iter(narrate(roll.verdict, state.language)[counting.line :]), None)
+    lines = explain_count(counting.said, roll.verdict, state.language)
+    return lines[counting.line] if counting.line in range(len(lines)) else None
+
+
+def _explaining(state: State, roll: Roll, said: Call, line: int) -> State:
+    """A slip stays on the screen, so that the child can look at the piece."""
+    ticket, is_slip = state.tickets + 1, len(explain_count(said, roll.verdict, state.language)) == 1
+    counting = Counting(ticket, roll.id, roll.revision, line, waits=is_slip, said=said)
+    return replace(state.showing(roll), tickets=ticket, counting=counting)
 
 
 def _say(state: State) -> Step:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from granny_cv.game.buzzes import Buzz
-from granny_cv.game.rolls import Lesson, Version
+from granny_cv.game.rolls import Lesson, Shouter, Version
 from granny_cv.game.rounds import Call, Setup
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import Reading
@@ -70,12 +70,14 @@ class Key:
     """As it was pressed, or a line as it was typed. `SPACE` is also the terminal's Enter.
 
     `at` is in seconds on the referee's clock, give or take `slack`, and None for a typed line.
+    `seen` is the id of the prompt that whoever pressed had had time to read, if the sender can tell.
     """
 
     key: str
     at: float | None = None
     slack: float = 0.0
     device: str = ""
+    seen: str | None = None
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,58 @@ class Ask:
 
 @dataclass(frozen=True)
 class Score:
-    """Ask, and mark that roll: this player shouted or, with None, nobody did."""
+    """Ask, and mark that roll: this player shouted or, with None, nobody did.
+
+    If `right` is None, the players are asked.
+    """
 
     player: int | None
-    right: bool = True
+    right: bool | None = True
+
+
+@dataclass(frozen=True)
+class Counted:
+    """What somebody made of this roll."""
+
+    roll: str
+    revision: int
+    said: Call
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Which of those who are waiting to be paid for this roll were right, and which were wrong."""
+
+    roll: str
+    right: tuple[int, ...] = ()
+    wrong: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    roll: str
+    shouters: tuple[Shouter, ...]
+
+
+@dataclass(frozen=True)
+class IsNewRoll:
+    """Whether a roll that may be another over again was thrown."""
+
+    roll: str
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Yes or no, to the prompt with this id."""
+
+    prompt: str
+    yes: bool
+
+
+@dataclass(frozen=True)
+class ShowRecap:
+    pass
 
 
 @dataclass(frozen=True)
@@ -253,7 +303,8 @@ class Undo:
     revision: int
 
 
-Asking = Reveal | Ask | Score | StillAsking | TimeUp
+Asking = Reveal | Ask | Score | Counted | StillAsking | TimeUp
+Ending = ShowRecap | NewGame
 Change = Answer | Rename | Remove | Add | Repeat | UndoChange
 Move = NewGame | EndGame | BringBack | Mark | Unmark | Nobody | Recount | Undo
 Event = (
@@ -267,6 +318,11 @@ Event = (
     | LaidOut
     | Asking
     | Unopposed
+    | Judge
+    | Unanswered
+    | IsNewRoll
+    | Decide
+    | ShowRecap
     | CountAloud
     | CountStep
     | CountOn

@@ -9,11 +9,12 @@ from granny_cv.game.ledger import Ledger
 from granny_cv.game.rolls import Roll, Version
 from granny_cv.language.catalogue import phrase
 from granny_cv.reading import Reading
-from granny_cv.referee import asking, buzzers, corrections, counting, events, keys, payouts, sightings
+from granny_cv.referee import asking, buzzers, corrections, counting, events, keys, payouts, shouts, sightings
 from granny_cv.referee.calls import restart_countdown
 from granny_cv.referee.effects import Effect, Learn, Reply, Save, Say, Step
 from granny_cv.referee.moves import let_stand, move
-from granny_cv.referee.state import State
+from granny_cv.referee.prompts import open_prompt
+from granny_cv.referee.state import Stale, State
 
 _KEPT_LAYOUTS = 4
 
@@ -22,16 +23,21 @@ def apply(state: State, event: events.Event) -> Step:
     """Raises Stale for an event that no longer fits. One that has already been applied changes nothing."""
     if isinstance(event, events.Key):
         return _press(state, event)
+    if isinstance(event, events.Decide):
+        prompt = open_prompt(state)
+        if not prompt or prompt.id != event.prompt or not (meant := prompt.yes if event.yes else prompt.no):
+            raise Stale
+        return apply(state, meant)
     if isinstance(event, events.Rehearse):
         closed, paid = payouts.announce(state, event, replace(state, claim=None))
         return _rehearse(closed, event.on), paid
     after, effects = _follow_up(state, event, *_handle(state, event))
     after, paid = payouts.announce(state, event, after)
+    # A count that waits has no voice for a payout to cut off.
+    interruptions = effects if after.counting and after.counting.waits else effects + paid
     old, new = state.ledger, after.ledger
     effects = _in_one_breath(effects + paid) + _lessons(old, new)
-    if any(isinstance(one, Say) for one in effects) and not isinstance(
-        event, events.CountAloud | events.CountStep | events.CountOn
-    ):
+    if after.counting == state.counting and any(isinstance(one, Say) for one in interruptions):
         after = replace(after, counting=None)
     if after.swap and not _still_contradicts(after):
         after = replace(after, swap=None)
@@ -42,7 +48,7 @@ def apply(state: State, event: events.Event) -> Step:
 
 def _press(state: State, key: events.Key) -> Step:
     """No press goes unanswered."""
-    state, meant = keys.meaning(state, key)
+    meant = keys.meaning(state, key)
     if isinstance(meant, Reply):
         return state, [meant]
     after, effects = apply(state, meant)
@@ -57,8 +63,14 @@ def _handle(state: State, event: events.Event) -> Step:
             return sightings.follow_table(state, event)
         case events.Stirring(now, blurred):
             return replace(state, stir=now, blurred=blurred), []
-        case events.Reveal() | events.Ask() | events.Score() | events.StillAsking() | events.TimeUp():
-            return asking.handle(state, event)
+        case events.Judge():
+            return shouts.judge(state, event)
+        case events.Unanswered():
+            return shouts.time_is_up(state, event)
+        case events.IsNewRoll():
+            return corrections.settle_twins(state, event)
+        case events.ShowRecap():
+            return replace(state, recap_at=state.ledger.revision, picked=None, counting=None), []
         case events.Unopposed():
             return let_stand(state, event)
         case events.CountAloud():
@@ -84,6 +96,8 @@ def _handle(state: State, event: events.Event) -> Step:
             return corrections.offer_swap(state, event)
         case events.AnswerSwap():
             return corrections.answer_swap(state, event)
+    if isinstance(event, events.Asking):
+        return asking.handle(state, event)
     if isinstance(event, events.Change):
         return corrections.change(state, event)
     assert isinstance(event, events.Move)
@@ -91,21 +105,33 @@ def _handle(state: State, event: events.Event) -> Step:
 
 
 def _follow_up(before: State, event: events.Event, state: State, effects: list[Effect]) -> Step:
-    if isinstance(event, events.Answer):
-        return asking.after_an_answer(state, state.roll(event.roll), effects)
-    old, new = ([roll.versions[0] for roll in one.ledger.rolls[:1]] for one in (before, state))
-    if isinstance(event, events.Seen) and old != new:
-        return asking.after_landing(buzzers.after_landing(state), effects)
-    return state, effects
+    """Whoever has asked for a total gets it, as soon as whatever held it back is out of the way."""
+    if not isinstance(event, events.Change | events.Seen) or not state.ledger.rolls:
+        return state, effects
+    roll = state.ledger.rolls[0] if isinstance(event, events.Seen) else state.roll(event.roll)
+    if weighed := corrections.weigh_twins_again(before, state, roll):
+        state, more = weighed
+        if not state.ledger.find(roll.id):
+            return replace(state, press=None), more
+        roll, effects = state.roll(roll.id), effects + more
+    old = before.ledger.find(roll.id)
+    if isinstance(event, events.Change):
+        is_wanted = state.was_asked(roll) or (isinstance(event, events.Add) and roll.outcome() is not None)
+        is_due = is_wanted and old is not None and roll.revision != old.revision and not roll.now.repeated
+    elif not old or old.versions[0] != roll.versions[0]:  # it has landed
+        state, is_due = buzzers.after_landing(state), roll.asked or state.press is not None
+    else:
+        is_due = roll.revealed and not old.revealed
+    return asking.answer_in_place_of(state, roll, effects) if is_due else (state, effects)
 
 
 def _configure(state: State, event: events.Configure) -> Step:
-    """New rules reach the roll on show, unless it has been paid. A new policy takes effect at once."""
+    """New rules reach the newest roll, unless its total is out. A new policy takes effect at once."""
     before, state = state, replace(state, rules=event.rules, language=event.language, policy=event.policy)
     if state == before or not state.ledger.rolls:
         return state, []
     roll = state.ledger.rolls[0]
-    if not state.ledger.is_paid(roll):
+    if not roll.revealed:
         roll = replace(roll, rules=event.rules)
     state, timer = restart_countdown(state.updating(roll), roll)
     return state, [timer] if timer else []

@@ -7,7 +7,8 @@ from dataclasses import replace
 from granny_cv.errors import GrannyError
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.match import Match
-from granny_cv.game.rolls import Roll
+from granny_cv.game.rolls import Roll, Shouter
+from granny_cv.game.rounds import Call
 from granny_cv.language.catalogue import phrase
 from granny_cv.language.game_lines import question_line, undone_line
 from granny_cv.referee.effects import Later, Reply, Say, Step
@@ -23,13 +24,16 @@ from granny_cv.referee.events import (
     Unmark,
     Unopposed,
 )
-from granny_cv.referee.state import Claim, Shouter, Stale, State
+from granny_cv.referee.state import Claim, Stale, State
 
-_TIME_TO_OBJECT = 4.0  # seconds
+TIME_TO_OBJECT = 4.0  # seconds
 
 
 def move(state: State, event: Move) -> Step:
     """Any move that changes the game closes an open claim."""
+    roll = state.on_show
+    if isinstance(event, Undo) and event.revision == state.ledger.revision and roll and roll.shouters:
+        return _take_the_shouts_back(state, roll)
     ledger = _moved(state, event)
     if ledger == state.ledger:
         is_at_start = isinstance(event, Undo) and event.revision == ledger.revision
@@ -39,7 +43,12 @@ def move(state: State, event: Move) -> Step:
         words = undone_line(state.ledger, ledger, state.language)
         return after, [Say(words), Reply(words)]
     if isinstance(event, NewGame | EndGame | BringBack):
-        after = replace(after, press=after.press and replace(after.press, shouters=()), buzzes=())
+        press = after.press and replace(after.press, shouters=())
+        after = replace(
+            after, ledger=ledger.without_shouters(), press=press, buzzes=(), picked=None, counting=None
+        )
+    if isinstance(event, Mark):
+        after = replace(after, named_last=Claim(event.roll, event.player))
     return after, []
 
 
@@ -63,16 +72,17 @@ def objection(state: State, roll: Roll | None, player: int | None) -> str:
 
 
 def claim(state: State, roll: Roll, shouter: Shouter) -> Step:
-    """A shout that nobody has checked counts as right, and its payout waits for an objection."""
+    """Pay or fine. The voice keeps a prize back for a moment, since a tie or an objection may follow."""
     if words := objection(state, roll, shouter.player):
         return state, [Reply(words)]
-    player, outcome = shouter.player, roll.outcome()
+    player, outcome, right = shouter.player, roll.outcome(), shouter.right is not False
     assert outcome
-    mark = Nobody(roll.id) if player is None else Mark(roll.id, player, shouter.right, outcome.call)
-    ledger = _score(state.ledger, mark)
+    mark = Nobody(roll.id) if player is None else Mark(roll.id, player, right, outcome.call)
+    ledger = _score(state.ledger, mark, shouter.said)
+    state = replace(state, named_last=None if player is None else Claim(roll.id, player))
     if ledger == state.ledger:
         return state, [Reply(phrase("already-so", state.language))]
-    if player is None or not shouter.right:
+    if player is None or not right or shouter.said is not None:
         return replace(state, ledger=ledger, claim=None), []
     return _wait_for_objections(replace(state, ledger=ledger), Claim(roll.id, player))
 
@@ -85,8 +95,14 @@ def let_stand(state: State, event: Unopposed) -> Step:
     return replace(state, claim=None), []
 
 
+def _take_the_shouts_back(state: State, roll: Roll) -> Step:
+    ledger = state.ledger.updating(replace(roll, shouters=()))
+    words = phrase("undid-shout", state.language)
+    return replace(state, ledger=replace(ledger, revision=ledger.revision + 1)), [Say(words), Reply(words)]
+
+
 def _wait_for_objections(state: State, made: Claim) -> Step:
-    return replace(state, claim=made), [Later(_TIME_TO_OBJECT, Unopposed(made), after_speech=True)]
+    return replace(state, claim=made), [Later(TIME_TO_OBJECT, Unopposed(made), after_speech=True)]
 
 
 def _moved(state: State, event: Move) -> Ledger:
@@ -111,12 +127,13 @@ def _moved(state: State, event: Move) -> Ledger:
     return _score(ledger, event)
 
 
-def _score(ledger: Ledger, event: Mark | Nobody) -> Ledger:
+def _score(ledger: Ledger, event: Mark | Nobody, said: Call | None = None) -> Ledger:
     match, roll = _playing(ledger), ledger.find(event.roll)
     played = match.rounds.get(event.roll)  # it may be older than the rolls that are kept
     outcome = played.outcome if played else roll.outcome() if roll and ledger.can_score(roll) else None
     if not outcome or (isinstance(event, Mark) and event.call != outcome.call):
         raise Stale
+    _require(not roll or not (roll.shouters or ledger.double_of(roll)))  # a question comes first
     number, keeper_unknown = (roll.number, bool(ledger.passed_over(roll))) if roll else (None, False)
     try:
         if isinstance(event, Nobody):
@@ -129,6 +146,7 @@ def _score(ledger: Ledger, event: Mark | Nobody) -> Ledger:
                 right=event.right,
                 number=number,
                 keeper_unknown=keeper_unknown,
+                said=said,
             )
     except GrannyError:
         raise Stale from None

@@ -17,31 +17,31 @@ def announce(before: State, event: Event, after: State) -> Step:
     old, new = (state.ledger.game.match if state.ledger.game else None for state in (before, after))
     heard = before.announced or old
     if before.ledger.ended is not after.ledger.ended or not old or not new or not heard:
-        effects = _change(heard, old, after.language) + _opening(new, event, after.language)
+        effects = _change(heard, old, after) + _opening(new, event, after.language)
         return replace(after, announced=None), effects
     if isinstance(event, Recount) and new != old:  # the tokens are already right
-        effects = _change(heard, old, after.language) + _after_a_recount(old, new, after.language)
+        effects = _change(heard, old, after) + _after_a_recount(old, new, after.language)
         return replace(after, announced=None), effects
     if not after.claim:
-        return replace(after, announced=None), _change(heard, new, after.language, isinstance(event, Undo))
+        return replace(after, announced=None), _change(heard, new, after, isinstance(event, Undo))
     if before.claim and before.claim.roll != after.claim.roll:
-        return replace(after, announced=old), _change(heard, old, after.language)
+        return replace(after, announced=old), _change(heard, old, after)
     if before.claim and new != old and after.claim.roll not in heard.rounds:  # other rounds need not wait
         unclaimed = new.repeat(after.claim.roll)
-        return replace(after, announced=unclaimed), _change(heard, unclaimed, after.language)
+        return replace(after, announced=unclaimed), _change(heard, unclaimed, after)
     return replace(after, announced=heard), []
 
 
-def _change(heard: Match | None, now: Match | None, language: str, is_undone: bool = False) -> list[Effect]:
+def _change(heard: Match | None, now: Match | None, state: State, is_undone: bool = False) -> list[Effect]:
     """In the language of the player who was marked last."""
     if not heard or not now or heard == now:
         return []
     marked = {} if is_undone else newly_marked(heard, now)
     last = next(reversed(marked), None)
-    language = (last is not None and now.setup.seat(last).language) or language
+    language = (last is not None and now.setup.seat(last).language) or state.language
     is_won = now.over and now.winners != heard.winners
     cues = ("win",) if is_won else ("wrong",) if last is not None and not marked[last] else ()
-    words = " ".join(change_lines(heard, now, marked, language))
+    words = " ".join(change_lines(heard, now, marked, language, state.has_rolled))
     return [Say(words, language=language, cues=cues, must_be_heard=True)]
 
 

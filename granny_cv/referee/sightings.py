@@ -1,4 +1,7 @@
-"""Pieces were seen or entered: a new roll, or more about a known one. One throw is only ever one roll."""
+"""Pieces were seen or entered. They are a roll with its own total, unless they surely are a known one.
+
+A roll that may be an earlier one over again is that one's `twin`, and is not paid until the players say.
+"""
 
 from __future__ import annotations
 
@@ -9,48 +12,54 @@ from granny_cv.game.rolls import Roll, Version
 from granny_cv.game.verdict import Status
 from granny_cv.language.catalogue import phrase
 from granny_cv.reading import UNCLEAR
+from granny_cv.referee import same_roll, shouts
 from granny_cv.referee.calls import call, message, tell, tell_of_nudge
 from granny_cv.referee.effects import Effect, Report, Say, Step
 from granny_cv.referee.events import Seen, TableIs
-from granny_cv.referee.resemblance import mostly_in_place, with_known_faces
+from granny_cv.referee.resemblance import has_changed, mostly_in_place, same_pattern, with_known_faces
+from granny_cv.referee.same_roll import Sameness
 from granny_cv.referee.state import State
-from granny_cv.referee.which_throw import Identity, Known, which_throw
 from granny_cv.tracking.layouts import carried, displaced, faces
+from granny_cv.tracking.observations import Passage
 
 
 def see(state: State, event: Seen) -> Step:
     if state.ledger.find(event.id):
         return state, []
     seen = replace(event.version, reading=decode(event.version.reading, state.rules))
-    is_camera = seen.origin == "camera"
-    passage = event.between.passage if is_camera and not state.looked_away else "unwatched"
-    if is_camera:
+    passage = _passage(state, event)
+    if seen.origin == "camera":
         state = _with_the_camera_moved(state, event)
-        layouts = [Known(one, "table", one.id == state.watched) for one in state.laid_out]
-        layout = which_throw(layouts, seen, passage)
-        if layout.roll and layout.answer != "unsure":
-            return replace(state, watched=layout.roll.id, looked_away=False), []
-    identity = which_throw(_known(state), seen, passage)
-    if not identity.roll:
-        return new_roll(replace(state, was_found_lying=passage == "unwatched"), event.id, seen)
-    if is_camera and state.was_found_lying and (earlier := _misjudged(state, identity.roll, seen)):
-        state, identity = replace(state, ledger=replace(state.ledger, rolls=state.ledger.rolls[1:])), earlier
-    return _see_again(state, identity, seen)
+        for layout in state.laid_out:
+            if _by_camera(state, layout, seen, passage) == "same":
+                return replace(state, watched=layout.id, looked_away=False), []
+    sameness, roll = _likeliest(state, seen, passage)
+    if roll and sameness == "same":
+        return _see_again(*_judged_afresh(state, roll, seen), seen)
+    if roll and passage in ("in-view", "handled"):  # likelier moved than thrown, so it is not called as new
+        seen = replace(seen, cause="nudge")
+    return new_roll(replace(state, came_by=passage), event.id, seen, twin=roll.id if roll else None)
 
 
-def new_roll(state: State, roll_id: str, seen: Version) -> Step:
+def new_roll(state: State, roll_id: str, seen: Version, twin: str | None = None) -> Step:
+    replies: list[Effect] = []
+    if state.ledger.rolls and not twin:
+        state, replies = shouts.let_all_stand(state, state.ledger.rolls[0])
     by_hand = seen.origin == "hand"  # whoever entered it knows it already
     reading = None if by_hand else seen.reading
-    roll = Roll(roll_id, state.ledger.count + 1, state.rules, (seen,), reading, revealed=by_hand)
+    roll = Roll(roll_id, state.ledger.count + 1, state.rules, (seen,), reading, revealed=by_hand, twin=twin)
     place = "table" if seen.origin == "camera" else seen.origin
     state = replace(state, ledger=state.ledger.adding(roll), newest_place=place, in_view=None, picked=None)
     if seen.origin == "camera":
         state = replace(state, watched=roll.id, looked_away=False, laid_out=())
-    return call(state, roll)
+    else:
+        state = state.showing(roll)
+    state, effects = call(state, roll)
+    return state, effects + replies
 
 
 def follow_table(state: State, event: TableIs) -> Step:
-    place = state.newest_place
+    place, was = state.newest_place, state.table
     if event.now == "shaky":
         return state, [Say(phrase("hold-still", state.language))]
     state = replace(state, table=event.now)
@@ -63,15 +72,41 @@ def follow_table(state: State, event: TableIs) -> Step:
         return replace(state, newest_place="table" if is_back else place), []
     if place == "table" or (event.now == "bare" and place == "unseen"):
         place = "gone"
-    return replace(state, newest_place=place, looked_away=state.looked_away and event.now != "bare"), []
+    state = replace(state, newest_place=place, looked_away=state.looked_away and event.now != "bare")
+    is_picked_up = place == "gone" and event.now == "bare" != was
+    return state, shouts.last_chance(state.ledger.rolls[0]) if is_picked_up else []
 
 
-def _known(state: State) -> list[Known]:
-    ledger = state.ledger
-    return [
-        Known(roll, state.place(roll), roll.id == state.watched, ledger.is_paid(roll))
-        for roll in ledger.rolls
-    ]
+def _passage(state: State, event: Seen) -> Passage:
+    if event.version.origin != "camera" or state.looked_away:
+        return "unwatched"
+    # The tracker has begun afresh, and has shown the referee a table without pieces since.
+    return "lost" if event.between.passage == "unwatched" else event.between.passage
+
+
+def _likeliest(state: State, seen: Version, passage: Passage) -> tuple[Sameness, Roll | None]:
+    """The known roll that these pieces are, or else one that they may be."""
+    rolls, reading = state.ledger.rolls, seen.reading
+    judged: list[tuple[Sameness, Roll]]
+    if seen.origin == "photo":
+        judged = [(same_roll.by_photo(roll, reading, state.place(roll)), roll) for roll in rolls]
+    elif seen.origin == "hand":
+        is_paid = state.ledger.is_paid
+        judged = [(same_roll.by_hand(one, reading, state.place(one), is_paid(one)), one) for one in rolls[:1]]
+    else:
+        may_lie_there = (roll for roll in rolls if roll is rolls[0] or roll.id == state.watched)
+        judged = [(_by_camera(state, roll, seen, passage), roll) for roll in may_lie_there]
+    found = (one for wanted in ("same", "doubt") for one in judged if one[0] == wanted)
+    return next(found, ("new", None))
+
+
+def _by_camera(state: State, roll: Roll, seen: Version, passage: Passage) -> Sameness:
+    """The passage is of the pieces that were seen last. Of others it says only whether they have gone."""
+    if roll.id != state.watched:
+        passage = "lost" if passage in ("bare", "lost", "thrown") else "unwatched"
+    elif passage == "unwatched" and state.ledger.find(roll.id) and state.place(roll) == "gone":
+        passage = "lost"
+    return same_roll.by_camera(roll, seen.reading, passage)
 
 
 def _with_the_camera_moved(state: State, event: Seen) -> State:
@@ -81,18 +116,19 @@ def _with_the_camera_moved(state: State, event: Seen) -> State:
     return state.updating(replace(roll, seen=carried(roll.seen, event.between.camera, now.width, now.height)))
 
 
-def _misjudged(state: State, roll: Roll, seen: Version) -> Identity | None:
-    """A camera that has just come back may need a moment to make out the roll that still lies there."""
-    newest, *earlier = _known(state)
-    if roll is not newest.roll or roll.outcome() or roll.revealed or roll.revision:
-        return None
-    identity = which_throw(earlier[:1], seen, "unwatched")
-    return identity if identity.answer in ("same", "changed") else None
+def _judged_afresh(state: State, roll: Roll, seen: Version) -> tuple[State, Roll]:
+    """A first look that made out too little may have passed for a new roll. A clearer one takes that back."""
+    newest, *earlier = state.ledger.rolls
+    is_untouched = not (roll.outcome() or roll.revealed or roll.revision or roll.shouters)
+    if seen.origin != "camera" or roll is not newest or not earlier or not is_untouched:
+        return state, roll
+    may_have_stayed = state.came_by == "unwatched" or roll.twin == earlier[0].id
+    if may_have_stayed and same_roll.by_camera(earlier[0], seen.reading, state.came_by) == "same":
+        return replace(state, ledger=state.ledger.without(roll), picked=None), earlier[0]
+    return state, roll
 
 
-def _see_again(state: State, identity: Identity, seen: Version) -> Step:
-    roll = identity.roll
-    assert roll
+def _see_again(state: State, roll: Roll, seen: Version) -> Step:
     is_newest = roll.id == state.ledger.rolls[0].id
     if seen.origin == "camera":
         state = replace(state, watched=roll.id, looked_away=False)
@@ -101,55 +137,58 @@ def _see_again(state: State, identity: Identity, seen: Version) -> Step:
     elif is_newest and state.newest_place != "table":
         state = replace(state, newest_place=seen.origin)
     if seen.origin == "hand":
-        return _entered_again(state, roll, seen, identity.answer == "unsure")
+        return _entered_again(state, roll, seen)
+    is_changed = not roll.seen or has_changed(roll.seen, seen.reading)
     if roll.outcome() or roll.now.repeated:
-        return _stands(state, roll, seen, identity)
-    return _may_be_mended(state, roll, seen, identity)
+        return _stands(state, roll, seen, is_changed)
+    return _may_be_mended(state, roll, seen, is_changed)
 
 
-def _stands(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:
-    """A roll that has had its total keeps it. What lies there now is a rival, for the players to choose."""
-    if identity.answer == "changed" and seen.origin == roll.now.origin == "camera":
+def _stands(state: State, roll: Roll, seen: Version, is_changed: bool) -> Step:
+    """A roll stays on show as it fell, with its total. What lies there now is a rival, with its own."""
+    if is_changed and roll.now.origin == "camera":
         seen = replace(seen, reading=decode(with_known_faces(roll.now.reading, seen.reading), roll.rules))
-    is_unsure, is_dealt_with = identity.answer == "unsure", _same_faces(roll, seen)
-    was_asked = roll.rival is not None and not roll.nudged
-    is_in_doubt = identity.answer == "changed" and _a_doubtful_piece_moved(roll, seen)
+    before, is_dealt_with = roll.seen, _same_faces(roll, seen)
+    is_in_place = bool(before and mostly_in_place(before, seen.reading))
+    is_in_doubt = is_changed and is_in_place and _a_doubtful_piece_moved(roll, seen)
     is_news = is_in_doubt or (roll.outcome(seen) is not None and not is_dealt_with)
+    may_be_split = roll.rival is not None and not roll.nudged
     if is_dealt_with and roll.nudged and not roll.outcome(roll.nudged):  # that piece is clear again
         roll = replace(roll, rival=None)
-    if is_in_doubt or roll.outcome(seen) or not (roll.seen and mostly_in_place(roll.seen, seen.reading)):
+    if is_in_doubt or roll.outcome(seen) or not is_in_place:
         roll = replace(roll, seen=seen.reading)
     if is_news:
         differs = roll.outcome(seen) != roll.outcome()
         roll = replace(roll, rival=replace(seen, cause="nudge") if differs else None)
-    if (is_unsure or was_asked) and not roll.nudged:
+    is_elsewhere = not is_in_place and not (before and same_pattern(before, seen.reading))
+    if (is_elsewhere or may_be_split) and not roll.nudged:  # so that the players can call it a new roll
         roll = replace(roll, rival=seen)
     state = state.updating(roll)
-    if seen.origin == "photo":
-        return call(state, roll)
     effects: list[Effect] = tell_of_nudge(state, roll) if is_news else []
-    if is_unsure and not roll.nudged:
+    if is_elsewhere and not roll.nudged:
         effects.append(Say(phrase("seen-again", state.language, number=roll.number), aloud=False))
-    elif is_news and not is_in_doubt and identity.answer != "same" and roll.revealed:
+    elif is_news and not is_in_doubt and is_changed and roll.revealed:
         effects.append(Report(roll, roll.nudged or replace(seen, cause="nudge")))
     return state, effects
 
 
 def _a_doubtful_piece_moved(roll: Roll, seen: Version) -> bool:
-    if not roll.seen or roll.now.repeated or len(seen.reading.pieces) != seen.reading.expected:
+    pieces = seen.reading.pieces
+    if not roll.seen or roll.now.repeated or len(pieces) != seen.reading.expected:
         return False
-    moved = displaced(seen.reading.pieces, roll.seen.pieces)
-    return mostly_in_place(roll.seen, seen.reading) and any(piece.label == UNCLEAR for piece in moved)
+    return any(piece.label == UNCLEAR for piece in displaced(pieces, roll.seen.pieces))
 
 
-def _may_be_mended(state: State, roll: Roll, seen: Version, identity: Identity) -> Step:
+def _may_be_mended(state: State, roll: Roll, seen: Version, is_changed: bool) -> Step:
     """A roll with no total gives way to a change, doubtful or not, and to a view that is clear at last."""
     in_view, before = seen.reading.pieces, roll.seen.pieces if roll.seen else ()
     is_in_hand = len(in_view) < min(len(before), seen.reading.expected) and not displaced(in_view, before)
     is_clearer = roll.outcome(seen) is not None and not _same_faces(roll, seen)
-    if seen.origin == "photo" or is_clearer or (identity.answer != "same" and not is_in_hand):
-        roll = replace(roll.rerolled(seen), seen=seen.reading)
-        return call(state.updating(roll), roll)
+    if seen.origin == "photo" or is_clearer or (is_changed and not is_in_hand):
+        mended = replace(roll.rerolled(seen), seen=seen.reading)
+        if not is_changed:  # nothing was thrown again, so whoever has asked or shouted still has
+            mended = replace(mended, asked=roll.asked, shouters=roll.shouters)
+        return call(state.updating(mended), mended)
     if is_in_hand and roll.id == state.ledger.rolls[0].id and roll.verdict.status is Status.REROLL:
         state = replace(state, in_view=len(in_view))
         return state, [Say(message(state, roll), aloud=False)]
@@ -161,13 +200,9 @@ def _same_faces(roll: Roll, seen: Version) -> bool:
     return roll.seen is not None and faces(roll.seen.pieces) == faces(seen.reading.pieces)
 
 
-def _entered_again(state: State, roll: Roll, seen: Version, is_unsure: bool) -> Step:
-    if faces(seen.reading.pieces) == faces(roll.now.reading.pieces):
-        roll = replace(roll, rival=seen if is_unsure else roll.rival)
-    elif state.ledger.is_paid(roll) or (is_unsure and roll.outcome()):
-        roll = replace(roll, rival=seen)
-    elif roll.verdict.status is Status.REROLL:
+def _entered_again(state: State, roll: Roll, seen: Version) -> Step:
+    if roll.verdict.status is Status.REROLL:
         roll = roll.rerolled(seen)
-    else:
+    elif faces(seen.reading.pieces) != faces(roll.now.reading.pieces):
         roll = roll.changed_to(replace(seen, cause="correction", lessons=roll.now.lessons))
     return tell(state.updating(roll), roll)

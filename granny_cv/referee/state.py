@@ -10,9 +10,10 @@ from granny_cv.game.buzzes import Buzz
 from granny_cv.game.ledger import Ledger
 from granny_cv.game.match import Match
 from granny_cv.game.questions import Question, question_about
-from granny_cv.game.rolls import Roll
+from granny_cv.game.rolls import Roll, Shouter
+from granny_cv.game.rounds import Call
 from granny_cv.game.scoring import Rules
-from granny_cv.tracking.observations import TableState
+from granny_cv.tracking.observations import Passage, TableState
 
 # "unseen": it lay on the table when the camera last saw it.
 Place = Literal["table", "gone", "unseen", "photo", "hand", "earlier"]
@@ -42,29 +43,11 @@ class SwapOffer:
 
 
 @dataclass(frozen=True)
-class Shouter:
-    """Who shouted, and whether rightly. With no `player`, nobody did."""
-
-    player: int | None
-    right: bool = True
-
-
-@dataclass(frozen=True)
-class LastNumber:
-    """The number key that was pressed last, in seconds on the referee's clock."""
-
-    key: str
-    at: float
-    answered: bool  # a question, and so named no player
-
-
-@dataclass(frozen=True)
 class Press:
-    """Somebody has asked, and still has no total: the pieces are not at rest, or `roll` is in doubt."""
+    """Somebody has asked, and the pieces are not yet at rest."""
 
     ticket: int
     shouters: tuple[Shouter, ...] = ()
-    roll: str | None = None
     hand_named: bool = False
 
 
@@ -83,6 +66,7 @@ class Counting:
     revision: int
     line: int = 0
     waits: bool = False  # for the next step
+    said: Call | None = None  # what somebody counted, so that a slip can be named
 
 
 @dataclass(frozen=True)
@@ -97,7 +81,8 @@ class State:
     parked: Ledger | None = None  # the real one, during the demo or the test roll
     laid_out: tuple[Roll, ...] = ()  # for teaching, or as the test roll. They may still lie on the table
     watched: str | None = None  # the roll, or the layout, that the camera saw last
-    was_found_lying: bool = False  # the newest roll: the camera did not see it come
+    came_by: Passage = "unwatched"  # what the camera saw before the newest roll
+    recap_at: int | None = None  # the revision of the game at which its recap was asked for
     picked: str | None = None  # an earlier roll that is on show
     countdown: int = 0  # only the latest may reveal
     swap: SwapOffer | None = None
@@ -106,7 +91,7 @@ class State:
     blurred: bool = False
     tickets: int = 0  # each press and each count aloud has its own, so that an old timer does nothing
     press: Press | None = None
-    last_number: LastNumber | None = None
+    named_last: Claim | None = None
     claim: Claim | None = None
     announced: Match | None = None  # the game as the players have heard it, while a claim is open
     counting: Counting | None = None
@@ -119,7 +104,26 @@ class State:
         if picked := self.ledger.find(self.picked or ""):
             return picked
         is_of_note = self.newest_place != "earlier" or self.ledger.game
-        return self.ledger.rolls[0] if self.ledger.rolls and is_of_note else None
+        return self._newest if is_of_note and not self.shows_recap else None
+
+    @property
+    def shows_recap(self) -> bool:
+        """The total that ends a game is shown first. After that the recap stays, whatever the pieces do."""
+        game, newest = self.ledger.game, self._newest
+        if not game or not game.match.over or self.claim or self.picked:
+            return False
+        return self.recap_at == self.ledger.revision or not newest or newest.id != game.match.last_roll
+
+    @property
+    def has_rolled(self) -> bool:
+        """Whether the roll of a round that is still to be paid lies there."""
+        return bool(self.current and not self.ledger.is_paid(self.current))
+
+    @property
+    def _newest(self) -> Roll | None:
+        """A new game does not open on a roll from before it."""
+        rolls, game = self.ledger.rolls, self.ledger.game
+        return rolls[0] if rolls and not (game and rolls[0].number < game.first_roll) else None
 
     @property
     def is_stirred(self) -> bool:
@@ -127,7 +131,9 @@ class State:
         return self.table in ("covered", "landing")
 
     def showing(self, roll: Roll) -> State:
-        return replace(self, picked=roll.id if self.place(roll) == "earlier" else None)
+        state = replace(self, picked=None, recap_at=None)
+        is_up = state.on_show and state.on_show.id == roll.id
+        return state if is_up else replace(state, picked=roll.id)
 
     def place(self, roll: Roll) -> Place:
         return self.newest_place if roll.id == self.ledger.rolls[0].id else "earlier"
@@ -135,7 +141,7 @@ class State:
     @property
     def current(self) -> Roll | None:
         """The roll that a press would be about."""
-        roll = self.ledger.rolls[0] if self.ledger.rolls else None
+        roll = self._newest
         return roll if roll and self.newest_place not in OLD_PLACES and not roll.now.repeated else None
 
     def question(self, roll: Roll) -> Question | None:
@@ -151,7 +157,7 @@ class State:
         return bool(roll.verdict.score or (self.question(roll) and len(reading.pieces) >= reading.expected))
 
     def was_asked(self, roll: Roll) -> bool:
-        return roll.revealed or bool(self.press and self.press.roll == roll.id)
+        return roll.asked or roll.revealed
 
     def roll(self, roll_id: str, revision: int | None = None) -> Roll:
         roll = self.ledger.find(roll_id)

@@ -11,6 +11,7 @@ import numpy as np
 from granny_cv.reading import Piece, Reading
 
 _OWN_REACH = 1.6  # radii round a piece in which it may rock, and its shadow with it
+_HIDDEN_REACH = 2.0
 # For a moving hand and a resting one: how near it counts, in radii, and its least area, in pieces.
 _MOVING, _RESTING = (3.0, 1.5), (6.0, 7.0)
 
@@ -25,23 +26,32 @@ def resting_at(changed: np.ndarray, reading: Reading, places: Sequence[Piece] = 
     return _large_change(changed, reading, places or reading.pieces, *_RESTING)
 
 
+def covering(changed: np.ndarray, reading: Reading) -> bool:
+    """Whether something lay over most of these pieces' places, and over the table round them."""
+    scale = changed.shape[1] / reading.width
+    hidden = sum(
+        changed[_discs(changed, [piece], _HIDDEN_REACH, scale)].mean() > 0.7 for piece in reading.pieces
+    )
+    return bool(2 * hidden > len(reading.pieces))
+
+
+def _discs(changed: np.ndarray, pieces: Sequence[Piece], radii: float, scale: float) -> np.ndarray:
+    mask = np.zeros(changed.shape, np.uint8)
+    for piece in pieces:
+        middle = round(piece.x * scale), round(piece.y * scale)
+        cv2.circle(mask, middle, round(radii * piece.radius * scale), 1, -1)
+    return mask > 0
+
+
 def _large_change(
     changed: np.ndarray, reading: Reading, near: Sequence[Piece], reach: float, area: float
 ) -> bool:
     if not near or not changed.any():
         return False
     scale = changed.shape[1] / reading.width
-
-    def discs(pieces: Sequence[Piece], radii: float) -> np.ndarray:
-        mask = np.zeros(changed.shape, np.uint8)
-        for piece in pieces:
-            middle = round(piece.x * scale), round(piece.y * scale)
-            cv2.circle(mask, middle, round(radii * piece.radius * scale), 1, -1)
-        return mask > 0
-
-    others = changed & ~discs([*reading.pieces, *near], _OWN_REACH)
+    others = changed & ~_discs(changed, [*reading.pieces, *near], _OWN_REACH, scale)
     _, blobs, sizes, _ = cv2.connectedComponentsWithStats(others.astype(np.uint8))
-    touching = np.unique(blobs[others & discs(near, reach)])
+    touching = np.unique(blobs[others & _discs(changed, near, reach, scale)])
     return bool(
         sizes[touching, cv2.CC_STAT_AREA].max(initial=0) > area * math.pi * (near[0].radius * scale) ** 2
     )

@@ -9,22 +9,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from granny_cv.reading import EDGE, UNCLEAR, Piece, Reading
+from granny_cv.game.verdict import Status, judge
+from granny_cv.reading import UNCLEAR, Piece, Reading
 from granny_cv.vision.registration import mapped
 
+_MOVED = 0.5  # radii; a piece at rest may rock by less
+_TOUCHING = 2.6  # radii between the middles of neighbours
 
-def named(reading: Reading) -> bool:
-    return len(reading.pieces) == reading.expected and all(
-        p.label not in (EDGE, UNCLEAR) for p in reading.pieces
-    )
+
+def is_whole_roll(reading: Reading) -> bool:
+    """Every piece is there and is made out, if only as standing on its edge."""
+    return len(reading.pieces) == reading.expected and all(p.label != UNCLEAR for p in reading.pieces)
 
 
 def on_edge(reading: Reading) -> bool:
-    return len(reading.pieces) == reading.expected and any(piece.label == EDGE for piece in reading.pieces)
+    return judge(reading).status is Status.REROLL
+
+
+def can_be_counted(reading: Reading) -> bool:
+    return is_whole_roll(reading) and not on_edge(reading)
 
 
 def most_there(reading: Reading) -> bool:
     return 2 * len(reading.pieces) > reading.expected
+
+
+def is_empty(reading: Reading) -> bool:
+    """A token or two may pass for pieces."""
+    named = sum(piece.label != UNCLEAR for piece in reading.pieces)
+    return not most_there(reading) and 4 * named <= reading.expected
+
+
+def is_huddled(reading: Reading) -> bool:
+    """Most pieces touch a neighbour."""
+    pieces = reading.pieces
+    touching = [
+        one for one in pieces if any(other is not one and _apart(one, other) < _TOUCHING for other in pieces)
+    ]
+    return 4 * len(touching) > 3 * len(pieces)
 
 
 def carried(reading: Reading, homography: np.ndarray, width: int, height: int) -> Reading:
@@ -39,9 +61,9 @@ def carried(reading: Reading, homography: np.ndarray, width: int, height: int) -
     return replace(reading, pieces=pieces, spares=(), width=width, height=height)
 
 
-def strays(pieces: Sequence[Piece], others: Sequence[Piece], reach: float) -> list[Piece]:
-    """The pieces that have none of the others within `reach` radii."""
-    return [one for one in pieces if all(_apart(one, other) > reach for other in others)]
+def moved(pieces: Sequence[Piece], others: Sequence[Piece]) -> list[Piece]:
+    """The pieces that lie where none of the others does."""
+    return [one for one in pieces if all(_apart(one, other) > _MOVED for other in others)]
 
 
 def faces(pieces: Sequence[Piece]) -> Counter[str]:
@@ -49,17 +71,14 @@ def faces(pieces: Sequence[Piece]) -> Counter[str]:
 
 
 def displaced(pieces: Sequence[Piece], before: Sequence[Piece]) -> list[Piece]:
-    """The pieces that lie where none did before. A bump of the table or the camera displaces none."""
-    moved = strays(pieces, before, 0.5)
-    if len(moved) < 2 or len(pieces) != len(before):
-        return moved
+    """The pieces that have moved among the others. A shift of the cloth or the camera displaces none."""
+    elsewhere = moved(pieces, before)
+    if len(elsewhere) < 2 or len(pieces) != len(before):
+        return elsewhere
     right = sum(now.x - then.x for now, then in zip(pieces, before, strict=True)) / len(pieces)
     down = sum(now.y - then.y for now, then in zip(pieces, before, strict=True)) / len(pieces)
     shifted = [replace(piece, x=piece.x + right, y=piece.y + down) for piece in before]
-    jolted = faces(pieces) == faces(before) and all(
-        any(one.label == other.label and _apart(one, other) < 1.2 for other in shifted) for one in pieces
-    )
-    return [] if jolted else min(moved, strays(pieces, shifted, 0.5), key=len)
+    return min(elsewhere, moved(pieces, shifted), key=len)
 
 
 def _apart(one: Piece, other: Piece) -> float:

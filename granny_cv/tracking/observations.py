@@ -9,15 +9,16 @@ if TYPE_CHECKING:
     import numpy as np
 
 # Of the last sighting's pieces: in place, or covered for a moment. Once they have gone: cleared, then bare if
-# that lasts, and landing while others are in view that have yet to rest.
-TableState = Literal["in-place", "covered", "cleared", "bare", "landing"]
+# that lasts, or partial if a few pieces stay in view, and landing while most of a set has yet to rest.
+TableState = Literal["in-place", "covered", "cleared", "bare", "partial", "landing"]
 
 # in-view: at every look, most lay where the look before had them.
-# handled: a hand came to them, and then they lay elsewhere.
-# scooped: for a moment their places were empty, and hardly a piece was in sight.
-# flew: they lay elsewhere from one look to the next, with no hand.
+# handled: they were out of view only under a hand.
+# uncertain: they lay elsewhere, and neither a hand that moved them nor a table without them was plainly seen.
+# thrown: they left the view, and were then seen to fly, with no hand at them.
+# lost: for a while no piece was in view, but the view was not the same, or not sharp.
 # bare: the table was seen without them.
-Passage = Literal["unwatched", "in-view", "handled", "scooped", "flew", "bare"]
+Passage = Literal["unwatched", "in-view", "handled", "uncertain", "thrown", "lost", "bare"]
 
 
 @dataclass(frozen=True, eq=False)

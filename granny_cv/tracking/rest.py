@@ -6,15 +6,13 @@ import math
 from dataclasses import dataclass, field
 
 from granny_cv.reading import Reading
-from granny_cv.tracking.layouts import faces, named, on_edge, strays
+from granny_cv.tracking.layouts import can_be_counted, faces, moved, on_edge
 
 # Seconds. The worse the news, the longer it waits, in case it goes away by itself.
 FOR_TOTAL = 0.25
 _FOR_EDGE = 0.5
 _FOR_PROMPT = 1.3
 _AT_MOST = 4.0  # a hand or a blur that stays so long is there to stay
-
-_ROCKING = 0.4  # radii that a piece at rest may sway
 
 
 @dataclass
@@ -35,12 +33,12 @@ class Rest:
         A token that is now taken for a piece, and now not, has lain there all along.
         """
         pairs = (now, self.first), (self.first, now)
-        came, went = (len(strays(a.pieces, (*b.pieces, *b.spares), _ROCKING)) for a, b in pairs)
+        came, went = (len(moved(a.pieces, (*b.pieces, *b.spares))) for a, b in pairs)
         return came + went > 1
 
     def agreed(self) -> bool:
         """Whether two recent looks named every piece, and none gainsaid them."""
-        rolls = [faces(reading.pieces) for reading in self.readings if named(reading)]
+        rolls = [faces(reading.pieces) for reading in self.readings if can_be_counted(reading)]
         edges = sum(on_edge(reading) for reading in self.readings)
         return len(rolls) >= 2 + edges and all(other == rolls[0] for other in rolls)
 
@@ -49,7 +47,7 @@ class Rest:
         rested = time - self.since
         patient = rested < _AT_MOST
         held = patient and self.held_at == time
-        if named(reading):
+        if can_be_counted(reading):
             ready = rested >= FOR_TOTAL and not held and self.agreed()
         elif on_edge(reading):
             steady = len(self.readings) >= 3 and all(map(on_edge, self.readings[-3:]))

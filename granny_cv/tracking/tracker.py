@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from granny_cv.capture.motion import changes, stirred
-from granny_cv.reading import UNCLEAR, Area, Reading
+from granny_cv.reading import Area, Reading
 from granny_cv.tracking import hands
 from granny_cv.tracking.camera import CameraFollower, Motion
 from granny_cv.tracking.handling import Handling
-from granny_cv.tracking.layouts import carried, most_there, named
+from granny_cv.tracking.layouts import can_be_counted, carried, is_empty, is_whole_roll, most_there
 from granny_cv.tracking.memory import Recollection, TableMemory
 from granny_cv.tracking.observations import Between, TableState
 from granny_cv.tracking.repeats import Repeats
@@ -75,9 +75,9 @@ class Tracker:
         rest, presence = self._rest, self._handling.presence if self._handling else "gone"
         if presence != "gone":
             return presence
-        if not rest or most_there(rest.readings[-1] if rest.readings else rest.first):
+        if not rest or most_there(reading := rest.readings[-1] if rest.readings else rest.first):
             return "landing"
-        return "bare" if rest.over else "cleared"
+        return "partial" if not is_empty(reading) else "bare" if rest.over else "cleared"
 
     @property
     def shaky(self) -> bool:
@@ -150,7 +150,7 @@ class Tracker:
 
     def _leaves_the_roll_alone(self, motion: Motion) -> bool:
         """No new roll can come without disturbing the old one, so other movement is left to end first."""
-        if motion.still or not (self._lying and named(roll := self._lying.reading)):
+        if motion.still or not (self._lying and can_be_counted(roll := self._lying.reading)):
             return False
         return not stirred(motion.changed, roll.pieces, max(roll.width, roll.height))
 
@@ -185,7 +185,7 @@ class Tracker:
         # A roll that is snatched up before it could be told still counts.
         snatched = 2 * len(reading.pieces) < reading.expected or hands.moving_at(motion.changed, reading)
         told = (
-            self._tell(clearest, time)
+            self._tell(clearest, time, is_snatched=True)
             if ended and clearest and snatched and not ended.over and ended.agreed()
             else None
         )
@@ -199,7 +199,7 @@ class Tracker:
         self._follow(look, motion, time)
         if motion.still or time - rest.since >= FOR_TOTAL:
             self._to_remember = look, np.eye(3)
-        if named(reading):
+        if can_be_counted(reading):
             self._clearest = look
         if most_there(reading):
             self._note_hindrances(rest, look, motion, time)
@@ -212,26 +212,27 @@ class Tracker:
             rest.held_at = time
         if stirred(motion.changed, reading.pieces, max(reading.width, reading.height), reach=3):
             rest.stirred_at = time
-        if self._calms and not named(reading):
+        if self._calms and not can_be_counted(reading):
             foreground = np.logical_and.reduce([changes(calm, look.thumbnail) for calm in self._calms])
             if hands.resting_at(foreground, reading):
                 rest.hidden_at = time
 
-    def _tell(self, look: _Look, time: float) -> Sighting:
-        reading, between = look.found.reading, self._handling.between if self._handling else Between()
-        self._handling = Handling(reading, look.thumbnail, time)
+    def _tell(self, look: _Look, time: float, is_snatched: bool = False) -> Sighting:
+        reading = look.found.reading
+        between = self._handling.between(reading) if self._handling else Between()
+        is_touched = bool(self._handling and time - self._handling.touched_at < _LATELY)
+        self._handling = Handling(reading, look.thumbnail, time, is_in_hand=is_snatched or is_touched)
         return Sighting(reading, look.picture.image, time, between)
 
     def _follow(self, look: _Look, motion: Motion, time: float) -> None:
         if self._handling:
-            self._handling.follow(look.found.reading, motion, look.thumbnail, time)
+            self._handling.follow(look.found.reading, motion, look.picture.image, look.thumbnail, time)
 
     def _remember(self) -> None:
         if self._to_remember:
             (look, since), self._to_remember = self._to_remember, None
-            pieces = look.found.reading.pieces
-            whole = len(pieces) == look.found.reading.expected and all(p.label != UNCLEAR for p in pieces)
-            self._memory.remember(look.seen, pieces if whole else (), since)
+            reading = look.found.reading
+            self._memory.remember(look.seen, reading.pieces if is_whole_roll(reading) else (), since)
             if np.array_equal(since, np.eye(3)):
                 self._calms = [*self._calms[-2:], look.thumbnail]
 

@@ -21,9 +21,13 @@ from tests.support.pictures import MARKED, known_set, photo
 from tests.support.table import doubting
 
 ENTER = ""
-FOUR = "Four apples. One for Granny's basket."
-THREE = "Three apples. One for Granny's basket."
+FOUR, SECOND_FOUR = (f"Roll {number}: Four apples. One for Granny's basket." for number in (1, 2))
+THREE = "Roll 1: Three apples. One for Granny's basket."
 READY = "Ready. Press Enter for the total."
+
+
+class TypedAhead(str):
+    pass
 
 
 class Script:
@@ -33,7 +37,7 @@ class Script:
     table, settling, hindered, blurred, shaky, rested_for = "in-place", False, False, False, False, 0.0
 
     def __init__(self, steps):
-        self._steps, self._step = steps, None
+        self._steps, self._step, self.prompt = steps, None, ""
         self.after_each = lambda: None
 
     def __iter__(self):
@@ -47,7 +51,9 @@ class Script:
         return self._take(Sighting)
 
     def line(self, wait):
-        return self._take(str)
+        line = self._take(str)
+        self.seen = "" if isinstance(line, TypedAhead) else self.prompt
+        return line
 
     def _take(self, kind):
         step = self._step if isinstance(self._step, kind) else None
@@ -78,9 +84,9 @@ def test_hold_calls_an_edge_at_once_and_reveals_only_the_newest_total(said):
     steps = settled("roll", name="roll-02"), settled("roll", "edge"), settled("reroll"), ENTER
     assert said(*steps, hold=True) == [
         READY,
-        "Reroll the piece on its edge.",
+        "Roll 2: Reroll the piece on its edge.",
         READY,
-        FOUR,
+        SECOND_FOUR,
     ]
 
 
@@ -94,8 +100,15 @@ def test_a_question_is_answered_by_its_number_and_hold_keeps_the_total_back(said
     roll = settled("roll")
     worm = [piece.label for piece in roll.reading.pieces].index("worm")
     doubtful = replace(roll, reading=doubting(roll.reading, worm, "bird", "worm"))
-    question, prompt, *rest = said(doubtful, "2", ENTER, hold=True)
-    assert question.endswith("Bird or worm?") and "1 bird, 2 worm" in prompt and rest == [READY, FOUR]
+    question, which, prompt, *rest = said(doubtful, "3", ENTER, hold=True)
+    assert question.endswith("Bird or worm?") and "3 worm, 4 bird" in prompt and rest == [READY, FOUR]
+    piece = roll.reading.pieces[worm]
+    assert which.startswith("Question 1 of 1 is about") and f"(x {piece.x:.0f}, y {piece.y:.0f} " in which
+
+
+def test_a_line_that_was_typed_before_its_question_answers_nothing(said):
+    lines = said(settled("roll", "unclear"), TypedAhead("worm"))
+    assert FOUR not in lines and any(line.startswith("That was too quick") for line in lines)
 
 
 def test_after_a_nudge_the_first_total_stands_until_the_players_take_the_other(said):
@@ -109,7 +122,7 @@ def test_after_a_nudge_the_first_total_stands_until_the_players_take_the_other(s
 
 def test_a_script_still_gets_the_nudged_reading(said):
     records = map(json.loads, said(settled("roll", "pie"), settled("nudge"), ENTER, json=True))
-    assert [(record["kind"], record["total"]) for record in records] == [("roll", 3), ("nudge", 4)]
+    assert [(one["roll"], one["kind"], one["total"]) for one in records] == [(1, "roll", 3), (1, "nudge", 4)]
 
 
 def test_saying_it_again_prints_no_second_object(said):
@@ -119,11 +132,11 @@ def test_saying_it_again_prints_no_second_object(said):
 
 def test_a_named_piece_gives_its_total_once_though_the_watcher_then_reads_it_too(said):
     steps = settled("roll", "unclear"), "worm", settled("reroll"), settled("roll", name="roll-edge-mended")
-    assert said(*steps)[1:] == [
-        "Type what it is (1 whole apple, 2 half apple, 3 worm, 4 bird, 5 pie, 6 on its edge, 7 no piece) "
+    assert said(*steps)[2:] == [
+        "Type what it is (1 whole apple, 2 half apple, 3 worm, 4 bird, 5 pie, 7 on its edge, 8 no piece) "
         "and press Enter.",
         FOUR,
-        FOUR,  # the next roll
+        SECOND_FOUR,
     ]
     assert [sample.label for sample in load_profile().corrections] == ["worm"]
     assert sheet_path(profile_path("default")).exists()
@@ -144,5 +157,5 @@ def test_a_full_disk_does_not_cost_the_total(said, monkeypatch):
     steps = settled("roll", "unclear"), "worm", settled("roll", name="roll-edge-mended")
     assert said(*steps)[-2:] == [
         FOUR,
-        FOUR,
+        SECOND_FOUR,
     ]

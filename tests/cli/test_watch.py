@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ from granny_cv.storage.profiles import list_profiles, load_profile, save_profile
 from granny_cv.storage.settings import house_rules_path, update_settings
 from granny_cv.vision.reader import Reader
 from granny_cv.watcher import Watcher
-from tests.support.command_line import ROOT, at_a_terminal, granny, granny_process, terminal
+from tests.support.command_line import ROOT, command, granny, granny_process, terminal
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
 from tests.support.pictures import MARKED, known_set, mark, path, photo, set_never_shown, without
@@ -129,14 +130,14 @@ def test_hold_keeps_the_total_back_until_enter(camera):
         camera.wait_for_frames(10)
         assert not any("apple" in line for line in watch.seen)
         watch.type()
-        assert watch.expect("apples") == "One and a half apples."
+        assert watch.expect("apples") == "Roll 1: One and a half apples."
         camera.show(photo("roll-empty"))
         for _ in range(60):  # until the watcher has seen the table bare
             camera.wait_for_frames(5)
             watch.type()
             if "picked up" in watch.expect("apples"):
                 break
-        assert watch.seen[-1].startswith("The roll you picked up")
+        assert watch.seen[-1].startswith("Roll 1: The roll you picked up")
 
 
 def test_typing_a_name_gives_the_total_once_and_teaches_the_profile(camera):
@@ -165,7 +166,7 @@ def test_the_remembered_camera_keeps_its_play_area(camera):
     update_settings({"camera": camera.url, "area": {"left": 0.33, "top": 0, "right": 1, "bottom": 1}})
     camera.show(photo("roll-01"))
     with terminal("watch", "--mute") as watch:
-        assert watch.expect("I can").startswith("I can see seven")
+        assert watch.expect("I can").startswith("Roll 1: I can see seven")
 
 
 @posix_only
@@ -290,9 +291,16 @@ def test_doctor_names_broken_rules_missing_models_and_a_bad_source(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize(("typed", "fours"), [("worm\n", 2), ("\n\n", 0)])
+@pytest.mark.parametrize(("typed", "fours"), [("worm", 2), ("", 0)])
 def test_at_a_terminal_a_file_waits_for_an_answer_or_for_enter(tmp_path, typed, fours):
-    clip = filmed(tmp_path / "rolls.avi", frames_a_roll=15)
+    clip, shown = filmed(tmp_path / "rolls.avi", frames_a_roll=15), ""
     save_profile(set_never_shown("worm"))
-    done = at_a_terminal("watch", "--source", clip, "--mute", keys=f"{typed}\n\n")
-    assert (done.status, done.out.count("Four apples")) == (0, fours) and "Enter alone goes on" in done.out
+    ours, theirs = os.openpty()
+    with subprocess.Popen(command("watch", "--source", clip, "--mute"), stdin=theirs, stdout=theirs) as child:
+        os.close(theirs)
+        with open(ours, encoding="utf-8") as screen, suppress(OSError):  # until the other end closes
+            for line in screen:
+                shown += line
+                if "Enter alone goes on" in line:
+                    os.write(ours, f"{typed}\n".encode())
+    assert (child.returncode, shown.count("Four apples")) == (0, fours) and "Enter alone goes on" in shown

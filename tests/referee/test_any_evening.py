@@ -39,7 +39,7 @@ SETUPS = [
     Setup(RACE.players, goal=4, seats=(Seat(head_start=7), Seat(head_start=3))),
     Setup(("Ana", "Ben"), take_turns=True),
 ]
-KEYS = [" ", " ", "1", "2", "2", "3", "3", "7", "0", "x", "l", "t", "q", "ArrowRight"]
+KEYS = [" ", " ", "1", "2", "2", "3", "3", "7", "0", "x", "l", "t", "q", "h", "d", "y", "ArrowRight"]
 AMOUNTS = {apples_in_words(halves, "en"): halves for halves in range(ORCHARD + 1)}
 recent, seats, twice = st.integers(0, 2), st.integers(0, 1), st.booleans()
 doubt_counts = st.sampled_from([0, 0, 1, 2])
@@ -77,7 +77,7 @@ class Evening(RuleBasedStateMachine):
             reading = doubting(reading, at, reading.pieces[at].label, "pie")
         self.table.sight(reading, passage)
         self.throw_of.setdefault(self.table.roll.id, self.throws)
-        if press and not press.roll:  # the screen said that it was waiting for this roll
+        if press:  # the screen said that it was waiting for this roll
             self.asked.add(self.table.roll.id)
 
     def listen(self, verbs="takes|gives back|has"):
@@ -103,7 +103,7 @@ class Evening(RuleBasedStateMachine):
         self.look("bare", doubts)
 
     @precondition(lambda self: self.lying and not self.blind)
-    @rule(passage=st.sampled_from(["in-view", "handled"]), doubts=doubt_counts)
+    @rule(passage=st.sampled_from(["in-view", "handled", "uncertain"]), doubts=doubt_counts)
     def sweep_the_pieces_aside(self, passage, doubts):
         self.table.send(events.TableIs("cleared"))
         self.lying = swept(self.lying)
@@ -157,14 +157,16 @@ class Evening(RuleBasedStateMachine):
         if self.table.state.policy.reveal_after and self.table.rolls:
             self.asked.add(self.table.roll.id)
         due = [one.event for one in self.table.effects if isinstance(one, Later)]
-        for time_up in [event for event in due if isinstance(event, events.TimeUp | events.Unopposed)][-2:]:
+        for time_up in [
+            event for event in due if isinstance(event, events.TimeUp | events.Unopposed | events.Unanswered)
+        ][-2:]:
             self.tap(time_up, again=True)
 
     @with_rolls
     @rule(back=recent, again=twice)
     def ask(self, back, again):
         roll = self.pick(back)
-        if roll.outcome():
+        if roll.verdict.status != "reroll":
             self.asked.add(roll.id)
         self.tap(events.Reveal(roll.id, roll.revision), again)
 
@@ -176,14 +178,17 @@ class Evening(RuleBasedStateMachine):
     def press_keys(self, presses):
         for key, pause in presses:
             before = self.table.state
-            if key in " 0123x":
+            if key == "y" and self.table.prompt and self.table.prompt.kind == "new-roll":
+                continue  # that is answered only with the truth
+            if key in " 0123xhd":
                 self.asked.update(roll.id for roll in (before.on_show, *self.table.rolls[:1]) if roll)
             effects = self.table.press(key, after=pause)
             after = self.table.state
-            is_seen = (before.ledger, before.buzzes, before.counting) != (
+            is_seen = (before.ledger, before.buzzes, before.counting, before.recap_at) != (
                 after.ledger,
                 after.buzzes,
                 after.counting,
+                after.recap_at,
             )
             assert is_seen or any(isinstance(one, Say | Reply) for one in effects), "a press was dropped"
             self.note_another_game(before.ledger)
@@ -241,12 +246,29 @@ class Evening(RuleBasedStateMachine):
             (events.Repeat,),
             (events.UndoChange,),
         ][which]
+        if kind is events.Add:  # whoever adds the missing piece wants the total
+            self.asked.add(roll.id)
         self.tap(kind(roll.id, roll.revision, *values), again)
 
     @with_rolls
     @rule(keep=st.sampled_from(["before", "after"]), again=twice)
     def settle_a_nudge(self, keep, again):
         self.tap(events.Choose(self.table.roll.id, keep), again)
+
+    @precondition(lambda self: self.table.prompt and self.table.prompt.kind == "new-roll")
+    @rule()
+    def say_truly_whether_it_is_a_new_roll(self):
+        roll = self.table.state.on_show
+        is_new = self.throw_of[roll.id] != self.throw_of[self.table.state.ledger.double_of(roll).id]
+        self.tap(events.Decide(self.table.prompt.id, is_new), again=False)
+
+    @with_rolls
+    @rule(said=st.sampled_from([8, 10, 3]))
+    def enter_a_count(self, said):
+        if (roll := self.table.state.on_show) and roll_view(self.table.state, roll).counter is not None:
+            self.asked.add(roll.id)
+        if roll:
+            self.tap(events.Counted(roll.id, roll.revision, said))
 
     @rule(again=twice)
     def undo(self, again):

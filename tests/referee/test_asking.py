@@ -103,7 +103,7 @@ def test_a_ninth_thing_is_asked_about_as_a_token():
     table.sight(replace(scattered(FOUR), spares=(thing(0.001, half=1),), inventory=WHOLE_SET))
     table.send(events.Ask())
     table.on_roll(events.Answer, "ignore")
-    assert table.spoken[0].endswith("Is this a token?") and table.spoken[1:] == [TOLD]
+    assert table.spoken[0].endswith("No piece or half apple?") and table.spoken[1:] == [TOLD]
 
 
 def test_with_seven_in_view_it_asks_about_each_thing_that_could_be_the_eighth():

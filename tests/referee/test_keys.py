@@ -36,25 +36,6 @@ def test_two_numbers_are_a_tie_at_any_pace_and_can_share_the_win(gap):
     assert table.spoken[-1].endswith("Ben and Cleo share the win, with four apples each!")
 
 
-def test_a_tie_does_not_answer_the_question_that_the_first_shout_brought_up():
-    table = Table(FOURSOME)
-    table.sight(worm_or_bird())
-    table.press("3")
-    table.press("2", after=0.3)
-    assert table.state.question(table.roll)
-    table.press("1")
-    assert table.apples == [0, 4, 4, 0]
-
-
-def test_a_number_that_bounces_on_an_answer_names_no_player_and_is_told_so():
-    table = Table(RACE)
-    table.sight(worm_or_bird())
-    table.press(" ")
-    table.press("2")
-    table.press("2", after=0.1)
-    assert not table.match.rounds and "too quick" in table.replies[-1]
-
-
 def test_a_number_at_a_cleared_table_is_a_tie_on_the_old_roll_and_the_next_stays_hidden():
     table = Table(FOURSOME)
     table.throw(FOUR)
@@ -73,6 +54,7 @@ def test_a_press_as_the_next_roll_lands_is_for_that_roll(table_is, key, apples):
     table.press(key)
     assert not table.state.counting
     table.sight(scattered(SIX))
+    table.press("y")
     assert table.roll.revealed and table.apples == apples
 
 
@@ -92,15 +74,14 @@ def test_a_number_with_the_camera_down_is_no_tie_on_the_old_roll():
     assert table.apples == [0, 4, 0] and table.replies[-1].startswith("I can't see the table.")
 
 
-def test_space_with_an_earlier_roll_on_show_answers_for_the_current_one_or_says_which():
+def test_space_with_an_earlier_roll_on_show_acts_on_that_one_and_gives_nothing_away():
     table = Table()
     earlier = table.throw(FOUR)
     table.press(" ")
     table.throw(SEVEN)
-    for _ in range(2):
-        table.send(events.Show(earlier.id))
-        table.press(" ")
-    assert table.spoken[1:] == ["Seven apples.", "An earlier roll: One whole apple."]
+    table.send(events.Show(earlier.id))
+    table.press(" ")
+    assert table.spoken[1:] == ["An earlier roll: One whole apple."] and not table.roll.revealed
 
 
 def test_the_keepers_number_reveals_nothing_and_a_skipped_round_can_be_scored_by_key():
@@ -264,7 +245,7 @@ def test_after_the_win_the_game_is_over_and_one_key_plays_again():
     assert (view.basket, view.goal) == (2, 2)
     assert [(one.recap.right, one.recap.wrong) for one in view.players] == [(0, 0), (0, 0), (1, 1)]
     table.throw(SIX)
-    table.press(" ")
+    table.send(events.Ask())
     table.press("2")
     later = roll_view(table.state, table.roll)
     assert (later.call, later.round, later.unscored, table.replies) == (
@@ -273,6 +254,7 @@ def test_after_the_win_the_game_is_over_and_one_key_plays_again():
         False,
         ["The game is over."],
     )
+    table.send(events.Show(None))
     table.press(" ")
     assert not table.match.events and table.match.setup.players == RACE.players
 

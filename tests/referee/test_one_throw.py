@@ -164,7 +164,8 @@ def test_a_camera_that_stops_does_not_say_that_the_roll_was_picked_up(table):
 def test_asking_why_there_is_no_total_does_not_give_away_the_one_that_follows(table):
     roll = table.throw(SEVEN_PIECES)
     table.on_roll(events.Reveal, roll=roll)
-    table.on_roll(events.Add, "granny", None, roll=roll)
+    table.sight(replace(table.lying, pieces=(*table.lying.pieces, Piece(1150, 640, 28, "granny"))), "in-view")
+    assert table.roll.outcome() and len(table.rolls) == 1
     assert (table.spoken, table.roll.revealed) == (["I can see seven of the eight pieces."], False)
 
 

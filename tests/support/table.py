@@ -16,6 +16,7 @@ from granny_cv.referee.machine import apply
 from granny_cv.referee.state import Policy, State
 from granny_cv.storage.game_format import decode_ledger, encode_ledger
 from granny_cv.tracking.observations import Between
+from granny_cv.web.views.prompt import prompt_view
 
 FOUR = "whole whole whole whole half half worm granny"
 ONE_AND_A_HALF = "whole whole half half half pie bird worm"
@@ -116,6 +117,10 @@ class Table:
         return self.state.place(self.roll)
 
     @property
+    def prompt(self):
+        return prompt_view(self.state)
+
+    @property
     def match(self):
         return self.state.ledger.game.match
 
@@ -161,9 +166,17 @@ class Table:
     def disturb(self, labels):
         self.sight(relabelled(self.lying, labels), "in-view")
 
-    def press(self, key, after=1.0):
+    def clear(self):
+        for now in ("cleared", "bare"):
+            self.send(events.TableIs(now))
+
+    def press(self, key, after=1.0, seen=None):
         self.clock += after
-        return self.send(events.Key(key, self.clock))
+        return self.send(events.Key(key, self.clock, seen=seen))
+
+    def type(self, keys, seen=None):
+        for key in keys:
+            self.press(key, seen=seen)
 
     def on_roll(self, kind, *values, roll=None):
         """As from a screen that is up to date."""

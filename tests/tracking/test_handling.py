@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -38,12 +39,38 @@ def test_a_quick_scoop_and_a_throw_of_the_same_faces_is_a_new_roll(table):
     table.show(photo("roll-01"), seconds=0.6)
     reaching = (with_hand(photo("roll-01"), PIECES[0].x + 15 * step, PIECES[0].y + 60) for step in range(3))
     table.show(*reaching, photo("roll-empty"), seconds=0.4)
+    assert table.show(thrown_again()) == [("roll", 4)]
+
+
+def thrown_again():
     thrown = photo("roll-empty")
     for at, piece in enumerate(PIECES):
-        thrown = pasted(
-            thrown, photo("roll-01"), piece, at=(300 + 95 * at, 470 + 37 * (at * 3 % 5)), reach=1.1
-        )
-    assert table.show(thrown) == [("roll", 4)]
+        place = 300 + 95 * at, 470 + 37 * (at * 3 % 5)
+        thrown = pasted(thrown, photo("roll-01"), piece, at=place, reach=1.1)
+    return thrown
+
+
+def passage_to(table, image):
+    """What the tracker says lay between the last rest and this one."""
+    sightings = (table.watcher.tracker.feed(image, table.frames / 10 + step / 10) for step in range(1, 40))
+    return next(filter(None, sightings)).between.passage
+
+
+def test_a_table_without_pieces_is_known_for_one_though_the_things_on_it_have_changed(table):
+    table.show(photo("roll-01"), seconds=0.6)
+    table.show(
+        cv2.rectangle(photo("roll-empty").copy(), (930, 150), (1200, 450), (60, 40, 200), -1), seconds=2
+    )
+    assert passage_to(table, thrown_again()) == "lost"
+
+
+def test_pieces_that_travel_under_a_hand_have_not_left_the_table(table):
+    def under_a_hand(x, y):
+        return cv2.ellipse(photo("roll-empty").copy(), (x, y), (330, 210), 0, 0, 360, (170, 90, 40), -1)
+
+    table.show(photo("roll-01"), seconds=0.6)
+    table.show(*(under_a_hand(630 - 55 * step, 360 + 40 * step) for step in range(7)), seconds=0.7)
+    assert passage_to(table, bunched(photo("roll-empty"), PIECES, 200, 560)) == "handled"
 
 
 def test_pieces_that_are_counted_off_one_by_one_are_no_new_roll(table):

@@ -106,8 +106,14 @@ def test_a_camera_held_in_the_hand_reads_each_roll_once(table):
 
 
 def test_autofocus_is_waited_out(table):
-    assert table.show(cv2.GaussianBlur(photo("roll-02"), (0, 0), 9), seconds=2.5) == []
+    assert table.show(cv2.GaussianBlur(photo("roll-02"), (0, 0), 7), seconds=2.5) == []
     assert table.show(photo("roll-02")) == [("roll", 1.5)]
+
+
+@pytest.mark.parametrize("blur", [3, 5, 9])
+def test_a_roll_that_lands_out_of_focus_is_called_once_and_rightly(table, blur):
+    said = table.show(cv2.GaussianBlur(photo("roll-02"), (0, 0), blur), seconds=2.5)
+    assert said + table.show(photo("roll-02")) == [("roll", 1.5)]
 
 
 def test_a_throw_keeps_its_id_through_a_reroll_and_the_next_has_another(table):
@@ -137,9 +143,11 @@ def test_seven_pieces_get_one_prompt_and_not_at_once(table):
     assert table.show(without(photo("roll-seven"), mark("roll-seven", "worm")), seconds=2) == []
 
 
-def test_a_piece_knocked_over_is_a_nudge(rolled):
+@pytest.mark.parametrize("dome", range(4))
+def test_a_piece_knocked_over_is_a_nudge(rolled, dome):
     worm = mark("roll-01", "worm")
-    knocked = pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole", 2), at=(worm.x, worm.y))
+    others = without(photo("roll-01"), worm)
+    knocked = pasted(others, photo("roll-01"), mark("roll-01", "whole", dome), at=(worm.x, worm.y), reach=1.2)
     assert rolled.show(knocked) == [("nudge", 6)]
 
 

@@ -15,6 +15,7 @@ from tests.support.browser import (
     start_game,
     tap,
 )
+from tests.support.reading_the_page import once_read, until
 from tests.support.table import FOUR, SEVEN, SIX
 from tests.support.web_site import serving
 
@@ -101,7 +102,7 @@ def test_a_doubt_costs_one_key_and_then_it_offers_to_be_shown_the_set(visit, sit
         expect(page.locator(".question").get_by_role("button", name=answer)).to_be_visible()
     expect_accessible(page)
     expect(page.locator("#warnings")).to_be_empty()
-    page.keyboard.press("1")
+    once_read(page, "Worm or bird?").press("w")
     expect_total(page, 8)
     tap(page, "Show me the set")
     expect(page.get_by_role("heading", name="Lay them out flat side up")).to_be_visible()
@@ -119,20 +120,22 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
     site.start_game(*PLAYERS, goal=3)
     page = visit(site.link)
     rounds = [
-        (SIX, "2", (0, 12, 0)),
-        (SEVEN, "3", (0, 12, 14)),
+        (SIX, "2y", (0, 12, 0)),
+        (SEVEN, " 3", (0, 12, 14)),
         (FOUR, "2x", (0, 6, 14)),
-        (FOUR, "3", (0, 6, 22)),
+        (FOUR, "3y", (0, 6, 22)),
     ]
     for labels, keys, apples in rounds:
         roll(site, page, labels)
         if labels == SIX:
             page.keyboard.press("1")
             expect(page.locator("#toast")).to_contain_text("Ana rolled")
-        for key in keys:
-            page.keyboard.press(key)
-            expect(page.locator(".total")).to_be_visible()
+        page.keyboard.press(keys[0])
+        expect(page.locator("#round[data-kind=question]")).to_be_visible()
+        once_read(page, site.state["prompt"]["text"]).press(keys[1])
         expect_apples(page, *apples)
+    expect_total(page, 8)
+    once_read(page, "That was the last round").press("Space")
     expect(page.get_by_role("heading", name="Cleo wins with eleven apples!")).to_be_visible()
     expect(page.locator("#celebration .rain")).to_be_attached()
     expect(page.locator(".recap tbody td")).to_have_text(
@@ -141,7 +144,7 @@ def test_a_whole_game_takes_two_keys_a_round_at_most(visit, site):
     expect(button(page, "Cleo: right")).to_be_hidden()
     expect_accessible(page)
     assert "Half of six is three. Ben gives back three apples." in " ".join(site.spoken())
-    page.keyboard.press("Space")
+    once_read(page, "The game is over").press("Space")
     expect_apples(page, 0, 0, 0)
 
 
@@ -193,7 +196,12 @@ def test_buzzers_show_the_order_and_the_gap_from_keys_and_phones(visit, site):
     roll(site, page, FOUR)
     phone.locator("button.buzzer").tap()
     expect(page.locator(".buzzes li")).to_have_text(["Cleo first"])
-    page.wait_for_timeout(1500)
+    [cleo] = site.session.state.buzzes  # the key must come later than her phone's clock can be out by
+    until(
+        page,
+        "clock.js",
+        f"({{ refereeTime: at }}) => at()?.at - 2 * at()?.slack > {cleo.at + cleo.slack + 0.1}",
+    )
     page.keyboard.press("l")
     for screen in (page, phone):
         expect(screen.locator(".buzzes li")).to_contain_text(["Cleo first", "Ben +"])
@@ -208,8 +216,7 @@ def test_the_table_is_silent_and_calm_until_the_show_is_switched_on(visit, site)
     expect(page.locator(".total")).to_have_text("Granny Apples!")
     assert page.evaluate("() => tones") == 0 and page.locator("#celebration").is_hidden()
     site.change(show=True, chime=True)
-    expect(page.locator(".total")).to_be_visible()
-    page.wait_for_timeout(500)
+    until(page, "server.js", "({ page }) => page.state.settings.show")
     tap(page, page.locator("h1"))
     roll(site, page, ALL_UP)
     assert page.evaluate("() => tones") == 2
@@ -233,6 +240,8 @@ def test_the_tv_shows_everything_but_a_hidden_total_and_sends_nothing(visit, sit
     expect(tv.locator(".total")).to_have_count(0)
     site.press("2")
     expect_total(tv, 8)
+    expect(tv.get_by_role("heading", name="Did Ben say 4?")).to_be_visible()
+    site.press("y")
     expect(tv.locator(".apple")).to_have_count(4)
     expect_accessible(tv)
     expect(tv.locator("#scores strong")).to_have_text(["0", "4", "0", "1 of 3"])

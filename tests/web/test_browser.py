@@ -203,12 +203,13 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, bare_si
     expect_apples(page, 0, 0, prize)
 
     site.enter("granny" + " whole" * 7)  # while the paid roll still lies there
-    tap(page, "Both: it was a new roll")
+    tap(page, "Yes, thrown again")
+    tap(page, "The first shout was wrong")
     tap(page, "<b>x</b>: wrong")
     expect(page.locator("#in-basket")).to_have_text("1 of 2")
     tap(page, "Piece 2: whole apple, 1")
     tap(page, "Half apple")
-    expect(page.get_by_role("heading", name="Did <b>x</b> say “6½”?")).to_be_visible()
+    expect(page.get_by_role("heading", name="Did <b>x</b> say 6½?")).to_be_visible()
     tap(page, "Yes")
     expect_apples(page, 0, 13, prize)
 
@@ -216,10 +217,11 @@ def test_a_game_to_its_end_with_a_reload_and_names_that_stay_text(visit, bare_si
     tap(page, "Ana: right")
     expect_apples(page, 4 + min(4, prize), 9, max(0, prize - 4))
     expect(page.locator(".player.winner")).to_have_count(1)
+    tap(page, "See who won")
     expect(page.get_by_role("button", name="Play again")).to_be_visible()
-    tap(page, "Was the last round a tie?")
+    tap(page, "Back to the last round")
     expect(button(page, "--help: right")).to_be_visible()
-    assert page.locator("#game b").count() == 0
+    assert page.locator("main b:not(.shrinks)").count() == 0
     spoken = site.spoken()
     assert f"--help takes {apples_in_words(prize, 'en')}. --help rolls next." in spoken
     assert "<b>x</b> takes six and a half apples." in " ".join(spoken) and " wins with " in spoken[-1]
@@ -233,12 +235,12 @@ def test_the_page_finds_its_way_back_after_a_crash_and_the_game_resumes(visit):
         enter_by_hand(page, "Bird")
         start_game(page, "Ana", "Ben")
         enter_by_hand(page, "Half apple")
-        tap(page, "Ana: right")
+        tap(page, "Yes")
         expect_apples(page, 15, 0)
     expect(page.get_by_text("I’ve lost touch")).to_be_visible()
     with terminal(*play):
         expect(page.get_by_text("I’ve lost touch")).to_be_hidden()
         expect(page.get_by_role("heading", name="Ben rolls and counts")).to_be_visible()
         enter_by_hand(page, "Pie")
-        tap(page, "Ben: right")
+        tap(page, "Yes")
         expect_apples(page, 15, 10)

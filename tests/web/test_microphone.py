@@ -9,10 +9,33 @@ import pytest
 
 from granny_cv.storage.folder import data_dir
 from tests.support.browser import button, expect, from_the_menu, tap
+from tests.support.mjpeg_camera import MjpegCamera
+from tests.support.pictures import photo
+from tests.support.reading_the_page import until
 from tests.support.table import FOUR
 from tests.support.web_site import serving
 
 GAP = 0.3  # seconds between the two shouts, which overlap
+BEFORE, AFTER = 40, 60  # the widths by which two pictures are told apart
+# A microphone and a camera whose picture changes at the very moment that a tone begins.
+CLAPPERBOARD = """async () => {
+  const sound = new AudioContext(), microphone = sound.createMediaStreamDestination();
+  const tone = sound.createOscillator(), volume = new GainNode(sound, { gain: 0.001 });
+  tone.connect(volume).connect(microphone);
+  tone.start();
+  navigator.mediaDevices.getUserMedia = async () => (await sound.resume(), microphone.stream);
+  const [before, after] = await Promise.all([BEFORE, AFTER].map((width) => {
+    const canvas = new OffscreenCanvas(width, 10);
+    canvas.getContext("2d");
+    return canvas.convertToBlob();
+  }));
+  const plain = fetch;
+  window.fetch = async (url, options) => {
+    if (url !== "/live.jpg?width=640") return plain(url, options);
+    if (window.isDue) volume.gain.value = 0.5;
+    return { status: 200, blob: async () => (window.isDue ? after : before) };
+  };
+}""".replace("BEFORE, AFTER", f"{BEFORE}, {AFTER}")
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +74,9 @@ def test_the_replay_marks_the_rest_and_the_shouts_slows_down_and_sends_nothing(v
         tap(page, page.get_by_text("Instant replay", exact=True))
         expect(button(page, "Microphone on")).to_be_attached()
         tap(page, "Cancel")
-        page.wait_for_timeout(1000)
+        until(page, "recent-past.js", "({ clip }) => clip().seconds > 1")
         site.see(FOUR)
-        page.wait_for_timeout(7000)
+        until(page, "recent-past.js", "({ clip }) => clip().seconds > 5 && clip().shouts.length > 3")
         from_the_menu(page, "Instant replay")
         expect(page.locator(".flag.rest")).to_be_visible()
         labels = page.get_by_role("button", name="Shout").all_inner_texts()
@@ -71,6 +94,27 @@ def test_the_replay_marks_the_rest_and_the_shouts_slows_down_and_sends_nothing(v
         expect(button(page, "Instant replay")).to_be_hidden()
         assert [url.rpartition("/")[2] for url in sent] == ["open-settings", "cancel"]
         assert not list(data_dir().rglob("*.wav"))
+
+
+def test_the_replays_picture_changes_with_the_sound_that_came_with_it(visit):
+    with MjpegCamera(photo("roll-empty")[::4, ::4], fps=2) as camera, serving(source=camera.url) as site:
+        page = visit(site.link)
+        page.evaluate(CLAPPERBOARD)
+        open_extras(page)
+        tap(page, page.get_by_text("Instant replay", exact=True))
+        expect(button(page, "Microphone on")).to_be_attached()
+        tap(page, "Cancel")
+        site.enter(FOUR)
+        until(page, "recent-past.js", "({ clip }) => clip().seconds > 1.5 && clip().frames.length > 3")
+        page.evaluate("() => { window.isDue = true; }")
+        until(page, "recent-past.js", "({ clip }) => clip().seconds > clip().shouts[0] + 0.6")
+        from_the_menu(page, "Instant replay")
+        [label] = page.get_by_role("button", name="Shout").all_inner_texts()
+        heard_at = float(re.search(r"(\S+) s", label)[1])
+        for offset, width in ((-0.3, BEFORE), (0.3, AFTER), (-0.3, BEFORE)):
+            seek = "(sound, at) => { sound.pause(); sound.currentTime = at; }"
+            page.locator("audio").evaluate(seek, heard_at + offset)
+            expect(page.locator(".replayed")).to_have_js_property("naturalWidth", width)
 
 
 def test_a_recorded_call_takes_the_place_of_the_computers_until_it_is_deleted(visit):

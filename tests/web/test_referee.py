@@ -78,8 +78,7 @@ def test_a_piece_on_edge_is_called_at_once_and_its_reroll_is_the_same_round(site
 def test_seven_pieces_void_nothing_and_the_eighth_can_be_added(site):
     roll = site.see(SEVEN_PIECES)
     assert (roll["message"], roll["repeated"]) == ("I can see seven of the eight pieces.", False)
-    assert site.on_roll("add", label="granny", at=None)["rolls"][0]["call"] is None
-    site.on_roll("reveal")
+    assert site.on_roll("add", label="granny", at=None)["rolls"][0]["call"] == 8
     assert site.spoken() == [SAID_FOUR]
 
 
@@ -154,7 +153,7 @@ def test_a_correction_changes_the_payout_and_undo_takes_both_back(site):
     play(site, FOUR, 1)
     assert site.apples == [0, 4, 0]
     corrected = site.on_roll("rename", piece=6, label="whole")
-    assert (corrected["game"]["question"]["player"], site.apples) == (1, [0, 0, 0])
+    assert (corrected["prompt"]["players"], site.apples) == ([1], [0, 0, 0])
     undone = site.act("undo", revision=corrected["gameRevision"])
     assert (undone["rolls"][0]["call"], site.apples) == (8, [0, 4, 0])
     site.act("undo", revision=corrected["gameRevision"])  # a second phone's tap on the same step
@@ -167,9 +166,9 @@ def test_a_wrong_shout_is_asked_again_after_a_correction_even_across_a_restart()
         play(site, FOUR, 2, right=False)
         site.on_roll("rename", piece=6, label="whole")
     with serving() as site:
-        question = site.state["game"]["question"]
-        assert (question["player"], question["call"]) == (2, 12)
-        site.act("shout", roll=question["roll"], player=2, right=True, call=12)
+        question = site.state["prompt"]
+        assert question["text"] == "The roll changed. Did Cleo say 6?"
+        site.act("decide", prompt=question["id"], yes=True)
         assert site.apples == [0, 0, 6]
 
 
@@ -215,9 +214,10 @@ def test_the_page_follows_the_systems_language(monkeypatch):
         assert (site.state["language"], site.spoken()) == ("es", ["¡Hola! Ya puedo contar manzanas."])
 
 
-def test_rules_reach_the_roll_on_show_but_not_one_that_was_paid(site):
-    site.enter(ONE_AND_A_HALF)
-    assert site.change(rules=["bird-eats-pie"])["rolls"][0]["call"] == 7
+def test_rules_reach_a_hidden_roll_but_not_one_that_was_paid(site):
+    site.see(ONE_AND_A_HALF)
+    site.change(rules=["bird-eats-pie"])
+    assert site.on_roll("reveal")["rolls"][0]["call"] == 7
     assert load_settings().rules == ("bird-eats-pie",)
     start_game(site)
     play(site, ONE_AND_A_HALF, 1)
@@ -225,9 +225,9 @@ def test_rules_reach_the_roll_on_show_but_not_one_that_was_paid(site):
 
 
 def test_house_rules_are_checked_before_they_are_saved(site):
-    site.enter(FOUR)
     site.act("house-rules", text="[values]\nworm = -3\nacorn = 2")
-    assert site.act("done")["rolls"][0]["call"] == 4
+    site.act("done")
+    assert site.enter(FOUR)["rolls"][0]["call"] == 4
     assert site.on_roll("rename", piece=0, label="acorn")["rolls"][0]["call"] == 6
     refusal = site.post("house-rules", text="[values]\nworm = lots").json()
     assert refusal["code"] == "house-rules" and "line 2" in refusal["detail"]

@@ -1,5 +1,6 @@
 """Double taps, stale screens, the keyboard and small screens, in real Chromium."""
 
+import threading
 from functools import partial
 
 import pytest
@@ -8,9 +9,11 @@ from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.game.rolls import Version
 from granny_cv.reading import Piece, Reading
 from granny_cv.referee.events import Seen
+from granny_cv.session.camera_loop import CameraLoop
 from granny_cv.storage.settings import update_settings
 from tests.support.browser import (
     PHONE,
+    after_the_double_tap_guard,
     button,
     enter_by_hand,
     expect,
@@ -21,12 +24,26 @@ from tests.support.browser import (
     start_game,
     tap,
 )
+from tests.support.command_line import PATIENCE
 from tests.support.fake_cameras import FakeSystem
 from tests.support.pictures import path, photo, without
+from tests.support.reading_the_page import until
 from tests.support.table import FOUR, SIX
 from tests.support.web_site import calibrate, serving
 
 PLAYERS = ("Ana", "Ben", "Cleo")
+COUNT_REQUESTS = """() => {
+  if (window.unanswered !== undefined) return;
+  const plain = fetch;
+  window.unanswered = 0;
+  window.fetch = async (url, options) => {
+    if (options?.method !== "POST") return plain(url, options);
+    window.unanswered += 1;
+    const response = await plain(url, options), state = await response.json();
+    setTimeout(() => { window.unanswered -= 1; });  // once the page has drawn it
+    return Object.assign(response, { json: async () => state });
+  };
+}"""
 
 
 @pytest.fixture
@@ -37,8 +54,9 @@ def site():
 
 def double_tap(page, target):
     """The second tap is sent once the page has answered the first, but is timed as a finger's would be."""
-    page.wait_for_timeout(450)
     x, y = middle(button(page, target) if isinstance(target, str) else target)
+    after_the_double_tap_guard(page, x, y)
+    page.evaluate(COUNT_REQUESTS)
     mouse, began = page.context.new_cdp_session(page), page.evaluate("() => Date.now() / 1000")
     for delay in (0, 0.15):
         for kind in ("mousePressed", "mouseReleased"):
@@ -51,7 +69,7 @@ def double_tap(page, target):
                 "timestamp": began + delay,
             }
             mouse.send("Input.dispatchMouseEvent", press)
-        page.wait_for_timeout(500)
+        until(page, "server.js", "() => !window.unanswered")
 
 
 def upload(site, name):
@@ -74,7 +92,7 @@ def test_a_double_tap_does_one_thing(visit, site):
     page = visit(site.link, PHONE)
     double_tap(page, "Show the total")
     assert (site.roll["revealed"], site.roll["changed"]) == (True, False)
-    double_tap(page, "Nobody")
+    double_tap(page, "Nobody shouted")
     expect(page.locator("#toast")).to_be_empty()
     site.on_roll("rename", piece=0, label="half")
     site.on_roll("rename", piece=1, label="half")
@@ -210,6 +228,8 @@ def test_the_play_area_is_drawn_when_pieces_are_missing_and_a_small_box_is_expla
 
 def test_a_mistyped_address_can_be_edited_and_a_blank_view_is_not_called_good(visit, monkeypatch):
     FakeSystem(monkeypatch).plug(name="Cam", path="usb-1", picture=photo("roll-01") * 0 + 128)
+    has_advised, take_advice = threading.Event(), CameraLoop._take_advice
+    monkeypatch.setattr(CameraLoop, "_take_advice", lambda *given: [take_advice(*given), has_advised.set()])
     with serving(set_up=False) as site:
         page = visit(site.link)
         page.get_by_text("Use a camera app").click()
@@ -219,7 +239,7 @@ def test_a_mistyped_address_can_be_edited_and_a_blank_view_is_not_called_good(vi
         expect(page.get_by_label("The camera’s address")).to_have_value("htp:/camera")
         page.get_by_label("Cam", exact=True).check()
         expect(page.get_by_alt_text("What the camera sees now")).to_be_visible()
-        page.wait_for_timeout(2000)
+        assert has_advised.wait(PATIENCE) and site.state["camera"]["advice"] is None
         expect(page.get_by_text("The view looks good.")).to_be_hidden()
         page.get_by_label("Cam", exact=True).press(
             "Space"

@@ -9,8 +9,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from granny_cv.game.buzzes import Buzz
+from granny_cv.game.practice import Guess
 from granny_cv.game.rolls import Version, entered_reading
-from granny_cv.game.rounds import APPLE, Seat, Setup, as_it_looks
+from granny_cv.game.rounds import APPLE, FEWEST_TO_RACE, Seat, Setup, as_it_looks
 from granny_cv.reading import EDGE
 from granny_cv.referee import events
 from granny_cv.referee.state import Stale
@@ -20,6 +21,7 @@ from granny_cv.session.refusal import refused_as
 from granny_cv.web.http.actions import Actions, require
 
 _OLDEST_PRESS = 5.0  # seconds
+_LARGEST_COUNT = 999
 Seconds = Annotated[float, Meta(ge=0, le=_OLDEST_PRESS)]
 
 actions = Actions()
@@ -35,6 +37,9 @@ actions.event("undo-change", events.UndoChange)
 actions.event("nudge", events.Choose)
 actions.event("swap", events.AnswerSwap)
 actions.event("shout", events.Mark)
+actions.event("decide", events.Decide)
+actions.event("judge", events.Judge)
+actions.event("recap", events.ShowRecap)
 actions.event("unmark", events.Unmark)
 actions.event("nobody", events.Nobody)
 actions.event("undo", events.Undo)
@@ -50,10 +55,17 @@ def _key(
     ago: Seconds,
     device: str,
     clock: tuple[float, Seconds] | None,
+    seen: str | None = None,
 ) -> None:
     """`clock` is the page's reckoning of our clock at the press, and its slack, if it keeps time."""
     at, slack = clock or (time.monotonic() - ago, 0.0)
-    session.press(events.Key(key, at, slack, device))
+    session.press(events.Key(key, at, slack, device, seen))
+
+
+@actions.handler("counted")
+def _counted(session: Session, *, roll: str, revision: int, guess: Guess) -> None:
+    require(0 <= guess.wholes <= _LARGEST_COUNT)
+    session.send(events.Counted(roll, revision, guess.call))
 
 
 @actions.handler("buzz")
@@ -105,7 +117,8 @@ def _new_game(
 ) -> None:
     with refused_as("players"):
         names = tuple(map(as_it_looks, players))
-        setup = Setup(names, goal * APPLE, take_turns, penalty, seats[: len(players)])
+        take_turns = take_turns or len(names) < FEWEST_TO_RACE
+        setup = Setup(names, goal * APPLE, take_turns, penalty or not take_turns, seats[: len(players)])
     session.send(events.NewGame(setup, revision))
     session.remember_players(setup)
 

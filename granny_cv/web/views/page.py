@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import Literal
 
 from granny_cv.capture.held_photo import Photo
 from granny_cv.errors import Message
+from granny_cv.game.faces import INVENTORY
+from granny_cv.game.practice import keypad
 from granny_cv.game.rounds import MASCOTS
 from granny_cv.language.phrases import face_name, remedy
 from granny_cv.referee.lasting_fix import commonest_cause
@@ -13,8 +16,10 @@ from granny_cv.session.play import Session
 from granny_cv.session.samples import is_laid_out, photo_of
 from granny_cv.session.set_up_steps import with_those_found
 from granny_cv.storage.players import Players
-from granny_cv.web.views.game import GameView, game_view
+from granny_cv.web.views.game import GameView, NewGameView, game_view, new_game_view
 from granny_cv.web.views.parts import FaceView, Part, face_view
+from granny_cv.web.views.practice import KeypadView
+from granny_cv.web.views.prompt import PromptView, prompt_view
 from granny_cv.web.views.rolls import RollView, roll_view
 from granny_cv.web.views.set_up import SetUpView, set_up_view
 from granny_cv.web.views.settings import DraftView, SettingsView, draft_view, settings_view
@@ -73,6 +78,9 @@ class View(Part, frozen=True):
     on_show: str | None
     picked: bool  # the roll on show is an earlier one
     game: GameView | None
+    prompt: PromptView | None
+    keypad: KeypadView
+    new_game: NewGameView
     game_revision: int
     ended_game: bool
     swap: list[str] | None
@@ -101,13 +109,16 @@ def page_view(session: Session) -> View:
         on_show=state.on_show.id if state.on_show else None,
         picked=state.picked is not None,
         game=game_view(state, ledger.game.match) if ledger.game else None,
+        prompt=prompt_view(state),
+        keypad=KeypadView(**asdict(keypad("pictures", profile.inventory or INVENTORY, state.rules))),
+        new_game=new_game_view(state),
         game_revision=ledger.revision,
         ended_game=ledger.ended is not None,
         swap=[face_name(label, language) for label in state.swap.names] if state.swap else None,
         voice=_voice(session),
         spoken=_spoken(session),
         reply=ReplyView(session.reply, session.replies),
-        waiting=bool(state.press and not state.press.roll),
+        waiting=state.press is not None,
         rested_at=session.rested_at,
         players=session.players,
         mascots=MASCOTS,

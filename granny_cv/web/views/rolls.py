@@ -17,13 +17,15 @@ from granny_cv.game.verdict import Status
 from granny_cv.language.narration import Line
 from granny_cv.language.phrases import face_name, question_words, step_title
 from granny_cv.reading import Piece, Reading
+from granny_cv.referee.answers import choices, progress
+from granny_cv.referee.asking import whose_count
 from granny_cv.referee.calls import message
 from granny_cv.referee.counting import line_now
-from granny_cv.referee.events import Ask, NewGame
+from granny_cv.referee.events import Ask, Ending
 from granny_cv.referee.keys import of_space
 from granny_cv.referee.state import Place, State
 from granny_cv.tracking.layouts import faces
-from granny_cv.web.views.parts import Named, Part, PieceView, Ring, Shot, named, piece_view, ring, worths_in
+from granny_cv.web.views.parts import Named, Part, PieceView, Ring, Shot, piece_view, ring, worths_in
 
 
 class StepView(Part, frozen=True):
@@ -33,16 +35,22 @@ class StepView(Part, frozen=True):
     running: int
 
 
+class AnswerView(Named, frozen=True):
+    key: str | None
+    offered: bool
+    guessed: bool
+
+
 class QuestionView(Part, frozen=True):
     piece: Ring
     text: str
-    guesses: int  # so many of the first answers
-    answers: list[Named]
+    number: int
+    of: int
+    answers: list[AnswerView]
 
 
 class NudgeView(Shot, frozen=True):
     call: Call | None
-    moved: bool
     before: Ring | None
     after: Ring | None
 
@@ -51,9 +59,7 @@ class RoundView(Part, frozen=True):
     scored: bool
     right: list[int]
     wrong: list[int]
-    last: int | None
     may_shout: list[int]
-    turn: int
 
 
 class RollView(Shot, frozen=True, kw_only=True):
@@ -70,7 +76,8 @@ class RollView(Shot, frozen=True, kw_only=True):
     counting: Line | None
     row: Row
     buzzes: list[Placing]
-    claimed: bool
+    shouters: list[int]  # who are waiting for it
+    counter: int | None  # the player whose turn it is to enter a count
     repeated: bool
     changed: bool
     expected: int
@@ -84,6 +91,7 @@ class RollView(Shot, frozen=True, kw_only=True):
     nudge: NudgeView | None
     seen_again: bool
     round: RoundView | None
+    double: str | None  # the roll that this may be over again
     unscored: bool
     skipped: bool
 
@@ -117,12 +125,13 @@ def roll_view(state: State, roll: Roll) -> RollView:
         revealed=roll.revealed,
         kept_back=kept_back,
         takes_space=_takes_space(state, roll),
-        question=_question(question, language) if question else None,
+        question=_question(roll, question, language) if question else None,
         counting=line_now(state) if state.counting and state.counting.roll == roll.id else None,
         row=row_of(score.halves) if score else (),
         rings=[ring(one) for one in reading.pieces],
         buzzes=placings(state.buzzes) if state.buzzed_roll == roll.id else [],
-        claimed=bool(state.claim and state.claim.roll == roll.id),
+        shouters=[one.player for one in roll.shouters if one.player is not None],
+        counter=whose_count(state, roll),
         repeated=roll.now.repeated,
         changed=len(roll.versions) > 1,
         expected=reading.expected,
@@ -138,6 +147,7 @@ def roll_view(state: State, roll: Roll) -> RollView:
         nudge=_nudge(roll),
         seen_again=bool(roll.rival and not roll.nudged),
         round=_round(ledger, roll),
+        double=double.id if (double := ledger.double_of(roll)) else None,
         unscored=is_unscored,
         skipped=is_unscored and any(ledger.is_paid(one) for one in ledger.rolls if one.number > roll.number),
     )
@@ -146,14 +156,17 @@ def roll_view(state: State, roll: Roll) -> RollView:
 def _takes_space(state: State, roll: Roll) -> bool:
     if isinstance(meant := of_space(state), Ask):
         return not (roll.revealed or state.picked)
-    return not isinstance(meant, NewGame) and meant.roll == roll.id
+    return not isinstance(meant, Ending) and meant.roll == roll.id
 
 
-def _question(question: Question, language: str) -> QuestionView:
-    answers = [named(label, language) for label in question.answers]
-    return QuestionView(
-        ring(question.piece), question_words(question, language), len(question.guesses), answers
-    )
+def _question(roll: Roll, question: Question, language: str) -> QuestionView:
+    answers = [
+        AnswerView(
+            one.label, face_name(one.label, language), one.key, one.offered, one.label in question.guesses
+        )
+        for one in choices(question, roll.rules)
+    ]
+    return QuestionView(ring(question.piece), question_words(question, language), *progress(roll), answers)
 
 
 def _nudge(roll: Roll) -> NudgeView | None:
@@ -165,7 +178,6 @@ def _nudge(roll: Roll) -> NudgeView | None:
         int(nudged.reading.width),
         int(nudged.reading.height),
         call=outcome.call if outcome else None,
-        moved=nudged.origin == "camera",
         before=_changed_piece(roll.now.reading, nudged.reading),
         after=_changed_piece(nudged.reading, roll.now.reading),
     )
@@ -191,7 +203,5 @@ def _round(ledger: Ledger, roll: Roll) -> RoundView | None:
         scored=played is not None,
         right=played.players(right=True) if played else [],
         wrong=played.players(right=False) if played else [],
-        last=played.shouts[-1].player if played and played.shouts else None,
         may_shout=ledger.may_shout(roll),
-        turn=ledger.turn(roll),
     )

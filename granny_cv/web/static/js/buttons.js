@@ -23,11 +23,12 @@ export function stepButton(name, step) {
   return h("button.step", { ...attributes, onclick: () => step(name === "back" ? -1 : 1) }, icon(name));
 }
 
-/** @type {(element: HTMLElement, takesSpace: boolean) => HTMLElement} */
-export function withSpace(element, takesSpace) {
-  if (takesSpace) {
-    element.ariaKeyShortcuts = "Space";
-    element.append(h("kbd", { "aria-hidden": true }, t("space")));
-  }
+/** @type {(element: HTMLElement, key: string, shown?: string) => HTMLElement} */
+export function withKey(element, key, shown = key.toUpperCase()) {
+  element.ariaKeyShortcuts = key;
+  element.append(h("kbd", { "aria-hidden": true }, shown));
   return element;
 }
+
+/** @type {(element: HTMLElement, takesSpace: boolean) => HTMLElement} */
+export const withSpace = (element, takesSpace) => (takesSpace ? withKey(element, "Space", t("space")) : element);

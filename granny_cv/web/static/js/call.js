@@ -2,12 +2,13 @@
 // What the referee says of a roll, and the one big button.
 import { amountArt } from "./apples.js";
 import { PHONE } from "./browser-camera.js";
-import { cameraButton, quiet, stepButton, withSpace } from "./buttons.js";
+import { cameraButton, quiet, stepButton, withKey, withSpace } from "./buttons.js";
 import { buzzOrder } from "./buzzers.js";
 import { addPiece, fixPiece, version } from "./corrections.js";
 import { $, art, button, h, paint } from "./dom.js";
 import { ending } from "./ending.js";
-import { areaOf, isOld, pickRoll } from "./evidence.js";
+import { areaOf, isOld, pickRoll, placeOf } from "./evidence.js";
+import { COUNT_KEY, enterCount } from "./my-count.js";
 import { nudgeOffer, seenAgainOffer, swapOffer } from "./offers.js";
 import { cameraCode, phoneInputs } from "./phones.js";
 import { question } from "./question.js";
@@ -33,7 +34,7 @@ export function showCall(roll) {
     swap,
     page.busy,
     waiting && spoken.text,
-    mood === "over" && game,
+    mood === "over" ? game : Boolean(game),
     phoneInputs(),
   ];
   paint($("call"), inputs, () => [
@@ -41,7 +42,7 @@ export function showCall(roll) {
     build(),
     buzzOrder(roll),
     swap && swapOffer(swap),
-    roll?.seenAgain && seenAgainOffer(roll),
+    mood === "told" && roll?.seenAgain && seenAgainOffer(roll),
     roll && smallButtons(roll),
     camera.demo && demoButtons(camera),
   ]);
@@ -50,7 +51,7 @@ export function showCall(roll) {
 /** @type {(roll: RollView | null) => [string, () => import("./dom.js").Content]} */
 function moodOf(roll) {
   const { game, waiting } = page.state;
-  if (game?.spacePlaysAgain && !waiting) return ["over", () => ending(game)];
+  if (game?.showsRecap) return ["over", () => ending(game)];
   if (!roll || roll.repeated || waiting) return ["waiting", () => waitingFor(roll)];
   if (roll.keptBack) return ["ready", () => ready(roll)];
   if (roll.question) return ["asking", () => question(roll)];
@@ -81,7 +82,7 @@ function ready(roll) {
   const hint = roll.status !== "total" ? "may-ask-hint" : announcing ? "announce-hint" : "ready-hint";
   const oldHint = roll.place === "unseen" ? "unseen-hint" : "kept-hint";
   const show = button(t(isOld(roll) ? "show-old" : "show"), () => act("reveal", version(roll)), {
-    kind: "big huge",
+    kind: roll.counter === null ? "big huge" : "again",
     "data-key": "big",
   });
   return [
@@ -90,9 +91,17 @@ function ready(roll) {
       h("h2", {}, t(isOld(roll) ? "kept" : "ready")),
       h("p", {}, t(roll.nudge ? "nudged" : isOld(roll) ? oldHint : hint)),
     ),
+    roll.counter !== null && countButton(roll, "enter-count", "big huge"),
     withSpace(show, roll.takesSpace),
   ];
 }
+
+/** @type {(roll: RollView, key: string, kind: string) => HTMLElement} */
+const countButton = (roll, key, kind) =>
+  withKey(
+    button(t(key), () => enterCount(roll), { kind }),
+    COUNT_KEY,
+  );
 
 /** @param {RollView} roll */
 function trouble(roll) {
@@ -122,7 +131,7 @@ function told(roll) {
     t(counting ? "stop-counting" : "count-aloud"),
     () => act("count-aloud", { ...version(roll), on: !counting }),
     {
-      kind: byPhoto || counting ? "again" : "big calm",
+      kind: byPhoto || counting || page.state.game ? "again" : "big calm",
       icon: "sound",
       "data-key": "big",
     },
@@ -130,7 +139,7 @@ function told(roll) {
   /** @param {number} by */
   const countStep = (by) => act("count-step", { roll: roll.id, by });
   return [
-    isOld(roll) && h("p.when", {}, t(`place.${roll.place}`, roll)),
+    isOld(roll) && h("p.when", {}, placeOf(roll)),
     total(roll),
     roll.surplus.map((name) => h("p.note", {}, t("surplus", { name }))),
     !counting && (nudge ? nudgeOffer(roll, nudge) : h("ol.sum", { "aria-label": t("the-sum") }, roll.steps.map(step))),
@@ -139,8 +148,13 @@ function told(roll) {
       {},
       counting && stepButton("back", countStep),
       withSpace(count, roll.takesSpace && !byPhoto),
-      counting && stepButton("on", countStep),
-      byPhoto && button(t("next-photo"), () => choosePhoto(), { kind: "go", icon: "camera", disabled: page.busy }),
+      counting ? stepButton("on", countStep) : countButton(roll, "but-i-got", "again"),
+      byPhoto &&
+        button(t("next-photo"), () => choosePhoto(), {
+          kind: page.state.game ? "again" : "go next-photo",
+          icon: "camera",
+          disabled: page.busy,
+        }),
     ),
   ];
 }

@@ -2,7 +2,7 @@
 // The end of a game: who won, and how it went for each.
 import { withSpace } from "./buttons.js";
 import { art, button, h, icon } from "./dom.js";
-import { mascotArt, playerName } from "./players.js";
+import { fitted, mascotArt, playerName } from "./players.js";
 import { act, page } from "./server.js";
 import { figures, t } from "./words.js";
 
@@ -33,7 +33,7 @@ export function recap({ players, winners, ending }) {
     heading("best-round"),
   );
   return [
-    h("div.won", {}, art("crown"), h("h2", { class: winners.length > 2 && "shared" }, ending)),
+    h("div.won", { class: winners.length > 2 && "shared" }, art("crown"), fitted("h2", ending)),
     h("table.recap", {}, h("thead", {}, headings), h("tbody", {}, players.map(row))),
   ];
 }

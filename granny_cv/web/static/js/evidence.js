@@ -20,6 +20,12 @@ let wholePictureOf = "";
 /** @param {RollView} roll */
 export const isOld = (roll) => ["gone", "unseen", "earlier"].includes(roll.place);
 
+/**
+ * Once a piece has been nudged, the photo is no longer the table as it lies.
+ * @param {RollView} roll
+ */
+export const placeOf = (roll) => t(`place.${roll.nudge && roll.place === "table" ? "fell" : roll.place}`, roll);
+
 const playArea = () => (page.state.camera.demo ? null : page.state.settings.area);
 
 /**
@@ -86,7 +92,7 @@ export function showRoll(stage, roll) {
       marks(roll, (at) => fixPiece(roll, at)),
       { alt: t("roll-photo", roll), closeUp, around: roll.rings, area: areaOf(roll), onTable },
     ),
-    h("p.ribbon", { class: isOld(roll) && "old" }, t(`place.${roll.place}`, roll)),
+    h("p.ribbon", { class: isOld(roll) && "old" }, placeOf(roll)),
     camera.status === "live" &&
       !camera.demo &&
       roll.photo &&

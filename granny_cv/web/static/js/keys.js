@@ -2,12 +2,26 @@
 // Keys go to the referee as they are pressed. It says what they mean.
 import { device, refereeTime } from "./clock.js";
 import { $ } from "./dom.js";
-import { act, page } from "./server.js";
+import { COUNT_KEY, enterCount, takesACount } from "./my-count.js";
+import { act, page, rollOnShow } from "./server.js";
 import { endCelebration } from "./show.js";
 
 const OLDEST = 5; // seconds; the server takes no press that is older
 /** @type {Promise<unknown>} */
 let sent = Promise.resolve();
+const TIME_TO_READ = 400; // ms: a key that comes sooner was typed ahead of the question
+let prompt = "";
+let reading = 0;
+
+/** Call it once the page is drawn. The body's `data-seen` names the prompt that the players have had time to read. */
+export function notePrompt() {
+  const now = page.state.prompt?.id ?? "";
+  if (now === prompt) return;
+  prompt = now;
+  document.body.dataset.seen = "";
+  clearTimeout(reading);
+  reading = setTimeout(() => Object.assign(document.body.dataset, { seen: now }), TIME_TO_READ);
+}
 
 /** @param {KeyboardEvent} event */
 function isFree({ target, ctrlKey, metaKey, altKey, code }) {
@@ -32,7 +46,8 @@ function sendInTurn(key, pressedAt) {
   const time = refereeTime(pressedAt);
   const clock = time && [time.at, time.slack];
   const ago = () => Math.min(OLDEST, Math.max(0, performance.now() - pressedAt) / 1000);
-  sent = sent.then(() => act("key", { key, ago: ago(), device, clock }));
+  const seen = document.body.dataset.seen ?? "";
+  sent = sent.then(() => act("key", { key, ago: ago(), device, clock, seen }));
 }
 
 export function listenToKeys() {
@@ -45,7 +60,9 @@ export function listenToKeys() {
     if (event.repeat) return;
     endCelebration();
     const { setUp } = page.state;
+    const roll = rollOnShow();
     if (setUp && key === " ") /** @type {HTMLElement | null} */ ($("guide").querySelector("button.big"))?.click();
+    else if (!setUp && roll && key.toLowerCase() === COUNT_KEY && takesACount(roll)) enterCount(roll);
     else if (!setUp || setUp.step === "test") sendInTurn(key, event.timeStamp);
   });
   addEventListener("keyup", (event) => isFree(event) && event.code === "Space" && event.preventDefault());

@@ -9,11 +9,12 @@ import { showEvidence } from "./evidence.js";
 import { setReplay } from "./extras.js";
 import { showGame } from "./game.js";
 import { howToPlay } from "./how-to-play.js";
-import { listenToKeys } from "./keys.js";
+import { listenToKeys, notePrompt } from "./keys.js";
 import { keepLive } from "./live.js";
 import { openMenu } from "./menu.js";
 import { newGame } from "./new-game.js";
 import { isListening } from "./recent-past.js";
+import { showRound } from "./round.js";
 import { follow, page, rollOnShow } from "./server.js";
 import { leaveSetUp, showSetUp } from "./set-up.js";
 import { openSettings } from "./settings.js";
@@ -50,13 +51,14 @@ page.render = () => {
   if (state.setUp) showSetUp(state.setUp);
   else {
     leaveSetUp();
-    for (const show of [showCall, showEvidence, showGame, moveApples]) show(rollOnShow());
+    for (const show of [showCall, showEvidence, showRound, showGame, moveApples]) show(rollOnShow());
   }
   paint($("spoken"), state.spoken, () => h("p", {}, state.spoken.text));
   const { chime, show, buzzers } = state.settings;
   if (buzzers) keepTime();
   if (isNewCall()) perform({ chime: chime && hasSounds(), sounds: show && hasSounds(), celebrations: show });
   keepFocus();
+  notePrompt();
 };
 
 /** When the button that had the keyboard is gone, the next Tab should not start from the top. */

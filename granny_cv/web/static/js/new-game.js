@@ -3,11 +3,9 @@ import { closeUnlessRefused, openDialog } from "./dialog.js";
 import { choice, group, h } from "./dom.js";
 import { mascotArt } from "./players.js";
 import { act, page } from "./server.js";
-import { t } from "./words.js";
+import { figures, t } from "./words.js";
 
 /** @import { Seat } from "./view.js" */
-
-const SEATS = 6;
 
 /** @param {Seat} seat */
 const isSpecial = (seat) => Boolean(seat.language || seat.spared || seat.head_start || seat.lead);
@@ -24,9 +22,9 @@ function seatRow(name, seat) {
     select.onchange = () => Object.assign(seat, { [field]: options[select.selectedIndex][1] });
     return select;
   }
-  /** @type {(key: string, amounts: number[], unit?: number) => Array<[string, number]>} */
-  const amounts = (key, counts, unit = 1) =>
-    counts.map((count) => [t(count ? key : `no-${key}`, { count }), count * unit]);
+  /** @type {(key: string, values: number[], written: (value: number) => string) => Array<[string, number]>} */
+  const amounts = (key, values, written) =>
+    values.map((value) => [t(value ? key : `no-${key}`, { count: written(value) }), value]);
   const spared = choice("checkbox", "spared", t("no-penalty"), null, seat.spared, (on) =>
     Object.assign(seat, { spared: on }),
   );
@@ -40,8 +38,8 @@ function seatRow(name, seat) {
       ["English", "en"],
       ["Español", "es"],
     ]),
-    menu("head-start-of", "head_start", amounts("head-start", [0, 2, 4, 6, 10], 2)),
-    menu("lead-of", "lead", amounts("lead", [0, 1, 2, 3, 5, 10])),
+    menu("head-start-of", "head_start", amounts("head-start", page.state.newGame.headStarts, figures)),
+    menu("lead-of", "lead", amounts("lead", page.state.newGame.leads, String)),
     spared,
   );
 }
@@ -51,13 +49,19 @@ export function newGame() {
 }
 
 function form() {
-  const { game, gameRevision: revision, players: remembered, mascots } = page.state;
+  const { game, gameRevision: revision, players: remembered, mascots, newGame: offered } = page.state;
   const seats = new Map(Object.entries(remembered.known).map(([name, seat]) => [name.toLowerCase(), { ...seat }]));
   const pictures = [...mascots]; // by place
-  const names = Array.from({ length: SEATS }, (_, at) => {
+  const names = Array.from({ length: offered.seats }, (_, at) => {
     const label = t("player", { number: at + 1 });
     const value = game ? game.players[at]?.name : remembered.last_game[at];
-    const attributes = { type: "text", maxlength: 24, autocomplete: "off", list: "known-players", autofocus: at === 0 };
+    const attributes = {
+      type: "text",
+      maxlength: offered.longestName,
+      autocomplete: "off",
+      list: "known-players",
+      autofocus: at === 0,
+    };
     return h("input", { ...attributes, value, placeholder: label, "aria-label": label });
   });
   const pickers = names.map((_, at) =>
@@ -69,7 +73,7 @@ function form() {
       onclick: () => nextPicture(at),
     }),
   );
-  const goal = h("input", { type: "number", min: 1, max: 80, required: true, value: game ? game.goal / 2 : 12 });
+  const goal = h("input", { type: "number", min: 1, max: offered.mostGoal, required: true, value: offered.goal });
   const ways = { takeTurns: game?.takeTurns ?? false, penalty: Boolean(game?.takeTurns && game.penalty) };
   /** @param {Partial<typeof ways>} change */
   const choose = (change) => Object.assign(ways, change) && update();
@@ -79,7 +83,8 @@ function form() {
   const ownWays = h("ul.rows.seats");
   const details = h("details", {}, h("summary", {}, t("own-ways")), ownWays);
   const players = () => names.map(({ value }) => value.trim()).filter(Boolean);
-  const inTurns = () => ways.takeTurns || players().length === 2;
+  const cannotRace = () => offered.cannotRace.includes(players().length);
+  const inTurns = () => ways.takeTurns || cannotRace();
 
   /** @param {string} name */
   function seatOf(name) {
@@ -120,13 +125,9 @@ function form() {
     }
     ownWays.replaceChildren(...players().map((name) => seatRow(name, seatOf(name))));
     if (players().map(seatOf).some(isSpecial)) details.open = true; // a remembered handicap is never applied unseen
-    race.control?.toggleAttribute("disabled", players().length === 2);
+    race.control?.toggleAttribute("disabled", cannotRace());
     Object.assign((inTurns() ? turns : race).control ?? {}, { checked: true });
     penalty.hidden = !inTurns();
-    const different = new Set(players().map((name) => name.normalize().toLowerCase())).size;
-    names[0].setCustomValidity(
-      players().length < 2 ? t("two-names") : different < players().length ? t("same-names") : "",
-    );
   }
 
   /** @param {Event} event */
@@ -135,7 +136,7 @@ function form() {
     const chosen = names.flatMap(({ value }, at) =>
       value.trim() ? { ...seatOf(value.trim()), mascot: pictures[at] } : [],
     );
-    const rules = { goal: goal.valueAsNumber, take_turns: inTurns(), penalty: ways.penalty || !inTurns() };
+    const rules = { goal: goal.valueAsNumber, take_turns: ways.takeTurns, penalty: ways.penalty };
     act("new-game", { players: players(), seats: chosen, ...rules, revision }).then(closeUnlessRefused);
   }
 

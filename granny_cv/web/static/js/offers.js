@@ -26,7 +26,7 @@ export function nudgeOffer(roll, nudge) {
   return h(
     "div.nudge",
     {},
-    h("p", {}, t(nudge.moved ? "nudged" : "differs"), " ", t("which-counts")),
+    h("p", {}, t("nudged"), " ", t("which-counts")),
     option("before", roll),
     option("after", nudge),
     quiet("nudge.both", choose(roll, "both")),
@@ -47,4 +47,4 @@ export function swapOffer([one, other]) {
 
 /** @param {RollView} roll */
 export const seenAgainOffer = (roll) =>
-  h("div.note.seen-again", {}, h("p", {}, t("seen-again", roll)), button(t("new-roll"), choose(roll, "both")));
+  h("div.seen-again", {}, h("p", {}, t("seen-again")), quiet("new-roll", choose(roll, "both")));

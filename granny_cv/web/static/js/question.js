@@ -1,28 +1,39 @@
-// A doubt, as one close-up and one question.
+// @ts-check
+// A doubt, as one close-up and one question. Each answer has the same place and key every time.
+import { withKey } from "./buttons.js";
 import { closeUp, version } from "./corrections.js";
 import { art, h } from "./dom.js";
 import { act } from "./server.js";
 import { capital, t } from "./words.js";
 
-const answer = (roll, { label }) => act("answer", { ...version(roll), label });
+/** @import { AnswerView, RollView } from "./view.js" */
 
+/** @param {RollView} roll */
 export function question(roll) {
-  const { piece, text, guesses, answers } = roll.question;
-  const option = (one, at) =>
-    h(
+  if (!roll.question) return null;
+  const { piece, text, number, of, answers } = roll.question;
+  /** @param {AnswerView} answer */
+  function option({ label, name, key, offered, guessed }) {
+    const onclick = () => act("answer", { ...version(roll), label });
+    const attributes = { type: "button", class: guessed && "guessed", "data-key": label, disabled: !offered, onclick };
+    const element = h(
       "button.face",
-      { type: "button", "data-key": one.label, "aria-keyshortcuts": at + 1, onclick: () => answer(roll, one) },
-      art(one.label === "ignore" ? "token" : one.label),
-      h("span", {}, capital(one.name)),
-      at < 9 && h("kbd", { "aria-hidden": true }, at + 1),
+      attributes,
+      art(label === "ignore" ? "token" : label),
+      h("span", {}, capital(name)),
     );
-  const options = answers.map(option);
+    return key ? withKey(element, key) : element;
+  }
   return h(
     "div.question",
     {},
-    h("div.subject", {}, roll.photo && closeUp(roll, piece), h("h2", {}, text)),
-    guesses > 0 && h("div.guesses", {}, options.slice(0, guesses)),
-    h("div.other-answers", {}, options.slice(guesses)),
+    h(
+      "div.subject",
+      {},
+      roll.photo && closeUp(roll, piece),
+      h("div", {}, h("p.progress", {}, t("question-of", { number, of })), h("h2", {}, text)),
+    ),
+    h("div.piece-answers", {}, answers.map(option)),
     h("small", {}, t("reroll-last")),
   );
 }

@@ -1,5 +1,13 @@
 // Written by `python -m scripts.make_view_types`.
 
+export interface AnswerView {
+  label: string;
+  name: string;
+  key: string | null;
+  offered: boolean;
+  guessed: boolean;
+}
+
 export interface Area {
   left: number;
   top: number;
@@ -97,16 +105,19 @@ export interface GameView {
   players: Array<PlayerView>;
   keeper: number;
   basket: number;
+  basketPile: Array<"half" | "owed-half" | "owed-whole" | "whole">;
+  basketRoom: number;
   goal: number;
   orchard: number;
   takeTurns: boolean;
   penalty: boolean;
-  steps: number;
-  question: ShoutQuestion | null;
+  canUndo: boolean;
   winners: Array<number>;
   ending: string;
   leftOut: number;
-  spacePlaysAgain: boolean;
+  showsRecap: boolean;
+  lastRoll: string | null;
+  hasRolled: boolean;
 }
 
 export interface JoinView {
@@ -145,12 +156,21 @@ export interface Named {
   name: string;
 }
 
+export interface NewGameView {
+  seats: number;
+  cannotRace: Array<number>;
+  longestName: number;
+  goal: number;
+  mostGoal: number;
+  headStarts: Array<number>;
+  leads: Array<number>;
+}
+
 export interface NudgeView {
   photo: string | null;
   width: number;
   height: number;
   call: number | "granny-apples" | null;
-  moved: boolean;
   before: Ring | null;
   after: Ring | null;
 }
@@ -167,6 +187,9 @@ export interface PageState {
   onShow: string | null;
   picked: boolean;
   game: GameView | null;
+  prompt: PromptView | null;
+  keypad: KeypadView;
+  newGame: NewGameView;
   gameRevision: number;
   endedGame: boolean;
   swap: Array<string> | null;
@@ -219,6 +242,7 @@ export interface Placing {
 export interface PlayerView {
   name: string;
   apples: number;
+  pile: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   change: number;
   working: string;
   mascot: string;
@@ -266,11 +290,22 @@ export interface PracticeSum {
   message: string;
 }
 
+export interface PromptView {
+  kind: "changed" | "last-round" | "new-roll" | "paid" | "piece" | "recap" | "said" | "turn" | "who";
+  id: string;
+  roll: string | null;
+  players: Array<number>;
+  text: string | null;
+  yesKey: string;
+  noKey: string;
+}
+
 export interface QuestionView {
   piece: Ring;
   text: string;
-  guesses: number;
-  answers: Array<Named>;
+  number: number;
+  of: number;
+  answers: Array<AnswerView>;
 }
 
 export interface Recap {
@@ -318,7 +353,8 @@ export interface RollView {
   counting: Line | null;
   row: Array<"half" | "owed-half" | "owed-whole" | "whole">;
   buzzes: Array<Placing>;
-  claimed: boolean;
+  shouters: Array<number>;
+  counter: number | null;
   repeated: boolean;
   changed: boolean;
   expected: number;
@@ -332,6 +368,7 @@ export interface RollView {
   nudge: NudgeView | null;
   seenAgain: boolean;
   round: RoundView | null;
+  double: string | null;
   unscored: boolean;
   skipped: boolean;
 }
@@ -340,9 +377,7 @@ export interface RoundView {
   scored: boolean;
   right: Array<number>;
   wrong: Array<number>;
-  last: number | null;
   mayShout: Array<number>;
-  turn: number;
 }
 
 export interface SampleView {
@@ -402,12 +437,6 @@ export interface Shot {
   height: number;
 }
 
-export interface ShoutQuestion {
-  roll: string;
-  player: number;
-  call: number | "granny-apples";
-}
-
 export interface SpokenPart {
   text: string;
   call: string | null;
@@ -441,6 +470,9 @@ export interface View {
   onShow: string | null;
   picked: boolean;
   game: GameView | null;
+  prompt: PromptView | null;
+  keypad: KeypadView;
+  newGame: NewGameView;
   gameRevision: number;
   endedGame: boolean;
   swap: Array<string> | null;
