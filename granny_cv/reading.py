@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 EDGE = "edge"
 UNCLEAR = "unclear"
 IGNORE = "ignore"  # how people mark a thing that is no piece
 NOT_FACES = (EDGE, UNCLEAR, IGNORE)  # so no face may take one of these names
+
+Outline = tuple[tuple[float, float], ...]  # a polygon's corners
+_CIRCLE_CORNERS = 24
 
 
 class Doubt(StrEnum):
@@ -33,7 +42,7 @@ class Evidence:
     """What the picture says of one thing, before the pieces are counted.
 
     Among its `chances`, `unclear` is a face that cannot be named. Things of one `look` are much alike.
-    `flaw` is what spoils the view of it. It is `copied` if tokens are known to look like it.
+    `flaw` is what spoils the view of it.
     """
 
     chances: tuple[tuple[str, float], ...]
@@ -62,9 +71,36 @@ class Piece:
     guesses: tuple[str, ...] = ()
     worth: float = 0.0
     evidence: Evidence | None = field(default=None, repr=False)
+    outline: Outline = field(default=(), repr=False)  # of the part that shows; empty if nobody saw one
 
     def named(self, label: str) -> Piece:
-        return Piece(self.x, self.y, self.radius, label)
+        return Piece(self.x, self.y, self.radius, label, outline=self.outline)
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """Its own chance of each label, by its looks alone. `ignore` is the chance that it is no piece."""
+        return dict(self.evidence.chances) if self.evidence else {self.label: 1.0}
+
+    @property
+    def polygon(self) -> Outline:
+        """Its outline or, if it has none, its circle."""
+        turns = (step * math.tau / _CIRCLE_CORNERS for step in range(_CIRCLE_CORNERS))
+        circle = ((self.x + self.radius * math.cos(at), self.y + self.radius * math.sin(at)) for at in turns)
+        return self.outline or tuple(circle)
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        across, down = zip(*self.polygon, strict=True)
+        return min(across), min(down), max(across), max(down)
+
+    def mask(self, width: int, height: int) -> NDArray[np.bool_]:
+        """Which pixels of a picture of that size show it."""
+        import cv2  # the game needs this module, and must load without OpenCV
+        import numpy as np
+
+        corners = np.round(self.polygon).astype(np.int32)
+        return np.asarray(cv2.fillPoly(np.zeros((height, width), np.uint8), [corners], 1), bool)
 
 
 @dataclass(frozen=True)
