@@ -40,6 +40,7 @@ class Terminal:
         self._announcer = announcer
         self._keyboard: Keyboard | None = None
         self._is_attended = self._can_wait = self._fault_noted = False
+        self.was_still = False  # the table, for long enough to be read
         self._skipped: Question | None = None
 
     @property
@@ -60,6 +61,7 @@ class Terminal:
                     if isinstance(event, events.Seen):
                         self._announcer.time = frame.time
                     self._runner.send(event)
+                self.was_still |= not self.watch.tracker.settling
                 self._clock.advance(frame.time)
                 self._read_keys()
         finally:

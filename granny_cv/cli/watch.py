@@ -59,7 +59,7 @@ def watch(
         has_keys = hold or attended or (frames.live and os.isatty(0))
         terminal.run(frames, Keyboard() if has_keys else None, attended)
         if not terminal.state.ledger.rolls:
-            note(Message("no-roll-seen", name=frames.name))
+            note(Message("no-pieces-seen" if terminal.was_still else "no-roll-seen", name=frames.name))
         speaker.wait()
 
 

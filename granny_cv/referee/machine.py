@@ -70,7 +70,7 @@ def _handle(state: State, event: events.Event) -> Step:
         case events.IsNewRoll():
             return corrections.settle_twins(state, event)
         case events.ShowRecap():
-            return replace(state, recap_at=state.ledger.revision, picked=None, counting=None), []
+            return replace(state, recap_at=state.ledger.revision, picked=None, counting=None, claim=None), []
         case events.Unopposed():
             return let_stand(state, event)
         case events.CountAloud():

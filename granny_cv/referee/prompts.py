@@ -62,7 +62,7 @@ def _of_the_round(state: State, match: Match, roll: Roll) -> Prompt:
     if players := roll.unchecked:
         right, wrong = events.Judge(roll.id, right=players), events.Judge(roll.id, wrong=players)
         return Prompt("said", f"said:{name}:{players}", roll.id, call, players, right, wrong)
-    if match.over and not state.claim and roll.id == match.last_roll:
+    if match.over and roll.id == match.last_roll:
         return Prompt("last-round", f"last-{name}", roll.id, call)
     if roll.id in match.rounds:
         return Prompt("paid", name, roll.id, call)

@@ -20,7 +20,7 @@ from granny_cv.vision.quality import all_blurred
 Presence = Literal["in-place", "covered", "gone"]
 
 _BRIEFLY_COVERED = 1.5  # seconds
-_KEPT_LOOKS = 300
+_KEPT_LOOKS = 100
 
 
 class Handling:
@@ -33,14 +33,18 @@ class Handling:
         self._thumbnail, self._latest = thumbnail, reading
         self._camera: np.ndarray | None = None
         self._was_lost = False
-        self._looks: deque[Look] = deque(maxlen=_KEPT_LOOKS)
+        self._looks: deque[tuple[Reading, np.ndarray, float]] = deque(maxlen=_KEPT_LOOKS)
         self._empty_image: np.ndarray | None = None
 
-    def between(self, now: Reading) -> Between:
+    def between(self, now: Reading, thumbnail: np.ndarray, time: float) -> Between:
         """From that rest to the one in which the pieces lie like this."""
         if not self._was_lost:
             return Between("in-view", self._camera)
-        passage = passage_of(self.reading, list(self._looks), now, self.touched_at > -math.inf)
+        ends, looks = [*(since for *_, since in self._looks), time][1:], []
+        for (reading, then, since), until in zip(self._looks, ends, strict=True):
+            changed = _changes(self._thumbnail, then)
+            looks.append(Look(reading, changed, changed & _changes(thumbnail, then), until - since))
+        passage = passage_of(self.reading, looks, now, self.touched_at > -math.inf)
         is_blurred = passage == "bare" and self._empty_image is not None and all_blurred(self._empty_image)
         return Between("lost" if is_blurred else passage, self._camera)
 
@@ -54,12 +58,7 @@ class Handling:
     ) -> None:
         gone = moved(self.reading.pieces, reading.pieces)
         is_in_place = 2 * len(gone) < len(self.reading.pieces)
-        changed = np.zeros(thumbnail.shape[:2], bool)
-        if gone:
-            changed = (
-                changes(self._thumbnail, thumbnail) if thumbnail.shape == self._thumbnail.shape else ~changed
-            )
-        is_under_hand = hands.resting_at(changed, reading, gone)
+        is_under_hand = bool(gone) and hands.resting_at(_changes(self._thumbnail, thumbnail), reading, gone)
         if is_in_place:
             self.presence, self.seen_in_place = "in-place", time
         elif self.presence != "gone":
@@ -77,9 +76,11 @@ class Handling:
         self._was_lost |= has_jumped or not most_there(reading)
         if most_there(reading):
             self._latest = reading
-        if self._looks:
-            self._looks[-1].seconds = time - self._looks[-1].since
         if not (self._looks and motion.still):
-            self._looks.append(Look(reading, changed, time))
+            self._looks.append((reading, thumbnail, time))
         if is_empty(reading):
             self._empty_image = image
+
+
+def _changes(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    return changes(before, after) if before.shape == after.shape else np.ones(after.shape[:2], bool)

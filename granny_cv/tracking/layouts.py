@@ -35,9 +35,9 @@ def most_there(reading: Reading) -> bool:
 
 
 def is_empty(reading: Reading) -> bool:
-    """A token or two may pass for pieces."""
-    named = sum(piece.label != UNCLEAR for piece in reading.pieces)
-    return not most_there(reading) and 4 * named <= reading.expected
+    """A token or two may pass for pieces, and a few more for things that cannot be named."""
+    is_nameless = all(piece.label == UNCLEAR for piece in reading.pieces)
+    return 4 * len(reading.pieces) <= reading.expected or (is_nameless and not most_there(reading))
 
 
 def is_huddled(reading: Reading) -> bool:

@@ -19,14 +19,17 @@ _ANOTHER_VIEW = 0.35  # of the picture: more has changed than a hand and arm exp
 _IN_FLIGHT = 4  # sightings of a piece on the move; fewer may be the reader's flicker
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Look:
-    """`changed` is since the pieces lay at rest. It lasts for `seconds`, until the picture changes."""
+    """It lasts for `seconds`, until the picture changes.
+
+    `changed` is since the last rest. Its `passing` part is gone again by the next, as a hand is.
+    """
 
     reading: Reading
     changed: np.ndarray
-    since: float
-    seconds: float = 0.0
+    passing: np.ndarray
+    seconds: float
 
     @property
     def is_empty(self) -> bool:
@@ -46,9 +49,9 @@ def passage_of(before: Reading, looks: Sequence[Look], now: Reading, was_touched
         return "handled" if (was_touched or is_gathered) and not has_flown else "uncertain"
     if gone := _without_pieces(before, [looks[at] for at in empty], now):
         return gone
-    if _flying(before, looks[empty[0] + 1 :], now) >= _IN_FLIGHT:
-        return "thrown"
     last, *later = looks[empty[-1] :]
+    if _flying(before, later, now) >= _IN_FLIGHT:
+        return "thrown"
     is_uncovered = hands.covering(last.changed, now) or any(
         len(look.reading.pieces) < len(now.pieces) and _has_hand(look, now) for look in later
     )
@@ -64,8 +67,8 @@ def _without_pieces(before: Reading, looks: Sequence[Look], now: Reading) -> Pas
             hidden += look.seconds
         elif not _has_hand(look, before, now):
             bare.append(look.seconds)
-        elif look.seconds >= _HIDDEN and not any(hands.covering(look.changed, one) for one in (before, now)):
-            hidden += look.seconds  # no hand, but other light or other piles
+        elif look.seconds >= _HIDDEN and not any(hands.covering(look.passing, one) for one in (before, now)):
+            hidden += look.seconds  # a hand that lies still, and has no pieces under it
     if sum(bare) >= _BARE or max(bare, default=0) >= _BARE_AND_STILL:
         return "bare"
     return "lost" if hidden >= _HIDDEN else None
@@ -84,4 +87,4 @@ def _on_the_move(before: Reading, look: Look, now: Reading) -> int:
 
 def _has_hand(look: Look, *at: Reading) -> bool:
     places = [piece for reading in at for piece in reading.pieces]
-    return hands.resting_at(look.changed, replace(look.reading, width=at[-1].width), places)
+    return hands.resting_at(look.passing, replace(look.reading, width=at[-1].width), places)

@@ -219,7 +219,7 @@ class Tracker:
 
     def _tell(self, look: _Look, time: float, is_snatched: bool = False) -> Sighting:
         reading = look.found.reading
-        between = self._handling.between(reading) if self._handling else Between()
+        between = self._handling.between(reading, look.thumbnail, time) if self._handling else Between()
         is_touched = bool(self._handling and time - self._handling.touched_at < _LATELY)
         self._handling = Handling(reading, look.thumbnail, time, is_in_hand=is_snatched or is_touched)
         return Sighting(reading, look.picture.image, time, between)

@@ -87,6 +87,15 @@ def test_a_roll_settles_once_through_flicker_noise_drifting_exposure_and_a_bump(
     assert said == [(4, True)]
 
 
+def test_a_still_video_with_no_pieces_is_not_blamed_on_the_camera(tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "bare.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (1280, 720))
+    for _ in range(10):
+        writer.write(photo("roll-empty"))
+    writer.release()
+    said = granny("watch", "--source", tmp_path / "bare.avi", "--mute").err
+    assert "too few of the pieces" in said and "Keep the camera still" not in said
+
+
 def test_a_missing_voice_stops_nothing(clip, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = granny("watch", "--source", clip, "--json")

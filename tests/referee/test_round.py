@@ -181,6 +181,15 @@ def test_adding_the_eighth_gives_the_total():
     assert table.spoken == ["Four apples. One for Granny's basket."]
 
 
+def test_space_after_the_number_that_ends_the_game_says_who_won():
+    table = Table(replace(RACE, goal=2))
+    table.throw(FOUR)
+    table.type(" 2")
+    assert table.prompt.kind == "last-round"
+    table.press(" ")
+    assert table.prompt.kind == "recap" and table.spoken[-1].endswith("Ben wins with four apples!")
+
+
 def test_the_last_total_comes_first_and_then_a_recap_that_stays():
     table = Table(replace(RACE, goal=2))
     table.pay(1, table.throw(FOUR))

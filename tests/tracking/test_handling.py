@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from granny_cv.tracking.layouts import is_empty
 from granny_cv.tracking.rest import Rest
 from tests.support.examples import noisy, pasted, reader, without
 from tests.support.pictures import MARKED, mark, photo
@@ -57,11 +58,12 @@ def passage_to(table, image):
 
 
 def test_a_table_without_pieces_is_known_for_one_though_the_things_on_it_have_changed(table):
+    def with_a_box(image):
+        return cv2.rectangle(image.copy(), (930, 100), (1200, 400), (60, 40, 200), -1)
+
     table.show(photo("roll-01"), seconds=0.6)
-    table.show(
-        cv2.rectangle(photo("roll-empty").copy(), (930, 150), (1200, 450), (60, 40, 200), -1), seconds=2
-    )
-    assert passage_to(table, thrown_again()) == "lost"
+    table.show(with_a_box(photo("roll-empty")), seconds=0.6)
+    assert passage_to(table, with_a_box(thrown_again())) == "bare"
 
 
 def test_pieces_that_travel_under_a_hand_have_not_left_the_table(table):
@@ -88,6 +90,14 @@ def test_a_stalled_stream_is_no_rest_but_a_still_picture_is_read_in_the_end(tabl
     table.show(*(noisy(photo("roll-empty"), rng) for _ in range(2)), seconds=0.6)
     assert table.show(tumbling, seconds=0.9) == []
     assert table.show(photo("roll-01"), seconds=4) == [("roll", 4)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "empty"),
+    [("", True), ("half unclear", True), ("unclear " * 4, True), ("pie half unclear unclear", False)],
+)
+def test_a_few_pieces_beside_a_hand_are_no_empty_table(labels, empty):
+    assert is_empty(scattered(labels)) == empty
 
 
 def test_seven_beside_tokens_that_take_turns_as_the_eighth_still_come_to_rest():

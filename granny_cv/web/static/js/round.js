@@ -51,7 +51,9 @@ function heading(game, prompt, roll, isAboutWrong) {
   const next = () => {
     const names = roll?.shouters.map((player) => game.players[player].name).join(", ");
     if (prompt?.kind === "piece") return names ? t("piece-first-for", { names }) : t("piece-first");
-    if (game.winners.length) return t(game.showsRecap ? "game-over" : "last-round");
+    if (prompt?.kind === "last-round") return t("last-round");
+    if (game.winners.length) return t("game-over");
+    if (game.hasRolled && !roll?.keptBack) return t("the-round");
     if (game.hasRolled) return game.takeTurns ? t("turn-counts", game.players[game.keeper]) : t("race-is-on");
     return t(game.takeTurns ? "turn-of" : "keeper-rolls", game.players[game.keeper]);
   };
