@@ -45,7 +45,8 @@ class Version:
     repeated: bool = False
 
     def without_pictures(self) -> Version:
-        return replace(self, photo=None, lessons=tuple(replace(one, photo=None) for one in self.lessons))
+        lessons = tuple(replace(one, photo=None) for one in self.lessons)
+        return replace(self, reading=_without_outlines(self.reading), photo=None, lessons=lessons)
 
     def answering(self, piece: Piece, label: str, rules: Rules) -> Version:
         """`piece` is one of the reading's pieces or spares, and `ignore` says that it is no piece."""
@@ -150,7 +151,8 @@ class Roll:
 
     def without_pictures(self) -> Roll:
         versions = tuple(version.without_pictures() for version in self.versions)
-        return replace(self, versions=versions, rival=self.rival.without_pictures() if self.rival else None)
+        rival, seen = self.rival and self.rival.without_pictures(), self.seen and _without_outlines(self.seen)
+        return replace(self, versions=versions, rival=rival, seen=seen)
 
     def _with_versions(self, versions: tuple[Version, ...]) -> Roll:
         roll = replace(self, versions=versions, revision=self.revision + 1)
@@ -166,6 +168,14 @@ def entered_reading(labels: Sequence[str], expected: int) -> Reading:
     gap = 200
     pieces = (Piece((at % 4 + 1) * gap, (at // 4 + 1) * gap, 55, label) for at, label in enumerate(labels))
     return Reading(tuple(pieces), expected, width=5 * gap, height=(math.ceil(len(labels) / 4) + 1) * gap)
+
+
+def _without_outlines(reading: Reading) -> Reading:
+    """They are of use only on the photo."""
+    pieces, spares = (
+        tuple(replace(one, outline=()) for one in some) for some in (reading.pieces, reading.spares)
+    )
+    return replace(reading, pieces=pieces, spares=spares)
 
 
 def _free_place(reading: Reading, radius: float) -> tuple[float, float]:

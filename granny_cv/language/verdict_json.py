@@ -37,5 +37,11 @@ def _place(piece: Piece) -> dict[str, Any]:
 
 
 def _piece_as_json(piece: Piece) -> dict[str, Any]:
-    named = {"label": piece.label, "confidence": round(float(piece.confidence), 3)}
+    corners = piece.polygon if piece.radius else ()  # a piece that was typed in lies nowhere
+    named = {
+        "label": piece.label,
+        "confidence": round(float(piece.confidence), 3),
+        "chances": {label: round(float(chance), 4) for label, chance in piece.chances.items()},
+        "outline": [[round(float(x), 1), round(float(y), 1)] for x, y in corners],
+    }
     return _place(piece) | named | ({"doubt": piece.doubt.value} if piece.doubt else {})

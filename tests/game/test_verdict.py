@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import pytest
@@ -102,7 +103,9 @@ def test_json_holds_the_promised_fields():
     record = as_json(judge(in_a_row("unclear", doubt=Doubt.DARK)))
     assert record.keys() >= {"status", "total", "granny_apples", "basket", "message", "pieces"}
     first = {"x": 100, "y": 300, "radius": 30, "label": "unclear", "confidence": 1, "doubt": "dark"}
-    assert record["pieces"][0] == first
+    outline = record["pieces"][0].pop("outline")
+    assert record["pieces"][0] == first | {"chances": {"unclear": 1}}
+    assert len(outline) > 8 and {round(math.dist(corner, (100, 300))) for corner in outline} == {30}
 
 
 def test_places_are_among_the_pieces_not_in_the_whole_picture():

@@ -1,11 +1,17 @@
 """A round on the page, by touch and by keyboard, in real Chromium."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
+from granny_cv.capture.held_photo import Photo
 from granny_cv.game.rolls import Version
 from granny_cv.referee import events
+from granny_cv.storage.games import load_game
 from granny_cv.tracking.observations import Between
 from tests.support.browser import PHONE, button, expect, expect_accessible, expect_apples, expect_total, tap
+from tests.support.pictures import photo
 from tests.support.reading_the_page import once_read
 from tests.support.table import FOUR, SIX, doubting, scattered
 from tests.support.web_site import serving
@@ -127,6 +133,29 @@ def test_taking_turns_by_the_keypad_to_the_last_total_and_the_recap(visit, site)
     expect(page.get_by_role("heading", name="Ana wins with six apples!")).to_be_visible()
     tap(page, "Play again")
     expect(button(page, "Enter your count")).to_be_visible()
+
+
+def test_a_piece_is_drawn_by_its_outline_if_it_has_one_and_the_saved_game_keeps_none(visit, site):
+    reading = scattered(FOUR)
+    x, y = reading.pieces[0].x, reading.pieces[0].y
+    shaped = replace(reading.pieces[0], outline=((x - 40, y - 20), (x + 20, y - 20), (x + 20, y + 30)))
+    seen = Version(replace(reading, pieces=(shaped, *reading.pieces[1:])), photo=Photo(photo("roll-empty")))
+    site.send(events.Seen("shaped", seen))
+    site.press(" ")
+    page = visit(site.link)
+    expect(page.locator(".mark")).to_have_count(8)
+    expect(page.locator(".outline[viewBox]")).to_have_count(1)
+    corners = page.locator(".outline polygon").last.evaluate(
+        """(line) => [...line.points].map((at) => at.matrixTransform(line.getScreenCTM()))
+            .flatMap((at) => [at.x, at.y])"""
+    )
+    picture = page.locator(".picture > img").bounding_box()
+    on_screen = np.array(shaped.outline) * picture["width"] / 1280 + (picture["x"], picture["y"])
+    assert corners == pytest.approx(on_screen.ravel().tolist(), abs=1)
+    [told] = [one for one in site.client.get("/v1/events").json()["events"] if one["event"] == "total"]
+    assert np.allclose(told["pieces"][0]["outline"], shaped.outline, atol=0.1)
+    assert told["pieces"][0]["chances"] == {"whole": 1}
+    assert load_game().rolls[0].now.reading.pieces[0].outline == ()
 
 
 def test_the_server_says_what_is_wrong_with_a_new_game(visit, site):

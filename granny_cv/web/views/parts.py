@@ -33,7 +33,11 @@ class Ring(Part, frozen=True):
     radius: float
 
 
-class PieceView(Ring, frozen=True):
+class Outlined(Ring, frozen=True):
+    outline: list[tuple[float, float]]  # empty if it is not known
+
+
+class PieceView(Outlined, frozen=True):
     label: str | None
     name: str | None
     worth: str | None = None
@@ -46,10 +50,6 @@ class Shot(Part, frozen=True):
     height: int
 
 
-def named(label: str, language: str) -> Named:
-    return Named(label, face_name(label, language))
-
-
 def face_view(label: str, rules: Rules, inventory: Mapping[str, int], language: str) -> FaceView:
     return FaceView(label, face_name(label, language), worth(label, rules), inventory.get(label))
 
@@ -58,9 +58,16 @@ def ring(piece: Piece) -> Ring:
     return Ring(float(piece.x), float(piece.y), float(piece.radius))
 
 
-def piece_view(piece: Piece, label: str | None, language: str) -> PieceView:
+def outlined(piece: Piece) -> Outlined:
     at = ring(piece)
-    return PieceView(at.x, at.y, at.radius, label, label and face_name(label, language))
+    return Outlined(
+        at.x, at.y, at.radius, [(round(float(x), 1), round(float(y), 1)) for x, y in piece.outline]
+    )
+
+
+def piece_view(piece: Piece, label: str | None, language: str) -> PieceView:
+    at = outlined(piece)
+    return PieceView(at.x, at.y, at.radius, at.outline, label, label and face_name(label, language))
 
 
 def shot(photo: Photo) -> Shot:

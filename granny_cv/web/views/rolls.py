@@ -25,7 +25,18 @@ from granny_cv.referee.events import Ask, Ending
 from granny_cv.referee.keys import of_space
 from granny_cv.referee.state import Place, State
 from granny_cv.tracking.layouts import faces
-from granny_cv.web.views.parts import Named, Part, PieceView, Ring, Shot, piece_view, ring, worths_in
+from granny_cv.web.views.parts import (
+    Named,
+    Outlined,
+    Part,
+    PieceView,
+    Ring,
+    Shot,
+    outlined,
+    piece_view,
+    ring,
+    worths_in,
+)
 
 
 class StepView(Part, frozen=True):
@@ -42,7 +53,7 @@ class AnswerView(Named, frozen=True):
 
 
 class QuestionView(Part, frozen=True):
-    piece: Ring
+    piece: Outlined
     text: str
     number: int
     of: int
@@ -166,7 +177,9 @@ def _question(roll: Roll, question: Question, language: str) -> QuestionView:
         )
         for one in choices(question, roll.rules)
     ]
-    return QuestionView(ring(question.piece), question_words(question, language), *progress(roll), answers)
+    return QuestionView(
+        outlined(question.piece), question_words(question, language), *progress(roll), answers
+    )
 
 
 def _nudge(roll: Roll) -> NudgeView | None:

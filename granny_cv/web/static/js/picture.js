@@ -16,7 +16,7 @@ const DIRECTIONS = [
 let shown = null;
 
 /**
- * `shot` is {photo, width, height}. Each mark is {x, y, radius, face, text, name, trouble, lit, onclick}.
+ * `shot` is {photo, width, height}. Each mark is {x, y, radius, outline, face, text, name, trouble, lit, onclick}.
  * With no photo, the faces are drawn on a cloth.
  */
 export function picture(shot, marks, options) {
@@ -29,6 +29,7 @@ export function picture(shot, marks, options) {
     return h(
       "button.mark",
       { ...attributes, class: mark.lit ? "lit" : mark.trouble && "trouble", onclick, disabled: !mark.onclick },
+      shot.photo && mark.outline?.length > 2 && polygon(mark.outline),
       !shot.photo && mark.face && art(mark.face),
       mark.text && h("span.tag", {}, shot.photo && mark.face && amountArt(mark.face), mark.text),
     );
@@ -49,6 +50,16 @@ export function picture(shot, marks, options) {
   });
   resized.observe(frame);
   return frame;
+}
+
+/** In the picture's own pixels. `arrange` says which of them its ring spans. */
+function polygon(corners) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  svg.setAttribute("class", "outline");
+  for (const _ of ["dark edge", "line"]) {
+    svg.appendChild(document.createElementNS(svg.namespaceURI, "polygon")).setAttribute("points", corners.join(" "));
+  }
+  return svg;
 }
 
 function nearest(buttons, { clientX, clientY }) {
@@ -109,6 +120,8 @@ function arrange(frame, ground, buttons, shot, marks, closeUp) {
   const taken = [...rings, ...overlays];
   buttons.forEach((button, index) => {
     place(button, rings[index]);
+    const [{ x, y }, side] = [marks[index], rings[index].width / scale];
+    button.querySelector(".outline")?.setAttribute("viewBox", [x - side / 2, y - side / 2, side, side].join(" "));
     const tag = button.querySelector(".tag");
     if (!tag) return;
     const spot = freeSpot(rings[index], tag, taken, { left: 0, top: 0, width, height });

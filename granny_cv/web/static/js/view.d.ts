@@ -175,6 +175,13 @@ export interface NudgeView {
   after: Ring | null;
 }
 
+export interface Outlined {
+  x: number;
+  y: number;
+  radius: number;
+  outline: Array<[number, number]>;
+}
+
 export interface PageState {
   language: string;
   settings: SettingsView;
@@ -227,6 +234,7 @@ export interface PieceView {
   x: number;
   y: number;
   radius: number;
+  outline: Array<[number, number]>;
   label: string | null;
   name: string | null;
   worth: string | null;
@@ -301,7 +309,7 @@ export interface PromptView {
 }
 
 export interface QuestionView {
-  piece: Ring;
+  piece: Outlined;
   text: string;
   number: number;
   of: number;
