@@ -6,6 +6,8 @@ if not exist scripts\run.py (
     echo Unpack the whole ZIP file first: right-click it and choose Extract All.
     goto failed
 )
+rem For remedies that name a command. This one works from any folder.
+set GRANNY_CV_COMMAND="%~dp0.venv\Scripts\granny-cv.exe"
 rem Any Python can start scripts\run.py. The Microsoft Store's stand-in for one fails this test.
 set "START=py -3"
 %START% -c "import sys; sys.exit(sys.version_info < (3, 7))" >nul 2>&1

@@ -10,11 +10,10 @@ class Message:
         self.key, self.blanks = key, blanks
 
     def in_language(self, language: str) -> str:
-        from granny_cv.language.catalogue import catalogue
+        from granny_cv.language.catalogue import message
 
-        template = catalogue(language)["message"].get(self.key)
         blanks = {name: in_language(blank, language) for name, blank in self.blanks.items()}
-        return template.format(**blanks) if template else self.key
+        return message(self.key, language, blanks)
 
     def __str__(self) -> str:
         return self.in_language("en")

@@ -50,7 +50,16 @@ def prepare(*extras):
     is_installed = all(receipt.exists() and receipt.read_text() == fingerprint for receipt in receipts)
     if is_installed and pythons.describe([str(PYTHON)]):
         return
-    say("Setting up. This needs the internet, and takes a minute or two the first time.")
+    say("Setting up. This needs the internet, and takes a minute or two.")
+    try:
+        _make_and_install(extras)
+    finally:
+        say("\n")
+    for receipt in receipts:
+        receipt.write_text(fingerprint)
+
+
+def _make_and_install(extras):
     cause = NO_WHEELS
     for make in _ways_to_make_it():
         try:
@@ -61,8 +70,6 @@ def prepare(*extras):
             if cause in (NO_WHEELS, NO_VENV):  # another Python may do
                 continue
             break
-        for receipt in receipts:
-            receipt.write_text(fingerprint)
         return
     sys.exit(cause)
 
@@ -76,8 +83,16 @@ def run_module(*arguments):
     sys.exit(subprocess.call(command))
 
 
-def say(line):
-    print(line, file=sys.stderr, flush=True)
+def as_typed():
+    """The words that started this script, as the user can type them again."""
+    name = Path(sys.executable).stem
+    python = name if shutil.which(name) else sys.executable
+    return " ".join(f'"{word}"' if " " in word else word for word in (python, sys.argv[0]))
+
+
+def say(words):
+    """All progress stays on one line."""
+    print(words, end="", file=sys.stderr, flush=True)
 
 
 def _ways_to_make_it():
@@ -104,7 +119,7 @@ def _make_with(python):
 
 def _make_with_a_fetched_python():
     uv = _uv()
-    say("No Python here has the libraries that granny-cv needs, so I am fetching one.")
+    say(" No Python here has the libraries that granny-cv needs, so I am fetching one.")
     _make([uv, *_UV_VENV, pythons.TO_FETCH])
 
 
@@ -127,15 +142,14 @@ def _install(extras):
 
 
 def _run(command):
-    """Shows a line for each step, and keeps the rest for naming the cause of a failure."""
+    """Shows a dot for each step, and keeps the output for naming the cause of a failure."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     lines = []
     with subprocess.Popen(command, cwd=str(ROOT), encoding="utf-8", errors="replace", **pipes) as process:
         for line in process.stdout:
             lines.append(line)
-            step = re.match(r"Collecting [\w.-]+|Installing(?= collected)|Downloading cpython", line)
-            if step:
-                say(f"  {step.group()}...")
+            if line.startswith(("Collecting", "Installing", "Downloading cpython")):
+                say(".")
     if process.returncode:
         known = (cause for pattern, cause in CAUSES if re.search(pattern, "".join(lines)))
         raise Failed(next(known, "The install failed. Its last words were:\n" + "".join(lines[-8:])))

@@ -1,6 +1,8 @@
 #!/bin/sh
 # What the Mac and Linux launchers run. Any Python can start scripts/run.py; uv stands in for what is missing.
 cd "$(dirname "$0")/.." || exit
+# For remedies that name a command. This one works from any folder.
+export GRANNY_CV_COMMAND="\"$PWD/.venv/bin/granny-cv\""
 
 has_python() {
     # Without the developer tools, a Mac's python3 only offers to install them.

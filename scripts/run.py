@@ -3,6 +3,7 @@
 Any arguments go to granny-cv, so `python scripts/run.py doctor` is `granny-cv doctor`.
 """
 
+import os
 import sys
 
 import environment
@@ -10,6 +11,7 @@ import environment
 if __name__ == "__main__":
     try:
         environment.prepare()
+        os.environ.setdefault("GRANNY_CV_COMMAND", environment.as_typed())  # for remedies that name a command
         environment.run_module("granny_cv", *sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)

@@ -73,7 +73,8 @@ def test_a_python_with_no_wheels_finds_or_fetches_another(computer, capsys, star
     computer("python", *started)
     computer(other, "3.12")
     assert computer.prepared() == "3.12"
-    assert "  Collecting numpy..." in capsys.readouterr().err
+    [progress] = capsys.readouterr().err.splitlines()
+    assert progress.startswith("Setting up.") and progress.endswith("..")
 
 
 def test_an_environment_that_another_python_made_is_rebuilt(computer):

@@ -18,9 +18,11 @@ import typer
 
 from granny_cv import __version__
 from granny_cv.cli import calibrate, cameras, correct, doctor, evaluate, play, profiles, read, score, watch
+from granny_cv.cli.help_pages import Command, Group
 from granny_cv.cli.output import library_fault, note, use_language
 from granny_cv.errors import GrannyError
 from granny_cv.files import file_error
+from granny_cv.language.program import program
 from granny_cv.storage.folder import recover
 from granny_cv.storage.log import logging_to_file
 from granny_cv.storage.settings import load_settings
@@ -28,6 +30,7 @@ from granny_cv.storage.settings import load_settings
 INTERRUPTED = 130
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -37,7 +40,7 @@ for _command in (
     *(play.play, watch.demo, calibrate.calibrate, watch.watch, read.read, score.score, correct.correct),
     *(profiles.profiles, cameras.cameras, doctor.doctor, evaluate.evaluate),
 ):
-    app.command()(_command)
+    app.command(cls=Command)(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -61,11 +64,11 @@ def run(arguments: Sequence[str] | None = None) -> int:
         with suppress(GrannyError):  # a command that needs the settings will say what is wrong with them
             use_language(load_settings().spoken_language)
         with logging_to_file():
-            return int(app(arguments, prog_name="granny-cv", standalone_mode=False) or 0)
+            return int(app(arguments, prog_name=program(), standalone_mode=False) or 0)
     except GrannyError as error:
         note(error)
     except typer.TyperException as error:
-        command = getattr(getattr(error, "ctx", None), "command_path", "granny-cv")
+        command = getattr(getattr(error, "ctx", None), "command_path", program())
         note(f"{error.format_message()} (See: {command} --help)")
         return error.exit_code
     except ImportError as error:

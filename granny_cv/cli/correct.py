@@ -13,6 +13,7 @@ from granny_cv.game.decoding import decode
 from granny_cv.game.faces import HALF, WHOLE
 from granny_cv.game.verdict import judge
 from granny_cv.language.phrases import place
+from granny_cv.language.program import program
 from granny_cv.reading import IGNORE, UNCLEAR, Piece, Reading
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def correct(
         str | None, typer.Argument(metavar="FACE", help="What the piece shows, or ignore if it is no piece.")
     ] = None,
     at: Annotated[
-        str | None, typer.Option(metavar="X,Y", help="Where the piece is. [default: the one unclear piece]")
+        str | None, typer.Option(metavar="X,Y", help="Where the piece is, unless it is the only unclear one.")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Forget the last correction.")] = False,
     profile: options.ProfileOption = None,
@@ -86,7 +87,7 @@ def correct(
 
 
 def correct_command(profile: str | None) -> str:
-    return "granny-cv correct" + (f' --profile "{profile}"' if profile else "")
+    return f"{program()} correct" + (f' --profile "{profile}"' if profile else "")
 
 
 def _stored(name: str | None) -> Profile:

@@ -77,7 +77,7 @@ def _profile(name: str | None) -> Message:
 
     name = name or default_profile()
     if name is None:
-        raise GrannyError("not-calibrated")
+        return Message("not-calibrated")
     profile = load_profile(name)
     return Message("set-of", name=name, count=profile.piece_count)
 

@@ -28,7 +28,7 @@ def _not_blank(text: str | None) -> str | None:
 ProfileOption = Annotated[
     str | None,
     typer.Option(
-        "--profile", metavar="PROFILE", callback=_not_blank, help="A profile's name, or a path with a /."
+        "--profile", metavar="PROFILE", callback=_not_blank, help="Which learned set: its name or its file."
     ),
 ]
 RuleOption = Annotated[
@@ -36,7 +36,7 @@ RuleOption = Annotated[
     typer.Option(
         "--rule",
         metavar="NAME",
-        help=f"Use this, not the saved rules: {', '.join(ADVANCED_RULES)} or none. Repeatable.",
+        help=f"Use this rule, not the saved ones: {', '.join(ADVANCED_RULES)} or none. Repeatable.",
     ),
 ]
 HouseRulesOption = Annotated[

@@ -7,8 +7,11 @@ the commands print). Each language has the same keys and {blanks}.
 from __future__ import annotations
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+
+from granny_cv.language.program import program
 
 LANGUAGES = ("en", "es")
 
@@ -22,6 +25,12 @@ def catalogue(language: str) -> dict[str, dict[str, str]]:
         for part, words in tomllib.loads(topic.read_text(encoding="utf-8")).items():
             parts[part] |= words
     return parts
+
+
+def message(key: str, language: str, blanks: Mapping[str, object]) -> str:
+    """Text that is no key stands as it is. The blank {program} is the command that starts granny-cv."""
+    template = catalogue(language)["message"].get(key)
+    return template.format(program=program(), **blanks) if template else key
 
 
 def phrase(key: str, language: str, **blanks: object) -> str:
