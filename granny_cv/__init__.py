@@ -6,6 +6,7 @@ The public names, which docs/python-api.md describes:
     from_photos, CalibrationError    learn a set from two photos
     load_profile, save_profile       a learned set on disk
     Reader, Reading, Piece           what lies in one picture
+    draw                             that picture, with its pieces outlined and named
     judge, Verdict, as_json          a reading's total, or why it has none
     score, Rules                     the rules alone, with no picture
     Watcher, Settled, Throw          frames in, each roll out once
@@ -42,6 +43,7 @@ _PUBLIC = {
     "capture.photos": ("load_photo",),
     "vision.calibration": ("CalibrationError", "from_photos"),
     "vision.reader": ("Reader",),
+    "vision.drawing": ("draw",),
     "profiles": ("load_profile", "save_profile"),
     "watcher": ("Settled", "Throw", "Watcher"),
 }

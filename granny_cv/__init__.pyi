@@ -12,6 +12,7 @@ from granny_cv.verdict import as_json as as_json
 from granny_cv.verdict import judge as judge
 from granny_cv.vision.calibration import CalibrationError as CalibrationError
 from granny_cv.vision.calibration import from_photos as from_photos
+from granny_cv.vision.drawing import draw as draw
 from granny_cv.vision.reader import Reader as Reader
 from granny_cv.watcher import Settled as Settled
 from granny_cv.watcher import Throw as Throw

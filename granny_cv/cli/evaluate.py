@@ -23,7 +23,7 @@ _TITLES = {
 def evaluate(
     labels: Annotated[
         Path,
-        typer.Argument(metavar="LABELS", help="The labels.json of your marked photos, or a report's zip."),
+        typer.Argument(metavar="LABELS", help="A labels file, ours or COCO, or a report's zip."),
     ],
     profile: options.ProfileOption = None,
     rule: options.RuleOption = None,
@@ -31,6 +31,7 @@ def evaluate(
     failures: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Save a labelled picture of each failure there.")
     ] = None,
+    language: options.LanguageOption = None,
     json: options.JsonOption = False,
 ) -> None:
     """Measure it on your own marked photos, or on a report."""
@@ -39,8 +40,10 @@ def evaluate(
     from granny_cv.storage.labels import ENROL, TEST, near_misses, spelt_as
     from granny_cv.storage.profiles import load_profile
     from granny_cv.storage.reports import load_marked
-    from granny_cv.vision.drawing import annotate
+    from granny_cv.vision.drawing import captioned, draw
 
+    if language:
+        options.chosen_language(language)
     marked = load_marked(labels)
     rules = (
         marked.rules
@@ -78,7 +81,7 @@ def evaluate(
             summary, picture = _summary(trial), None
             if failures:
                 picture = str(unused_path(failures, f"{photo.path.stem}-{trial.outcome}"))
-                save_photo(picture, annotate(image, trial.said.reading, summary))
+                save_photo(picture, captioned(draw(image, trial.said.reading), summary))
             failed.append(
                 {"file": str(photo.path), "outcome": trial.outcome, "message": summary, "picture": picture}
             )

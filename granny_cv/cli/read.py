@@ -26,18 +26,18 @@ def read(
     rule: options.RuleOption = None,
     house_rules: options.HouseRulesOption = None,
     annotate: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Save each photo there, with its pieces labelled.")
+        Path | None, typer.Option(metavar="FOLDER", help="Save each photo there, with its pieces outlined.")
     ] = None,
     answer: Annotated[
         list[str] | None,
         typer.Option(metavar="X,Y=LABEL", help="Say what the thing there is: a face, edge or ignore."),
     ] = None,
     witnesses: Annotated[
-        bool, typer.Option("--witnesses", help="With --json, add what each witness said of each piece.")
+        bool, typer.Option("--witnesses", help="With --json, add what each piece's label rests on.")
     ] = False,
     save_labels: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write what it read there, to check and give to evaluate."),
+        typer.Option(metavar="FILE", help="Save the labels, to check. End the name in .coco.json for COCO."),
     ] = None,
     language: options.LanguageOption = None,
     json: options.JsonOption = False,
@@ -46,10 +46,11 @@ def read(
     rules, language = options.chosen_rules(rule, house_rules), options.chosen_language(language)
 
     from granny_cv.capture.photos import load_photo, save_photo, unused_path
+    from granny_cv.storage import coco
     from granny_cv.storage.head_cache import cached_reader
     from granny_cv.storage.labels import TEST, MarkedPhoto, encode_labels
     from granny_cv.storage.profiles import load_profile
-    from granny_cv.vision import drawing
+    from granny_cv.vision.drawing import captioned, draw
 
     if save_labels and os.path.lexists(save_labels):  # it may hold an evening's checking
         raise GrannyError("labels-exist", path=save_labels)
@@ -83,7 +84,8 @@ def read(
                 show_json({"file": file, **error_as_json(worded(error))})
             continue
         unchecked = frozenset(at for at, piece in enumerate(reading.pieces) if piece not in named)
-        marked.append(MarkedPhoto(Path(file), TEST, True, reading.pieces, unchecked))
+        size = reading.width, reading.height
+        marked.append(MarkedPhoto(Path(file), TEST, True, reading.pieces, unchecked, size=size))
         if json:
             said = as_json(verdict, language)
             for piece, entry in zip(reading.pieces, said["pieces"], strict=True) if witnesses else ():
@@ -94,12 +96,15 @@ def read(
         if annotate:
             try:
                 path = unused_path(annotate, f"{Path(file).stem}-read")
-                save_photo(path, drawing.annotate(image, verdict.reading, announce(verdict, language)))
+                save_photo(path, captioned(draw(image, verdict.reading), announce(verdict, language)))
                 note(Message("saved", path=path))
             except GrannyError as error:
                 failed = True
                 note(error)
-    if save_labels and marked:
+    if save_labels and marked and save_labels.name.lower().endswith(coco.SUFFIX):
+        write_atomic(save_labels, coco.encode_coco(marked, save_labels.parent, labels))
+        note(Message("coco-saved", path=save_labels))
+    elif save_labels and marked:
         write_atomic(save_labels, encode_labels(marked, save_labels.parent))
         note(Message("labels-saved", path=save_labels))
     raise typer.Exit(int(failed))

@@ -32,7 +32,8 @@ from granny_cv.versions import Format, Misfit
 LABELS = "labels.json"
 ENROL, TEST = "enrol", "test"
 _NEAR_MISS = 0.75  # the share of letters in common: one wrong letter in four
-_Pixels = Annotated[float, Meta(gt=-100_000, lt=100_000)]
+Pixels = Annotated[float, Meta(gt=-100_000, lt=100_000)]
+FileName = Annotated[str, Meta(pattern=r"^\s*[^\s\0][^\0]*$")]
 _Side = Annotated[int, Meta(ge=0, le=8192)]
 _FAULTS = {
     "file": Message("labels-file"),
@@ -54,15 +55,15 @@ class Frame(Struct, frozen=True):
 
 
 class _Mark(Struct, omit_defaults=True):
-    x: _Pixels
-    y: _Pixels
-    radius: _Pixels
+    x: Pixels
+    y: Pixels
+    radius: Pixels
     label: Annotated[str, Meta(pattern=r"\S")]
     checked: bool = False  # even if its photo is not
 
 
 class _Image(Struct, omit_defaults=True, kw_only=True):
-    file: Annotated[str, Meta(pattern=r"^\s*[^\s\0][^\0]*$")]
+    file: FileName
     role: str | None = None
     complete: bool | None = None
     checked: bool = True
@@ -86,6 +87,7 @@ class MarkedPhoto:
     unchecked: frozenset[int] = frozenset()  # which pieces have only the reader's own label
     frame: Frame | None = None
     data: bytes | None = field(default=None, repr=False)  # of a photo inside a report
+    size: tuple[int, int] | None = None  # the width and height of the picture that was marked, if known
 
     def load(self) -> NDArray[np.uint8]:
         """The photo, provided that its marks lie in it."""
@@ -93,6 +95,9 @@ class MarkedPhoto:
         if self.frame:
             image = self._in_frame(image, self.frame)
         height, width = image.shape[:2]
+        if self.size and self.size != (width, height):
+            marked, found = (f"{across} x {down}" for across, down in (self.size, (width, height)))
+            raise GrannyError("marked-at-other-size", path=self.path, marked=marked, found=found)
         for piece in self.pieces:
             reach = piece.radius
             if not (-reach < piece.x < width + reach and -reach < piece.y < height + reach) or (
@@ -127,7 +132,10 @@ def load_labels(path: Path | str) -> list[MarkedPhoto]:
 
 
 def decode_labels(data: bytes, path: Path) -> list[MarkedPhoto]:
-    record = decode_json(data, path)
+    return labels_in(decode_json(data, path), path)
+
+
+def labels_in(record: object, path: Path) -> list[MarkedPhoto]:
     try:
         photos = [_photo(image, at, path) for at, image in enumerate(_FORMAT.read(record, path).images)]
     except Misfit as misfit:
@@ -141,6 +149,14 @@ def encode_labels(photos: Iterable[MarkedPhoto], folder: Path) -> bytes:
     text = json.dumps(record, indent=2, ensure_ascii=False)
     text = re.sub(r'\{\n +("(?:x|left)".*?)\n +\}', _on_one_line, text, flags=re.S)
     return f"{text}\n".encode(errors="backslashreplace")
+
+
+def relative_name(photo: Path, folder: Path) -> str:
+    """How a labels file in `folder` names that photo."""
+    try:
+        return Path(os.path.relpath(photo.parent.resolve(), folder.resolve()), photo.name).as_posix()
+    except ValueError:  # another of Windows' drives
+        return photo.absolute().as_posix()
 
 
 def spelt_as(photos: Iterable[MarkedPhoto], known: Iterable[str]) -> list[MarkedPhoto]:
@@ -206,12 +222,8 @@ def _image(photo: MarkedPhoto, folder: Path) -> _Image:
         )
         for at, p in enumerate(photo.pieces)
     ]
-    try:
-        file = Path(os.path.relpath(photo.path.parent.resolve(), folder.resolve()), photo.path.name)
-    except ValueError:  # another of Windows' drives
-        file = photo.path.absolute()
     return _Image(
-        file=file.as_posix(),
+        file=relative_name(photo.path, folder),
         role=photo.role,
         complete=photo.complete,
         checked=False,  # only a person can say that no piece was missed

@@ -14,9 +14,10 @@ import msgspec
 from granny_cv.errors import GrannyError
 from granny_cv.files import read_bytes
 from granny_cv.game.scoring import Rules
+from granny_cv.storage import coco
 from granny_cv.storage.archives import DAMAGE, member, zipped
 from granny_cv.storage.house_rules import decode_house_rules, encode_house_rules
-from granny_cv.storage.labels import LABELS, MarkedPhoto, decode_labels, encode_labels, load_labels
+from granny_cv.storage.labels import LABELS, MarkedPhoto, decode_labels, encode_labels, labels_in
 from granny_cv.storage.profile_format import decode_profile, encode_profile
 from granny_cv.storage.text_files import MOST_TEXT_BYTES, decode_json, encode_json
 from granny_cv.versions import Format, Misfit, Record
@@ -75,15 +76,29 @@ class MarkedSet:
 
 
 def load_marked(path: Path) -> MarkedSet:
-    """A labels file, a report, or a folder that holds the files of either."""
+    """A labels file, ours or COCO, or a report, or a folder that holds the files of one."""
     if os.path.isfile(path / ABOUT):
         return _unpacked(path)
     if os.path.isdir(path):
-        return MarkedSet(load_labels(path))
+        path = _labels_file(path)
     data = read_bytes(path, MOST_BYTES)
     if path.suffix.lower() == ".zip" or data.startswith(b"PK"):
         return _packed(data, path)
-    return MarkedSet(decode_labels(data, path))
+    if path.suffix.lower() == ".xml":
+        raise GrannyError("export-as-coco", path=path)
+    record = decode_json(data, path)
+    if isinstance(record, list) and any(map(coco.is_coco, record)):  # Label Studio's own list of tasks
+        raise GrannyError("export-as-coco", path=path)
+    return MarkedSet(coco.decode_coco(record, path) if coco.is_coco(record) else labels_in(record, path))
+
+
+def _labels_file(folder: Path) -> Path:
+    found = sorted(file for pattern in coco.EXPORTS for file in folder.glob(pattern))
+    if os.path.exists(folder / LABELS) or not found:
+        return folder / LABELS
+    if len(found) > 1:
+        raise GrannyError("several-labels-files", path=folder, files=", ".join(map(str, found)))
+    return found[0]
 
 
 def _packed(data: bytes, path: Path) -> MarkedSet:

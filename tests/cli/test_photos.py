@@ -135,7 +135,7 @@ def test_annotating_overwrites_nothing(calibrated, tmp_path):
         "roll-01-read-2.jpg",
         "roll-01-read.jpg",
     ]
-    assert cv2.absdiff(load_photo(tmp_path / "out" / "roll-01-read.jpg"), photo("roll-01")).max() > 100
+    assert cv2.absdiff(load_photo(tmp_path / "out" / "roll-01-read.jpg")[:720], photo("roll-01")).max() > 100
 
 
 def test_the_order_names_the_pictures_and_a_path_is_not_remembered(tmp_path, data_home):
