@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import os
 from collections import Counter
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +14,8 @@ from granny_cv.cli.correct import correct_command
 from granny_cv.cli.output import note, show
 from granny_cv.errors import GrannyError, Message
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
+from granny_cv.game.scoring import Rules
+from granny_cv.language.program import program
 from granny_cv.names import is_name, plain_name
 from granny_cv.reading import NOT_FACES, UNCLEAR
 
@@ -32,15 +36,15 @@ def calibrate(
         str | None,
         typer.Option(
             metavar="NAMES",
-            help="The pictures from left to right; leave out a lost one. [default: worm,bird,pie,granny]",
+            help="The pictures from left to right, if not worm,bird,pie,granny. Leave out a lost one.",
         ),
     ] = None,
     halves: Annotated[
         int | None,
-        typer.Option(min=0, max=8, metavar="N", help="How many plain halves you have. [default: 4]"),
+        typer.Option(min=0, max=8, metavar="N", help="How many plain halves you have, if not 4."),
     ] = None,
     labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Learn from marked photos, or from a report.")
+        Path | None, typer.Option(metavar="FILE", help="Learn from a labels file, COCO or a report.")
     ] = None,
     ignore: Annotated[
         list[Path] | None,
@@ -69,7 +73,7 @@ def calibrate(
         raise typer.BadParameter("use only one of these.", param_hint="--faces, --labels and --source")
     if mirror and not (faces or ignore):
         raise typer.BadParameter(
-            "use it with photos. For a camera: granny-cv cameras --mirror", param_hint="--mirror"
+            f"use it with photos. For a camera: {program()} cameras --mirror", param_hint="--mirror"
         )
     if (mark or unmark) and not faces:
         raise typer.BadParameter("use them with --faces and --domes.", param_hint="--mark and --unmark")
@@ -83,52 +87,78 @@ def calibrate(
 
     from granny_cv.capture.frames import as_shown
     from granny_cv.capture.photos import load_photo
-    from granny_cv.cli.guided import guided_profile
-    from granny_cv.cli.read_back import confirm_names, tell_sides
-    from granny_cv.cli.sheets import draw_sheet
+    from granny_cv.cli.guided import at_the_camera
+    from granny_cv.cli.keyboard import Keyboard
+    from granny_cv.cli.read_back import are_names_right, tell_sides
     from granny_cv.storage import profiles
-    from granny_cv.storage.folder import changing
-    from granny_cv.vision import calibration
 
     # Whatever can be refused is refused before anyone lays out pieces.
     path, rules = profiles.saving_path(profile), options.chosen_rules(None, None)
-    clutter = [as_shown(load_photo(photo), mirror) for photo in ignore or ()]
+    clutter = {photo: as_shown(load_photo(photo), mirror) for photo in ignore or ()}
     if faces and domes:
         flat, domed = (as_shown(load_photo(photo), mirror) for photo in (faces, domes))
         both: dict[Side, Image] = {"faces": flat, "domes": domed}
         learned = marks.profile_with_marks(both, pictures, halves, missed, mistaken, mirror)
         tell_sides(faces, pictures, mirror)
-        confirm_names(learned, pictures)
+        if os.isatty(0) and os.isatty(1) and not are_names_right(learned, pictures, Keyboard()):
+            raise GrannyError("names-wrong")
+        _replace(_ignoring(learned, clutter), profile, path, rules)
     elif labels:
-        learned = _from_labels(labels, profile)
+        _replace(_ignoring(_from_labels(labels, profile), clutter), profile, path, rules)
     elif only_ignoring:
-        learned = profiles.load_profile(profile)
+        _add_ignored(clutter, profile, path, rules)
     else:
-        learned = guided_profile(source, pictures, halves)
-    known = learned
-    for photo, image in zip(ignore or (), clutter, strict=True):
-        before, learned = learned.samples, calibration.with_ignored(learned, image)
-        if learned.samples == before:
+        with at_the_camera(source) as guide:
+            _replace(_ignoring(guide.teach(pictures, halves), clutter), profile, path, rules)
+            guide.try_a_roll(profile, rules)
+
+
+def _ignoring(profile: Profile, clutter: Mapping[Path, Image]) -> Profile:
+    from granny_cv.vision.calibration import with_ignored
+
+    for photo, image in clutter.items():
+        before, profile = profile.samples, with_ignored(profile, image)
+        if profile.samples == before:
             note(Message("nothing-to-ignore", photo=photo))
+    return profile
+
+
+def _replace(learned: Profile, name: str | None, path: Path, rules: Rules) -> None:
+    from granny_cv.storage import profiles
+    from granny_cv.storage.folder import changing
 
     with changing():
-        if only_ignoring:  # the page may have learned something meanwhile
-            added = [sample for sample in learned.samples if sample not in known.samples]
-            learned = profiles.load_profile(profile).with_samples(added)
-            profiles.save_profile(learned, profile)
-        else:
-            profiles.replace_profile(learned, profile)
-        if profile and not profiles.is_path(profile) and not only_ignoring:
-            profiles.set_default_profile(profile)
+        profiles.replace_profile(learned, name)
+        if name and not profiles.is_path(name):
+            profiles.set_default_profile(name)
+    _tell(learned, path, rules)
+    if profiles.has_replaced(path):
+        show(Message("replaced-is-kept", name=name or path.stem))
+
+
+def _add_ignored(clutter: Mapping[Path, Image], name: str | None, path: Path, rules: Rules) -> None:
+    from granny_cv.storage.folder import changing
+    from granny_cv.storage.profiles import load_profile, save_profile
+
+    known = load_profile(name)
+    added = [sample for sample in _ignoring(known, clutter).samples if sample not in known.samples]
+    with changing():  # the page may have learned something meanwhile
+        learned = load_profile(name).with_samples(added)
+        save_profile(learned, name)
+    _tell(learned, path, rules)
+
+
+def _tell(learned: Profile, path: Path, rules: Rules) -> None:
+    from granny_cv.cli.sheets import draw_sheet
+    from granny_cv.vision.calibration import cautions
+
     sheet = draw_sheet(learned, path)
     counts = Counter(sample.label for sample in learned.samples)
     show(Message("learned", faces=", ".join((f"{label} ({count})" for label, count in counts.items()))))
     show(Message("saved", path=path))
-    if not only_ignoring and profiles.has_replaced(path):
-        show(Message("replaced-is-kept", name=profile or path.stem))
     if sheet:
         show(Message("check-the-sheet", sheet=sheet))
-    for caution in calibration.cautions(learned):
+    for caution in cautions(learned):
         note(caution.message)
     if unvalued := [label for label in learned.labels if rules.value(label) is None]:
         note(Message("faces-without-value", faces=", ".join(unvalued)))

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from granny_cv.capture.held_photo import Image
-from granny_cv.game.faces import HALF, PICTURES, PIECE_COUNT
+from granny_cv.errors import Message
+from granny_cv.game.faces import HALF, PICTURES, PIECE_COUNT, WHOLE
 from granny_cv.reading import Piece
-from granny_cv.vision.calibration import Marks, check_names, find_laid_out, from_named
+from granny_cv.storage.head_cache import cached_reader
+from granny_cv.storage.profiles import BUILTIN, load_profile
+from granny_cv.vision.calibration import CalibrationError, Marks, check_names, find_laid_out, from_named
 from granny_cv.vision.profile import Profile
+
+_PLAINLY = 0.9  # a chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +49,9 @@ class Calibration:
         return self.pictures[self.answers.index(piece)] if piece in self.answers else None
 
     def with_faces(self, image: Image, marks: Marks | None = None) -> Calibration:
-        return replace(self, faces=image, pieces=find_laid_out(image, "faces", self.count, marks), answers=())
+        pieces = find_laid_out(image, "faces", self.count, marks)
+        _check_none_is_dome_up(image, pieces)
+        return replace(self, faces=image, pieces=pieces, answers=())
 
     def answering(self, piece: int | None) -> Calibration:
         """The last is refused if the names do not fit the pieces, so the next photo is not blamed."""
@@ -65,3 +74,16 @@ class Calibration:
     @property
     def _named(self) -> list[Piece]:
         return [piece.named(self.label(at) or HALF) for at, piece in enumerate(self.pieces)]
+
+
+def _check_none_is_dome_up(image: Image, laid_out: Sequence[Piece]) -> None:
+    """Before anyone names pictures in vain. Sweets are round on both sides, so it takes a cut apple too."""
+    seen = [
+        piece
+        for piece in cached_reader(load_profile(BUILTIN)).read(image).pieces
+        if any(math.dist((piece.x, piece.y), (one.x, one.y)) < one.radius for one in laid_out)
+    ]
+    domes, halves = ([one for one in seen if one.chances.get(face, 0) > _PLAINLY] for face in (WHOLE, HALF))
+    if domes and halves:
+        message = Message("domes-among-faces", domes=len(domes), seen=len(seen), count=len(laid_out))
+        raise CalibrationError(message, "swapped", "faces", domes)

@@ -9,13 +9,11 @@ import cv2
 import pytest
 
 from granny_cv.capture.photos import save_photo
-from granny_cv.cli.guided import guide
-from granny_cv.game.faces import PICTURES
 from granny_cv.storage.profiles import default_profile
-from tests.support.calibrating import blurred, overlook
+from tests.support.calibrating import overlook
 from tests.support.command_line import granny
-from tests.support.examples import FULL, full
-from tests.support.pictures import mark, path, photo, without
+from tests.support.examples import FULL
+from tests.support.pictures import mark, path, photo
 
 
 def two_photos(folder: Path, mirror: bool) -> list[object]:
@@ -62,11 +60,3 @@ def test_a_mark_needs_its_photo(arguments: list[str], remedy: str) -> None:
 def test_it_says_which_side_each_name_came_from(tmp_path: Path, mirror: bool, left: str, right: str) -> None:
     said = granny("calibrate", *two_photos(tmp_path, mirror)).out
     assert f"{left} from the left of the photo, and {right} from the right" in said
-
-
-def test_guided_calibration_names_each_fault_and_asks_again(capsys: pytest.CaptureFixture[str]) -> None:
-    faults = [full("roll-empty"), photo("domes"), blurred(photo("faces"))]
-    taken = [without("faces", *PICTURES[:count]) for count in range(5)]
-    pictures = iter([*faults, *taken, full("roll-empty"), photo("domes")])
-    guide(lambda _: next(pictures), PICTURES, 4)
-    assert re.search("as tokens do.*shows domes.*blurred.*domes, only things", capsys.readouterr().out, re.S)

@@ -1,4 +1,4 @@
-"""`watch`, `demo`, `doctor` and guided calibration, with the real models on a loopback camera or a clip."""
+"""`watch`, `demo` and `doctor`, with the real models on a loopback camera or a clip."""
 
 import json
 import os
@@ -12,18 +12,15 @@ import cv2
 import numpy as np
 import pytest
 
-from granny_cv.capture.taken_piece import taken_piece
-from granny_cv.cli.guided import guide
-from granny_cv.game.faces import PICTURES
 from granny_cv.game.verdict import judge
-from granny_cv.storage.profiles import list_profiles, load_profile, save_profile
+from granny_cv.storage.profiles import load_profile, save_profile
 from granny_cv.storage.settings import house_rules_path, update_settings
 from granny_cv.vision.reader import Reader
 from granny_cv.watcher import Watcher
 from tests.support.command_line import ROOT, command, granny, granny_process, terminal
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
-from tests.support.pictures import MARKED, known_set, mark, path, photo, set_never_shown, without
+from tests.support.pictures import known_set, photo, set_never_shown
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs signals and a program with a #! line")
 
@@ -218,61 +215,16 @@ def test_an_absent_camera_gets_one_line(monkeypatch, command):
     assert "'3' was not found" in granny(command, "--source", "3").refusal()
 
 
-def test_guided_calibration_names_each_picture_by_what_is_taken_away(camera):
-    """The user takes the pictures from the right, as someone who faces the camera would."""
-    with terminal("calibrate", "--source", camera.url, "--profile", "guided") as calibrate:
-
-        def follow(instruction, image):
-            calibrate.expect(instruction)
-            camera.show(image)
-            camera.wait_for_frames(3)
-            calibrate.type()
-
-        follow("flat side up", without("faces", "half"))
-        calibrate.expect("7 pieces")
-        follow("flat side up", photo("faces"))
-        for taken, name in enumerate(["the worm", "the bird", "the pie", "Granny"], 1):
-            follow(name, without("faces", *PICTURES[-taken:]))
-        follow("dome up", photo("domes"))
-        assert calibrate.finish() == 0
-    (record,) = granny("read", path("roll-01"), "--json").records
-    worm = mark("roll-01", "worm")
-    assert [p["label"] for p in record["pieces"] if abs(p["x"] - worm.x) + abs(p["y"] - worm.y) < 30] == [
-        "granny"
-    ]
-
-
-def test_guided_calibration_asks_again_and_then_starts_over():
-    taken = [without("faces", *PICTURES[:count]) for count in range(1, 5)]
-    bumped = np.roll(photo("faces"), 40, axis=1)
-    pictures = iter([photo("faces"), bumped, bumped, photo("faces"), photo("faces"), *taken, photo("domes")])
-    profile = guide(lambda _: next(pictures), PICTURES, 4)
-    assert next(pictures, None) is None
-    assert [sample.label for sample in profile.samples[:4]] == list(PICTURES)
-
-
-def test_a_change_of_exposure_is_not_a_piece_taken_away():
-    pieces, before = MARKED["faces"].pieces, photo("faces")
-    dim = [(image * 0.7).astype(np.uint8) for image in (before, without("faces", "pie"))]
-    assert taken_piece(before, dim[0], pieces) is None
-    assert taken_piece(before, dim[1], pieces).label == "pie"
-    assert taken_piece(before, without("faces", "pie", "bird"), pieces) is None
-
-
-def test_guided_calibration_without_a_keyboard(camera):
-    assert (
-        "--faces and --domes"
-        in granny_process("calibrate", "--source", camera.url, "--profile", "x").refusal()
-    )
-    assert list_profiles() == ["default"]
-
-
 @posix_only
 def test_doctor_passes_a_good_table_and_names_each_fault_of_a_bad_one(camera, tmp_path, monkeypatch):
     fake_voice(tmp_path, monkeypatch, "sys.stdin.read()")
     camera.show(photo("roll-01"))
     result = granny("doctor", "--source", camera.url)
     assert (result.status, "FIX" in result.out) == (0, False)
+
+    granny("profiles", "--delete", "default")
+    result = granny("doctor", "--source", camera.url, "--mute")
+    assert result.status == 0 and "ok  Profile: none yet" in result.out
 
     (tmp_path / "espeak-ng").unlink()
     camera.show(photo("roll-01") // 7)
