@@ -42,5 +42,4 @@ def data_home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.Monk
     home = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("GRANNY_CV_HOME", str(home))
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setenv("GRANNY_CV_COMMAND", "granny-cv")
     return home
