@@ -59,7 +59,8 @@ class Handling:
         gone = moved(self.reading.pieces, reading.pieces)
         is_in_place = 2 * len(gone) < len(self.reading.pieces)
         is_under_hand = bool(gone) and hands.resting_at(_changes(self._thumbnail, thumbnail), reading, gone)
-        if is_in_place:
+        # New pieces may land on their places, so once they have gone only a reading at rest brings them back.
+        if self.presence != "gone" and is_in_place:
             self.presence, self.seen_in_place = "in-place", time
         elif self.presence != "gone":
             is_brief = time - self.seen_in_place <= _BRIEFLY_COVERED

@@ -18,6 +18,11 @@ from scripts.synth.webcam import develop
 _SHEETS = 2  # of all eight pieces, each way up
 _REACH = 2.1  # radii: a cut-out holds its piece's shadow
 _NOISE_TAKES = 4
+_TRIES, _WIDEST = 20, 9.0
+
+
+class NoRoom(Exception):
+    """The camera's view is too full for eight pieces to lie in it."""
 
 
 @dataclass(frozen=True)
@@ -67,15 +72,22 @@ class FilmSet:
         self._frames = 0
 
     def thrown(self, flat_up: Sequence[bool]) -> list[Lying]:
-        spots: list[np.ndarray] = []
-        spread = self._rng.uniform(2.5, 4.5)
-        while len(spots) < len(flat_up):
-            spot, spread = self._rng.normal(0, spread, 2), spread * 1.002
-            spots += [spot] * self.is_free(spot, spots)
+        spots = self.free_spots(len(flat_up), np.zeros(2), self._rng.uniform(2.5, 4.5))
         takes = self._rng.integers(_SHEETS, size=len(spots)).tolist()
         return [Lying(piece, *rest) for piece, rest in enumerate(zip(flat_up, takes, spots, strict=True))]
 
-    def is_free(self, spot: np.ndarray, others: Sequence[np.ndarray]) -> bool:
+    def free_spots(self, count: int, middle: np.ndarray, spread: float) -> list[np.ndarray]:
+        """About `spread` radii from the middle, or further if that is crowded."""
+        for _ in range(_TRIES):
+            spots: list[np.ndarray] = []
+            for wider in np.geomspace(spread, _WIDEST, 600):
+                spot = middle + self._rng.normal(0, wider, 2)
+                spots += [spot] * self._is_free(spot, spots)
+                if len(spots) == count:
+                    return spots
+        raise NoRoom
+
+    def _is_free(self, spot: np.ndarray, others: Sequence[np.ndarray]) -> bool:
         """Whether a piece there would be in full view."""
         (x, y), radius = self.pixel(spot), self.camera.radius
         if not (

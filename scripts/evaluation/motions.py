@@ -53,11 +53,8 @@ def counting_off(film: FilmSet, lying: list[Lying], swept: list[Lying]) -> Itera
 
 def gathered(rng: Rng, film: FilmSet, lying: list[Lying]) -> list[Lying]:
     """The same pieces, the same way up, close together somewhere else."""
-    spots: list[np.ndarray] = []
-    middle, spread = _middle(film.thrown([True])) + rng.normal(0, 2, 2), 1.5
-    while len(spots) < len(lying):
-        spot, spread = middle + rng.normal(0, spread, 2), spread * 1.005
-        spots += [spot] * film.is_free(spot, spots)
+    [middle] = film.free_spots(1, rng.normal(0, 2, 2), 3.5)
+    spots = film.free_spots(len(lying), middle, 1.5)
     return [replace(one, spot=spot) for one, spot in zip(lying, spots, strict=True)]
 
 

@@ -33,7 +33,7 @@ from granny_cv.storage.learner import Learner
 from granny_cv.tracking.tracker import Tracker
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from scripts.evaluation import motions
-from scripts.evaluation.film_set import FilmSet, Lying
+from scripts.evaluation.film_set import FilmSet, Lying, NoRoom
 from scripts.evaluation.rulebook import Piles, worth
 from scripts.synth.assets import Assets
 from scripts.synth.games import Game
@@ -250,8 +250,12 @@ def one_evening(number: int, assets: Assets, rounds: int) -> Counter[str]:
         evening = sit_down(rng, assets)
     except CalibrationError:
         return Counter({"homes refused": 1})
-    for _ in range(rounds):
-        evening.play_a_round(*(rng.random(4) < (_SAME_FACES, _STRAIGHT_FROM_THE_TABLE, _SLID, _OTHER_LIGHT)))
+    try:
+        for _ in range(rounds):
+            chances = _SAME_FACES, _STRAIGHT_FROM_THE_TABLE, _SLID, _OTHER_LIGHT
+            evening.play_a_round(*(rng.random(len(chances)) < chances))
+    except NoRoom:
+        evening.tally["evenings cut short, with no room to roll"] += 1
     return evening.tally
 
 

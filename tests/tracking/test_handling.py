@@ -66,6 +66,13 @@ def test_a_table_without_pieces_is_known_for_one_though_the_things_on_it_have_ch
     assert passage_to(table, with_a_box(thrown_again())) == "bare"
 
 
+def test_a_roll_that_has_gone_is_not_back_because_others_land_on_its_places(table):
+    table.show(photo("roll-01"), seconds=0.6)
+    table.show(photo("roll-empty"), seconds=0.6)
+    table.show(photo("roll-01"), seconds=0.1)
+    assert table.watcher.tracker.table == "landing"
+
+
 def test_pieces_that_travel_under_a_hand_have_not_left_the_table(table):
     def under_a_hand(x, y):
         return cv2.ellipse(photo("roll-empty").copy(), (x, y), (330, 210), 0, 0, 360, (170, 90, 40), -1)
