@@ -83,6 +83,7 @@ def play_a_round(browser: Browser, picture: Path, has_camera: bool) -> None:
     save_profile(from_photos(load_photo(IMAGES / "faces.jpg"), load_photo(IMAGES / "domes.jpg")))
     with running(Options(port=0, mute=True, language="en")) as site:
         go_to(site.listeners.local_link)
+        tap("Choose a camera")
         if has_camera:
             find('//label[contains(., "through the browser")]').click()
             find('//p[@class="ribbon"][.="Live"]')

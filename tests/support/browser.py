@@ -57,6 +57,18 @@ def from_the_menu(page: Page, name: str) -> None:
     tap(page, page.get_by_role("dialog").get_by_role("button", name=name, exact=True))
 
 
+def start_another_way(page: Page, name: str, ways: str = "Other ways to start") -> None:
+    tap(page, ways)
+    tap(page, page.get_by_role("dialog").get_by_role("button", name=name, exact=True))
+
+
+def type_an_address(page: Page, address: str) -> None:
+    """On the first screen."""
+    tap(page, "Choose a camera")
+    page.get_by_text("Use a camera app").click()
+    page.get_by_label("The camera’s address").fill(address)
+
+
 def expect_accessible(page: Page) -> None:
     """No serious finding by axe-core, which `.ci/js/check` installs."""
     if not AXE.exists() and not os.environ.get("CI"):

@@ -1,5 +1,6 @@
 import pytest
 
+from granny_cv.capture import cameras
 from tests.support.command_line import PATIENCE
 
 
@@ -19,6 +20,12 @@ def chromium():
 @pytest.fixture(scope="package")
 def browser(chromium):
     return chromium()
+
+
+@pytest.fixture(autouse=True)
+def no_real_webcam(monkeypatch):
+    """The first screen would switch it on."""
+    monkeypatch.setattr(cameras, "_devices", lambda _: [])
 
 
 @pytest.fixture

@@ -19,8 +19,10 @@ from tests.support.browser import (
     expect,
     expect_apples,
     expect_total,
+    start_another_way,
     start_game,
     tap,
+    type_an_address,
 )
 from tests.support.command_line import terminal
 from tests.support.mjpeg_camera import MjpegCamera
@@ -70,12 +72,11 @@ def test_teaching_the_set_first_and_marking_a_play_area(visit, camera):
     with serving(set_up=False) as site:
         page = visit(site.link)
         camera.show(photo("faces"))
-        page.get_by_text("Use a camera app").click()
-        page.get_by_label("The camera’s address").fill(camera.url)
+        type_an_address(page, camera.url)
         tap(page, "Connect")
         expect(page.locator("#guide").get_by_text("The view looks good.")).to_be_visible()
         expect(page.get_by_alt_text("What the camera sees now")).to_have_js_property("naturalWidth", 960)
-        tap(page, "Teach me your set first")
+        start_another_way(page, "Teach me your set first")
         tap(page, "They’re ready")
         for number, name in enumerate(("the worm", "the bird", "the pie", "Granny"), 1):
             expect(page.get_by_role("heading", name=f"Tap {name}")).to_be_visible()

@@ -8,10 +8,21 @@ import pytest
 from granny_cv.game.scoring import score
 from granny_cv.storage.labels import load_labels
 from granny_cv.storage.profiles import save_profile
+from granny_cv.storage.settings import load_settings
 from granny_cv.vision.profile import Profile
-from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, from_the_menu, tap
+from tests.support.browser import (
+    PHONE,
+    button,
+    expect,
+    expect_accessible,
+    expect_total,
+    from_the_menu,
+    tap,
+    type_an_address,
+)
+from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
-from tests.support.pictures import FIXTURES, path
+from tests.support.pictures import FIXTURES, path, photo
 from tests.support.web_site import calibrate, serving
 
 FULL_TABLE = next(
@@ -39,13 +50,39 @@ def answer_truly(page, site, roll):
         asked.wait_for_element_state("hidden")
 
 
-def test_by_camera_in_three_actions_and_one_for_each_question(visit, pictures_unknown):
+@pytest.mark.parametrize("device", [{"viewport": {"width": 1280, "height": 800}}, PHONE])
+def test_a_webcam_is_live_unasked_and_one_button_counts_its_roll(visit, monkeypatch, device):
+    calibrate()
+    FakeSystem(monkeypatch).plug(name="Cam", path="usb-1", picture=photo("roll-01"))
+    with serving(set_up=False) as site:
+        page = visit(site.link, device)
+        expect(page.get_by_alt_text("What the camera sees now")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator("#guide :is(button, input, a, summary)")).to_have_text(["Count this roll"])
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        assert load_settings().camera is None
+        expect_accessible(page)
+        tap(page, "Count this roll")
+        expect_total(page, 8)
+    assert load_settings().camera == "Cam <usb-1>"
+
+
+def test_a_webcam_that_will_not_open_is_tried_once_and_a_phone_is_offered(visit, monkeypatch):
+    FakeSystem(monkeypatch).plug(name="Cam", path="usb-1", fault="shut")
+    with serving(set_up=False) as site:
+        page, tries = visit(site.link), []
+        expect(page.locator("#guide .refused")).to_contain_text("Cam would not open")
+        page.on("request", lambda request: request.url.endswith("/api/camera") and tries.append(request))
+        expect(button(page, "Use a phone")).to_be_enabled()
+        tap(page, "Choose a camera")
+        expect(page.get_by_label("through the browser")).to_be_visible()
+        assert not tries
+
+
+def test_by_a_cameras_address_and_one_action_for_each_question(visit, pictures_unknown):
     with MjpegCamera(FULL_TABLE.load(), fps=5) as camera, serving(set_up=False) as site:
         page = visit(site.link)
-        expect(page.locator("#guide button").first).to_have_text("Count this roll")
+        type_an_address(page, camera.url)
         expect_accessible(page)
-        page.get_by_text("Use a camera app").click()
-        page.get_by_label("The camera’s address").fill(camera.url)
         tap(page, "Count this roll")
         answer_truly(page, site, FULL_TABLE)
 
@@ -53,8 +90,13 @@ def test_by_camera_in_three_actions_and_one_for_each_question(visit, pictures_un
 def test_by_photo_on_a_phone_and_then_my_pieces_and_a_report(visit, pictures_unknown):
     with serving(set_up=False) as site:
         page = visit(site.link, PHONE)
+        expect(page.locator("#guide")).to_contain_text("I can’t find a camera")
+        expect(page.locator("#guide button")).to_have_text(
+            ["Use a phone", "From a photo", "Open a saved set"]
+        )
+        expect_accessible(page)
         with page.expect_file_chooser() as chooser:
-            button(page, "Count this roll").tap()
+            button(page, "From a photo").tap()
         chooser.value.set_files(FULL_TABLE.path)
         answer_truly(page, site, FULL_TABLE)
 

@@ -10,7 +10,7 @@ import pytest
 from granny_cv.capture.held_photo import to_jpeg
 from granny_cv.game.faces import INVENTORY, PICTURES
 from granny_cv.storage.profiles import default_profile, load_profile
-from tests.support.browser import Page, after_the_double_tap_guard, button, expect, tap
+from tests.support.browser import Page, after_the_double_tap_guard, button, expect, start_another_way, tap
 from tests.support.calibrating import blurred, overlook
 from tests.support.examples import full
 from tests.support.mjpeg_camera import MjpegCamera
@@ -82,7 +82,7 @@ def test_tapping_the_piece_that_was_missed(
             page.mouse.click(*spot)
             expect(guide).to_contain_text(then)
 
-        tap(page, "Teach me your set first")
+        start_another_way(page, "Teach me your set first")
         tap(page, "They’re ready")
         expect(guide).to_contain_text("I can see 7, and I need 8")
         tap_at(pie.x, pie.y - 4 * pie.radius, then="I see only the table there")

@@ -13,7 +13,15 @@ from granny_cv.capture.photos import load_photo
 from granny_cv.capture.sources import open_source
 from granny_cv.web.http.senders import LARGEST_FRAME
 from scripts.evaluation.file_webcam import FileWebcam
-from tests.support.browser import PHONE, button, expect, expect_accessible, expect_total, tap
+from tests.support.browser import (
+    PHONE,
+    button,
+    expect,
+    expect_accessible,
+    expect_total,
+    start_another_way,
+    tap,
+)
 from tests.support.command_line import granny, wait_until
 from tests.support.phones import at_home, browser_at, let_phones_in, origins, paired
 from tests.support.pictures import photo
@@ -75,7 +83,7 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
     phone.add_init_script(LOCK_AFTER_A_TOUCH)
     with at_home(set_up=False, port=port) as site:
         laptop = visit(site.link)
-        laptop.get_by_label("A phone").check()
+        tap(laptop, "Use a phone")
         expect(laptop.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
         code = cv2.imdecode(
             np.frombuffer(laptop.get_by_alt_text("QR code").screenshot(), np.uint8), cv2.IMREAD_COLOR
@@ -90,7 +98,7 @@ def test_from_the_code_to_every_total_once_through_a_cut_a_turn_and_a_restart(vi
         phone.get_by_text("I can’t keep this screen on.").tap()
         expect(phone.get_by_text("I can’t keep this screen on.")).to_be_hidden()
 
-        tap(laptop, "Teach me your set first")
+        start_another_way(laptop, "Teach me your set first")
         tap(laptop, "They’re ready")
         for number in range(1, 5):
             tap(laptop, f"Piece {number}: ?")

@@ -23,6 +23,7 @@ from tests.support.browser import (
     middle,
     start_game,
     tap,
+    type_an_address,
 )
 from tests.support.command_line import PATIENCE
 from tests.support.fake_cameras import FakeSystem
@@ -232,8 +233,7 @@ def test_a_mistyped_address_can_be_edited_and_a_blank_view_is_not_called_good(vi
     monkeypatch.setattr(CameraLoop, "_take_advice", lambda *given: [take_advice(*given), has_advised.set()])
     with serving(set_up=False) as site:
         page = visit(site.link)
-        page.get_by_text("Use a camera app").click()
-        page.get_by_label("The camera’s address").fill("htp:/camera")
+        type_an_address(page, "htp:/camera")
         tap(page, "Connect")
         expect(page.get_by_text("That is not a camera’s address.")).to_be_visible()
         expect(page.get_by_label("The camera’s address")).to_have_value("htp:/camera")

@@ -6,7 +6,15 @@ from granny_cv.storage.profile_format import encode_profile
 from granny_cv.storage.profiles import load_profile
 from granny_cv.storage.settings import house_rules_path, load_settings
 from tests.storage.test_profiles import altered
-from tests.support.browser import button, expect, expect_total, from_the_menu, tap
+from tests.support.browser import (
+    button,
+    expect,
+    expect_total,
+    from_the_menu,
+    start_another_way,
+    tap,
+    type_an_address,
+)
 from tests.support.command_line import granny
 from tests.support.fake_cameras import FakeSystem
 from tests.support.mjpeg_camera import MjpegCamera
@@ -71,7 +79,7 @@ def test_the_first_screens_language_outlasts_the_demo_and_esc(visit):
     with serving(set_up=False) as site:
         page = visit(site.link)
         tap(page, "Español")
-        tap(page, "Ver la demo")
+        start_another_way(page, "Ver la demo", "Otras formas de empezar")
         expect(button(page, "Salir de la demo")).to_be_visible()
         page.keyboard.press("Escape")
         expect(button(page, "English")).to_be_visible()
@@ -111,8 +119,7 @@ def test_a_new_computer_opens_a_saved_set_and_refuses_a_wrong_address(visit):
         expect(page.get_by_text("I know your 8 pieces now.")).to_be_visible()
 
         camera.fault = "refuse"
-        page.get_by_text("Use a camera app").click()
-        page.get_by_label("The camera’s address").fill(camera.url)
+        type_an_address(page, camera.url)
         tap(page, "Count this roll")
         expect(page.locator("#guide")).to_contain_text("gives no video")
         expect(page.get_by_label("The camera’s address")).to_have_value(camera.url)
@@ -134,9 +141,11 @@ def test_a_webcam_that_gives_no_picture_is_not_saved_and_the_browser_is_offered(
     assert "Bad Cam" in granny("cameras", "--use", "1").refusal()
     with serving(set_up=False) as site:
         page = visit(site.link)
+        expect(page.get_by_alt_text("What the camera sees now")).to_be_visible()
+        tap(page, "Choose a camera")
         page.get_by_label("Bad Cam").click()
         expect(page.locator(".refused")).to_contain_text("Bad Cam")
         expect(page.get_by_label("Bad Cam")).not_to_be_checked()
         expect(page.get_by_label("through the browser")).to_be_visible()
         site.act("done")
-    assert load_settings().camera is None
+    assert load_settings().camera == "Good Cam <usb-1>"

@@ -1,20 +1,15 @@
 // @ts-check
-// Choosing a camera. As the very first screen, it begins by counting the roll that lies there.
+// Choosing a camera.
 import { BROWSER, PHONE } from "./browser-camera.js";
 import { quiet } from "./buttons.js";
-import { enterByHand } from "./corrections.js";
 import { button, choice, h, icon } from "./dom.js";
 import { choosePhone, phoneInputs } from "./phones.js";
-import { act, changeSettings, choosePhoto, explain, page, slowly } from "./server.js";
-import { openSetFile } from "./set-file.js";
+import { act, changeSettings, explain, page, slowly } from "./server.js";
 import { cancel, done } from "./settings-page.js";
 import { stands } from "./stands.js";
 import { t } from "./words.js";
 
-/**
- * @import { SetUpView } from "./view.js"
- * @import { Refusal } from "./server.js"
- */
+/** @import { Refusal } from "./server.js" */
 
 /** @type {Array<{name: string, source: string}> | null} */
 let cameras = null;
@@ -24,14 +19,17 @@ let typed = /** @type {string | null} */ (null);
 let refusal = /** @type {Refusal | null} */ (null);
 let isTrying = false;
 
-export const cameraInputs = () => [cameras, phoneInputs(), refusal, isTrying, page.state.draft?.setIsNew];
+export const cameraInputs = () => [cameras, phoneInputs(), refusal, isTrying];
 export const isLive = () => page.state.camera.status === "live";
+export const typedAddress = () => typed?.trim();
+/** Undefined until the cameras are listed. Null if there is none, or one has just been refused. */
+export const firstWebcam = () => (cameras ? (!refusal && cameras[0]?.source) || null : undefined);
 
 /**
  * The server tries it first, which may take a while. Resolves to whether it was taken.
  * @param {string} source
  */
-async function use(source) {
+export async function useCamera(source) {
   if (page.busy) return false;
   [refusal, isTrying] = [null, true];
   await slowly(async () => {
@@ -63,76 +61,37 @@ export function advice() {
   );
 }
 
-/** @param {SetUpView} setUp */
-export const cameraScreen = ({ isFirst }) => (isFirst ? firstScreen() : fromSettings());
+export const standsIfPoor = () => isLive() && Boolean(page.state.camera.advice?.length) && stands();
 
-function firstScreen() {
-  const { camera, draft, pieceCount } = page.state;
-  const isAwaited = Boolean(camera.pushed) && !isLive();
-  return [
-    h("h2", {}, t("welcome")),
-    draft?.setIsNew
-      ? h("p.note.good", { role: "status" }, icon("right"), t("set-is-open", { count: pieceCount }))
-      : h("p", {}, t("welcome-hint")),
-    button(t(page.busy ? "looking" : "count-this-roll"), countThisRoll, {
-      kind: "big",
-      disabled: page.busy || isAwaited,
-    }),
-    h(
-      "div.pair",
-      {},
-      button(t("from-a-photo"), () => choosePhoto(), { icon: "camera", disabled: page.busy }),
-      button(t("by-hand"), enterByHand, { icon: "pencil" }),
-    ),
-    cameraChoice(),
-  ];
-}
-
-/** Under the first screen, since choosing a camera needs all of its card. */
-export function otherWays() {
-  const { camera, draft, language } = page.state;
-  const [other, otherName] = language === "en" ? ["es", "Español"] : ["en", "English"];
-  return [
-    quiet("teach-first", () => act("set-up", { screen: "pieces" })),
-    quiet("open-saved-set", openSetFile),
-    quiet("try-demo", () => slowly(() => act("demo", { on: true }))),
-    h("a.quiet", { href: "/practice" }, t("practice")),
-    button(otherName, () => act("language", { language: other }), { kind: "quiet", lang: other }),
-    Boolean(camera.name || draft?.setIsNew) && quiet("cancel", cancel),
-  ];
-}
-
-/** With the camera that was chosen or typed, or else the first webcam, or else a photo. */
-async function countThisRoll() {
-  const { camera, onPhone } = page.state;
-  const source = typed?.trim() || (camera.name || onPhone ? null : cameras?.[0]?.source);
-  if (!source && !camera.name) choosePhoto();
-  else if (!source || (await use(source))) await act("count-this-roll");
-}
-
-function fromSettings() {
+export function cameraScreen() {
   const isOff = page.state.camera.status === "off";
   return [
     h("h2", {}, t("step.camera")),
     h("p", {}, t(isLive() ? "aim" : isOff ? "photos-chosen" : "choose-camera")),
     cameraChoice(),
+    standsIfPoor(),
     h("div.grow"),
     button(t("done"), done, { kind: "big", disabled: page.busy }),
     h(
       "div.small-buttons",
       {},
-      !isOff && quiet("use-photos", () => use("")),
+      !isOff && quiet("use-photos", () => useCamera("")),
       quiet("teach-again", () => act("set-up", { screen: "pieces" })),
       quiet("cancel", cancel),
     ),
   ];
 }
 
-function cameraChoice() {
+export const cameraTrial = () => [
+  isTrying && h("p.note", { role: "status" }, t("trying-camera")),
+  refusal && h("p.note.refused", { role: "alert" }, explain(refusal)),
+];
+
+export function cameraChoice() {
   const { camera, settings, onPhone } = page.state;
   /** @type {(name: string, isChosen: boolean, choose: () => unknown, hint?: string) => HTMLElement} */
   const option = (name, isChosen, choose, hint) =>
-    choice("radio", "camera", name, hint ?? null, isChosen, () => {
+    choice("radio", "camera", name, hint ?? null, isChosen && !typedAddress(), () => {
       forgetAddress();
       choose();
     });
@@ -143,17 +102,15 @@ function cameraChoice() {
     h(
       "div.cameras",
       { role: "radiogroup", "aria-label": t("step.camera") },
-      cameras?.map(({ name, source }) => option(name, name === camera.name, () => use(source))),
+      cameras?.map(({ name, source }) => option(name, name === camera.name, () => useCamera(source))),
       option(t("a-phone"), camera.pushed === PHONE, choosePhone, t("a-phone-hint")),
-      offersBrowser && option(t("this-browser"), camera.pushed === BROWSER, () => use(BROWSER)),
+      offersBrowser && option(t("this-browser"), camera.pushed === BROWSER, () => useCamera(BROWSER)),
       camera.name && !isListed ? option(camera.name, true, () => {}) : null,
     ),
     !onPhone && addressForm(),
-    isTrying && h("p.note", { role: "status" }, t("trying-camera")),
-    refusal && h("p.note.refused", { role: "alert" }, explain(refusal)),
+    cameraTrial(),
     !isLive() && quiet("look-again", findCameras, "repeat"),
     advice(),
-    isLive() && Boolean(camera.advice?.length) && stands(),
     isLive() &&
       choice("checkbox", "mirror", t("mirror"), null, settings.mirror, (mirror) => changeSettings({ mirror })),
   ];
@@ -183,7 +140,7 @@ function addressForm() {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    use(address.value.trim());
+    useCamera(address.value.trim());
   };
   return details;
 }

@@ -2,10 +2,11 @@
 // The frame round the screens of setting up. The server keeps the place, and holds everything as a draft.
 import { areaOverlay, areaSliders, drawArea } from "./area.js";
 import { quiet } from "./buttons.js";
-import { cameraInputs, cameraScreen, findCameras, forgetAddress, otherWays } from "./choose-camera.js";
+import { cameraInputs, cameraScreen, findCameras } from "./choose-camera.js";
 import { isDialogOpen } from "./dialog.js";
 import { $, button, h, icon, paint } from "./dom.js";
 import { showLive, showRoll } from "./evidence.js";
+import { firstScreen, firstScreenInputs, otherWays, startFirstWebcam, stopChoosing } from "./first-screen.js";
 import { showMending } from "./mending.js";
 import { act, changeSettings, page, rollOnShow } from "./server.js";
 import { cancel, done } from "./settings-page.js";
@@ -24,7 +25,10 @@ const below = $("set-up").appendChild(h("div.other-ways"));
 addEventListener("keydown", ({ key, repeat }) => {
   if (key !== "Escape" || repeat || !page.state || isDialogOpen()) return;
   if (page.state.camera.demo) act("demo", { on: false });
-  else if (page.state.draft) cancel();
+  else if (page.state.draft) {
+    stopChoosing();
+    cancel().then(page.render);
+  }
 });
 
 /** @param {SetUpView} setUp */
@@ -35,12 +39,14 @@ export function showSetUp(setUp) {
   lastStep = step;
   if (moved) refuse(null, { quietly: true });
   if (moved && step === "camera") findCameras();
+  const isFirstScreen = setUp.isFirst && step === "camera";
+  if (isFirstScreen) queueMicrotask(startFirstWebcam); // it draws the page again
   const roll = step === "test" ? rollOnShow() : null;
   $("progress").hidden = !TEACHING.includes(step);
   paint($("progress"), step, () => TEACHING.map((name, at) => progress(name, at, TEACHING.indexOf(step))));
-  const inputs = [setUp, camera, settings, cameraInputs(), refusalShown(), roll, swap, page.busy];
-  paint($("guide"), inputs, () => SCREENS[step](setUp));
-  paint(below, inputs, () => setUp.isFirst && step === "camera" && otherWays());
+  const inputs = [setUp, camera, settings, cameraInputs(), firstScreenInputs(), refusalShown(), roll, swap, page.busy];
+  paint($("guide"), inputs, () => (isFirstScreen ? firstScreen() : SCREENS[step](setUp)));
+  paint(below, inputs, () => isFirstScreen && otherWays());
   if (step === "names") showLaidOut(setUp);
   else if (setUp.mending) showMending($("guide-picture"), setUp.mending, refuse);
   else if (roll) showRoll($("guide-picture"), roll);
@@ -50,7 +56,7 @@ export function showSetUp(setUp) {
 
 export function leaveSetUp() {
   lastStep = null;
-  forgetAddress();
+  stopChoosing();
 }
 
 /** @type {(name: string, at: number, now: number) => HTMLElement} */
