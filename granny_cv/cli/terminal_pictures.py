@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import Any
 
 import cv2
 import numpy as np
@@ -48,7 +49,7 @@ def show_table(image: Image, tagged: Sequence[tuple[Piece, str]] = (), *, refuse
 
 def in_characters(image: Image, letters: Mapping[tuple[int, int], str] = {}) -> list[str]:
     """`letters` take the place of the picture at their row and column."""
-    colours = (16 + ((image[..., None, ::-1] - _PALETTE) ** 2).sum(3).argmin(2)).tolist()
+    colours = _colours(image[..., ::-1])
 
     def cell(row: int, column: int) -> str:
         if letter := letters.get((row, column)):
@@ -57,6 +58,13 @@ def in_characters(image: Image, letters: Mapping[tuple[int, int], str] = {}) -> 
 
     height, width = image.shape[:2]
     return ["".join(cell(row, column) for column in range(width)) for row in range(height // 2)]
+
+
+def _colours(rgb: Image) -> list[list[Any]]:
+    """A Mac's Terminal has only the palette. Those that have every colour say so, but for Windows'."""
+    if os.name == "nt" or os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        return [list(map(tuple, row)) for row in rgb.tolist()]
+    return list((16 + ((rgb[..., None, :] - _PALETTE) ** 2).sum(3).argmin(2)).tolist())
 
 
 def _view(image: Image, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray]:

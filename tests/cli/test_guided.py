@@ -6,17 +6,21 @@ import re
 import numpy as np
 import pytest
 
+from granny_cv.capture.photos import load_photo
 from granny_cv.capture.taken_piece import taken_piece
 from granny_cv.cli.guided import learn
 from granny_cv.cli.terminal_pictures import show_table
 from granny_cv.game.faces import PICTURES
 from granny_cv.reading import Piece
+from granny_cv.session import calibration
+from granny_cv.session.calibration import Calibration
 from granny_cv.storage.profiles import list_profiles
+from granny_cv.vision.calibration import CalibrationError
 from tests.support.calibrating import blurred
 from tests.support.command_line import granny, granny_process, terminal
 from tests.support.examples import full, pasted
 from tests.support.mjpeg_camera import MjpegCamera
-from tests.support.pictures import MARKED, mark, path, photo, without
+from tests.support.pictures import FIXTURES, MARKED, mark, path, photo, without
 
 
 @pytest.fixture
@@ -84,8 +88,16 @@ def test_it_names_each_fault_and_asks_again(capsys):
     assert re.search(said, capsys.readouterr().out, re.S)
 
 
-@pytest.mark.parametrize(("columns", "lines"), [(80, 24), (200, 60), (30, 8)])
-def test_the_picture_fits_the_terminal_with_a_number_at_each_piece(monkeypatch, capsys, columns, lines):
+def test_bare_table_does_not_make_up_the_number_but_a_bottle_cap_does(monkeypatch):
+    assert len(Calibration().with_faces(load_photo(FIXTURES / "stand-in" / "faces.jpg")).pieces) == 8
+    monkeypatch.setattr(calibration, "find_laid_out", lambda *_: MARKED["faces"].pieces)
+    with pytest.raises(CalibrationError, match="I can see 7 pieces"):
+        Calibration().with_faces(without("faces", "half"))
+
+
+@pytest.mark.parametrize(("columns", "lines", "colours"), [(80, 24, ""), (200, 60, "truecolor"), (30, 8, "")])
+def test_the_picture_fits_the_terminal_and_numbers_each_piece(monkeypatch, capsys, columns, lines, colours):
+    monkeypatch.setenv("COLORTERM", colours)
     monkeypatch.setenv("COLUMNS", str(columns))
     monkeypatch.setenv("LINES", str(lines))
     tagged = [(Piece(60 + 90 * (at % 4), 60 + 90 * (at // 4), 30, "half"), str(at + 1)) for at in range(8)]
