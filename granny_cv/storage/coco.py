@@ -177,7 +177,7 @@ def _photo_path(file_name: str, labels: Path) -> Path:
     bare = Path(unquote(stated.name).rpartition("?d=")[2]).name
     names = stated, bare, re.sub(_UPLOAD_PREFIX, "", bare)
     places = (folder / name for name in names for folder in folders)
-    return next(filter(os.path.isfile, places), here / stated)
+    return next(filter(os.path.isfile, places), here / (bare if "?d=" in file_name else stated))
 
 
 def _by_id(entries: Sequence[_Listed], part: str, path: Path) -> dict[str, _Listed]:

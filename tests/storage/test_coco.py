@@ -97,6 +97,7 @@ def test_each_kind_of_shape_marks_one_piece(tmp_path, shapes):
         ({"images": [IMAGE, {"id": 1, "file_name": "old/a roll.jpg"}]}, "both lead to"),
         ({"images": [IMAGE | {"width": 80, "height": 120}]}, "is 120 x 80, but .* 80 x 120"),
         ({"images": [IMAGE | {"file_name": "b.jpg"}]}, "b.jpg: there is no such file"),
+        ({"images": [IMAGE | {"file_name": "/data/local-files/?d=/b.jpg"}]}, r"\d.b.jpg: there is no"),
         ({"categories": [{"id": 0, "name": " "}]}, "cannot name a face"),
         ({"annotations": [WORM | {"category_id": 7}]}, '"category_id" is 7'),
         ({"annotations": [WORM | {"image_id": 7}]}, '"image_id" is 7'),
