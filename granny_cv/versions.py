@@ -1,4 +1,4 @@
-"""The one reader of stored data. Every format has a version, and a shape that msgspec holds it to."""
+"""Reads the stored formats that have a version, and holds each to its shape with msgspec."""
 
 from __future__ import annotations
 
