@@ -109,6 +109,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)  # a pipe states no size
     except OSError as error:
         raise file_error("read", path, error) from None
+    except ValueError:  # a labels file can spell a name that no file can have
+        raise file_error("read", path, OSError(errno.ENOENT, "")) from None
     if len(data) > limit:
         raise too_large
     return data

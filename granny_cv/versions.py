@@ -57,6 +57,8 @@ class Format(Generic[T]):
 def fitted(value: object, shape: type[T], strict: bool = True) -> T:
     try:
         return msgspec.convert(value, shape, strict=strict)
+    except UnicodeEncodeError:  # JSON can spell half a character
+        raise Misfit from None
     except msgspec.ValidationError as error:
         # msgspec tells the place only in words: "Object missing required field `x` - at `$.pieces[1]`".
         told = re.fullmatch(

@@ -18,7 +18,7 @@ from granny_cv.vision.calibration.refusal import PHOTO
 from granny_cv.vision.detector import Detection
 from granny_cv.vision.profile import Profile
 
-_PLAINLY, _ROUND = 0.9, 0.4  # the chance of a face, and the detector's score
+_PLAINLY, _ROUND = 0.9, 0.5  # the chance of a face, and the detector's score
 
 
 @dataclass(frozen=True, eq=False)

@@ -196,7 +196,9 @@ def _misfit(place: tuple[str | int, ...], path: Path) -> GrannyError:
             return _in_entry(path, part, at, Message("coco-no-shape"))
         case str(part), int(at), key, *_:
             return _in_entry(path, part, at, Message("coco-key", key=key))
-    return GrannyError("coco-list", path=path, part=place[0])
+        case (str(part), *_):
+            return GrannyError("coco-list", path=path, part=part)
+    return GrannyError("not-text", path=path)
 
 
 def _in_entry(path: Path, part: str, at: int, error: Message) -> GrannyError:

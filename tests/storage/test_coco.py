@@ -91,6 +91,8 @@ def test_each_kind_of_shape_marks_one_piece(tmp_path, shapes):
     ("parts", "cause"),
     [
         ({"images": []}, 'needs "images"'),
+        ({"images": [IMAGE | {"width": "\ud800"}]}, "not plain text"),
+        ({"images": [IMAGE | {"file_name": "?d=a%00b"}]}, "there is no such file"),
         ({"categories": None}, 'needs "categories"'),
         ({"images": [{"id": 0}]}, 'entry 1 of "images": "file_name" is missing'),
         ({"images": [IMAGE, IMAGE | {"file_name": "b.jpg"}]}, "entry 2 .* has the id 0 too"),
