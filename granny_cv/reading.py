@@ -48,7 +48,6 @@ class Evidence:
     chances: tuple[tuple[str, float], ...]
     look: int = 0
     flaw: Doubt | None = None
-    copied: bool = False
 
     def chance(self, label: str) -> float:
         return dict(self.chances).get(label, 0.0)

@@ -6,6 +6,7 @@ python -m scripts.make_reference
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nlargest
 from pathlib import Path
 
 from granny_cv.capture.photos import load_photo
@@ -19,7 +20,7 @@ REFERENCE = FIXTURES / "readings.txt"
 
 
 def readings() -> Iterator[str]:
-    """A line for each photo, and one for each piece with each witness's log-odds on its likeliest face."""
+    """A line for each photo, and one for each piece with the log-odds of its two likeliest outcomes."""
     for folder in (FIXTURES / "images", FIXTURES / "full-table"):
         reader = Reader(from_photos(load_photo(folder / "faces.jpg"), load_photo(folder / "domes.jpg")))
         for path in sorted(folder.glob("roll-*.jpg")):
@@ -28,9 +29,10 @@ def readings() -> Iterator[str]:
             total = verdict.score.total if verdict.score else "-"
             yield f"{folder.name}/{path.name} {verdict.status} {total}"
             for piece in found.reading.pieces:
-                said = found.witnesses(piece)
-                face = max(said["prior"], key=lambda label: sum(each[label] for each in said.values()))
-                words = " ".join(f"{witness} {each[face]:.1f}" for witness, each in said.items())
+                logits = found.explanation(piece)["classifier"]
+                words = " ".join(
+                    f"{name} {logits[name]:.1f}" for name in nlargest(2, logits, logits.__getitem__)
+                )
                 yield f"  {piece.label} at {piece.x:.1f} {piece.y:.1f} {words}"
 
 

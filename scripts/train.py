@@ -1,184 +1,175 @@
-"""Train every model, from fetching the assets to fitting the evidence. Run it again to resume.
-
-python -m scripts.train work --workers 2 --real photos/caps --real photos/draughts
-
-The model folder that it makes is WORK/models. After a change, delete WORK/done/STAGE and that stage's files.
-"""
+"""Make a model folder, from the public starting weights on. Run it again to resume."""
 
 from __future__ import annotations
 
-import json
+import os
+import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
+from enum import StrEnum
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Annotated
 
 import cv2
-import torch
 import typer
 
 from granny_cv.errors import GrannyError
-from granny_cv.files import write_atomic
 from granny_cv.storage.reports import load_marked
-from granny_cv.vision.models import MANIFEST, load_models
-from scripts.synth.assets import Assets
-from scripts.synth.drawn_assets import draw_assets
-from scripts.training import evidence_stages as stages
-from scripts.training.backbone import write_backbone
-from scripts.training.blending import blend
-from scripts.training.fitting import Schedule, fit, write_onnx
-from scripts.training.scene_library import SceneLibrary, render_shard
 
-Job = Callable[[], object]
-_WITH_POSE = ("pose", "stance", "company")  # these are trained together
+Job = Callable[[Path], None]
+Jobs = dict[Path, Job]  # each writes the file that it is listed under, and is not run if that is there
 
 
 @dataclass(frozen=True)
 class Recipe:
-    scenes: tuple[int, int]  # shards, and sets in each
-    detector: Schedule
-    pose: Schedule
-    embedding: Schedule
-    homes: tuple[int, int]  # shards, and homes in each
-    context: Schedule
-    blend: dict[str, float] = field(default_factory=dict)
+    scene_shards: int
+    traced: float  # the share of the scenes that are path-traced
+    batch: int
+    steps: dict[str, int]
+    album_shards: dict[str, tuple[int, int]]  # for each split: path-traced, and rasterised
+    case_shards: tuple[int, int]  # how many of the "tune" ones the classifier is fitted on
+    lesson_shards: tuple[int, int]  # and how many more, with answers that their calibration speaks against
+    shard: int = 10  # sets, or homes
 
 
-_BRIEF, _KEPT = Schedule(2, 1e-3), Schedule(0, 0)
+class RecipeName(StrEnum):
+    FULL, SMALL, SMOKE = "full", "small", "smoke"
+
+
+_STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
-    "full": Recipe(
-        (80, 100), Schedule(40000, 3e-3), Schedule(60000, 3e-3), Schedule(20000, 3e-3),
-        (240, 8), Schedule(20000, 6e-3),
+    RecipeName.FULL: Recipe(
+        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 6000), strict=True)),
+        {"tune": (140, 40), "test": (19, 28)}, (68, 23), (14, 4),
     ),
-    "fine-tune": Recipe(
-        (18, 100), Schedule(5500, 8e-4), Schedule(12000, 6e-4), Schedule(1700, 4e-4),
-        (48, 8), Schedule(2500, 1.5e-3), {"detector": 0.7, "pose": 0.65, "stance": 0.65, "embedding": 0.7},
+    RecipeName.SMALL: Recipe(
+        120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 6000), strict=True)),
+        {"tune": (10, 80), "test": (1, 10)}, (8, 64), (2, 16),
     ),
-    "refit": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (32, 8), Schedule(600, 3e-4)),
-    "evidence": Recipe((0, 0), _KEPT, _KEPT, _KEPT, (24, 8), _KEPT),
-    "smoke": Recipe((1, 12), _BRIEF, _BRIEF, _BRIEF, (1, 2), _BRIEF),
+    RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, (0, 1), (0, 1), shard=1),
 }  # fmt: skip
 
 
 def main(
-    work: Path,
-    recipe: str = "full",
-    start: Path | None = None,
-    real: list[Path] | None = None,
-    workers: int = 1,
-    until: str = "",
+    work: Annotated[Path, typer.Argument(help="A folder for the data, the checkpoints and the result.")],
+    recipe: Annotated[
+        RecipeName, typer.Option(help="`full` wants a GPU. `smoke` only tries each stage, with no download.")
+    ] = RecipeName.FULL,
+    real: Annotated[
+        list[Path] | None,
+        typer.Option(help="A folder of real photos with a labels.json. Give it for each set."),
+    ] = None,
+    until: Annotated[str, typer.Option(help="The stage to stop after.")] = "",
+    workers: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
 ) -> None:
-    """--recipe is full, fine-tune, refit (the context network), evidence (no network) or smoke.
-
-    All but full and smoke need --start, a model folder to go on from. Each --real is a folder with
-    labels.json, or a report's zip.
-    The smoke recipe downloads nothing and takes under a minute. Its models run, and are useless.
-    """
-    if recipe not in RECIPES or (recipe not in ("full", "smoke") and not start):
-        raise typer.BadParameter(
-            "use full or smoke, or with --start fine-tune, refit or evidence.", param_hint="--recipe"
-        )
-    if len({path.name for path in real or ()}) < len(real or ()):
-        raise typer.BadParameter("two have the same name. Rename one.", param_hint="--real")
+    """Make WORK/models. It uses a GPU where there is one."""
     try:
         for path in real or ():
             load_marked(path)  # now, and not after hours of training
+        stages = _stages(work, recipe, real or [])
     except GrannyError as error:
         raise typer.BadParameter(str(error), param_hint="--real") from None
-    for stage, jobs in _stages(work, recipe, start, real or []).items():
-        if not (done := work / "done" / stage).exists():
-            print("Stage:", stage, flush=True)
-            if workers == 1:
-                for job in jobs:
-                    _run(job)
-            else:
-                with get_context("spawn").Pool(workers) as pool:
-                    pool.map(_run, jobs, 1)
-            write_atomic(done, b"")
+    except ModuleNotFoundError as error:
+        raise typer.BadParameter(f'training needs {error.name}: run pip install ".[train]".') from None
+    if until and until not in stages:
+        raise typer.BadParameter(f"the stages are {', '.join(stages)}.", param_hint="--until")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has a core to itself
+    for stage, (jobs, side_by_side) in stages.items():
+        left, started = [(job, path) for path, job in jobs.items() if not path.exists()], time.monotonic()
+        if side_by_side and workers > 1 and left:
+            with get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
+                pool.starmap(_run, left, 1)
+        else:
+            for job, path in left:
+                _run(job, path)
+        print(f"{stage}: {len(left)} of {len(jobs)} jobs in {time.monotonic() - started:.0f} s", flush=True)
         if stage == until:
             return
     print("The models are in", work / "models")
 
 
-def _stages(work: Path, name: str, start: Path | None, real: list[Path]) -> dict[str, list[Job]]:
-    recipe, is_smoke = RECIPES[name], name == "smoke"
-    shards, homes = range(recipe.homes[0]), recipe.homes[1]
-    scenes, sets = recipe.scenes
+def _run(job: Job, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    job(path)
+
+
+def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[Jobs, bool]]:
+    """Each stage's jobs, and whether they run side by side."""
+    from scripts.training import classifier_stages as classifier
+    from scripts.training import pixel_stages as pixels
+    from scripts.training.rendering import render_albums, render_scenes
+
+    recipe = RECIPES[name]
+    steps, size = recipe.steps, recipe.shard
+    scenes: Jobs = {
+        work / f"scenes/{split}-{at:04}.pickle": partial(render_scenes, work, split, size, recipe.traced, at)
+        for split, count in (("train", recipe.scene_shards), ("tune", 1 + recipe.scene_shards // 50))
+        for at in range(count)
+    }
+    albums: Jobs = {
+        work / f"albums/{split}-{kind}-{at:04}.pickle": partial(
+            render_albums, work, split, size, kind == "traced", at
+        )
+        for split, counts in recipe.album_shards.items()
+        for kind, count in zip(("traced", "raster"), counts, strict=True)
+        for at in range(count)
+    }
+    networks: Jobs = {
+        work / f"{folder}/{network}.onnx": partial(pixels.train_on_scenes, work, steps[network], recipe.batch)
+        for folder, network in (("pixels", "encoder"), ("pixels", "face"), ("first", "detector"))
+    }
+    whole_tables: Jobs = {
+        work / "pixels/detector.onnx": partial(pixels.tune_on_whole_tables, work, steps["whole tables"]),
+        work / "pixels/manifest.json": lambda path: classifier.write_manifest(path.parent, {}, {}),
+    }
+    cases: Jobs = {
+        work / f"cases/real-{one.name}.pickle": partial(classifier.read_real_set, work, one) for one in real
+    }
+    cases |= {
+        work / f"cases/tune-{kind}-{at:04}.pickle": partial(classifier.read_albums, work, at >= count)
+        for kind, count, more in zip(
+            ("traced", "raster"), recipe.case_shards, recipe.lesson_shards, strict=True
+        )
+        for at in range(count + more)
+    }
+    members: Jobs = {
+        work / f"members/classifier-{at}.pickle": partial(
+            classifier.fit_member, work, real, steps["classifier"], at
+        )
+        for at in range(classifier.MEMBERS)
+    }
+    command = f"python -m scripts.train WORK --recipe {name}" + "".join(f" --real {one.name}" for one in real)
+    made: dict[str, object] = {
+        "command": command,
+        "recipe": asdict(recipe),
+        "left out by each member": classifier.folds(real),
+    }
     return {
-        "assets": [
-            partial(draw_assets if is_smoke else _fetch, work / "assets"),
-            partial(stages.write_manifest, work / "models", {}, {}),
-        ],
-        "scenes": [
-            partial(render_shard, work / "assets", work / "scenes", start, sets, n) for n in range(scenes)
-        ],
-        "pixels": [
-            partial(_fit, work, start, "pose", recipe.pose),
-            partial(_fit, work, start, "detector", recipe.detector),
-            partial(_fit, work, start, "embedding", recipe.embedding),
-            *(partial(stages.render_homes, work, homes, shard) for shard in shards),
-        ],
-        "blend": [partial(blend, work, start, recipe.blend)] if start else [],
-        "backbone": [partial(_make_first_reader, work, is_smoke)],
-        "cases": [
-            *(partial(stages.read_homes, work, shard) for shard in shards),
-            *(partial(stages.read_real_set, work, folder) for folder in real),
-        ],
-        "members": [
-            partial(stages.fit_member, work, recipe.context, start, n) for n in range(stages.MEMBERS)
-        ],
-        "context": [partial(stages.join_members, work)],
-        "witnesses": [
-            *(partial(stages.hear_homes, work, shard) for shard in shards),
-            *(partial(stages.hear_real_set, work, folder) for folder in real),
-        ],
-        "evidence": [partial(_finish, work, name, start, real)],
+        "assets": ({work / "assets/glyphs.json": partial(_fetch, name is RecipeName.SMOKE)}, False),
+        "scenes": (scenes, True),
+        "albums": (albums, True),
+        "networks": (networks, False),
+        "whole-tables": (whole_tables, False),
+        "cases": (cases, True),
+        "classifier": (members, True),
+        "models": ({work / "models/manifest.json": partial(classifier.finish, work, real, made)}, False),
     }
 
 
-def _run(job: Job) -> None:
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    job()
+def _fetch(is_smoke: bool, path: Path) -> None:
+    """The smoke recipe draws its own assets, and starts from random weights."""
+    if is_smoke:
+        from scripts.synth.drawn_assets import draw_assets
 
+        draw_assets(path.parent)
+    else:
+        from scripts.fetch_assets import fetch
+        from scripts.training.pretrained import fetch_pretrained
 
-def _fetch(folder: Path) -> None:
-    from scripts.fetch_assets import fetch  # the smoke recipe does without its dependencies
-
-    fetch(folder)
-
-
-def _fit(work: Path, start: Path | None, task: str, schedule: Schedule) -> None:
-    if start and schedule == _KEPT:
-        stages.copy_networks(start, work / "models", _WITH_POSE if task == "pose" else (task,))
-        return
-    library = SceneLibrary(work / "scenes", Assets(work / "assets", "train"))
-    network = fit(task, library, schedule, work / "checkpoints" / f"{task}.pt", start)
-    write_onnx(task, network, work / "models")
-
-
-def _make_first_reader(work: Path, is_smoke: bool) -> None:
-    """WORK/first reads the homes. It has the shipped evidence, which only says what gets a second look.
-
-    The smoke recipe's own networks would find nothing there.
-    """
-    shipped, first = load_models(), work / "first"
-    pixels = shipped.folder if is_smoke else work / "models"
-    stages.copy_networks(pixels, first, ("detector", *_WITH_POSE, "embedding"))
-    stages.copy_networks(shipped.folder, first, ["context"])
-    stages.write_manifest(first, shipped.weights, shipped.feature_names)
-    write_backbone(first, download=not is_smoke)
-
-
-def _finish(work: Path, name: str, start: Path | None, real: list[Path]) -> None:
-    options = " --start START" * bool(start) + "".join(f" --real {folder.name}" for folder in real)
-    made = {
-        "command": f"python -m scripts.train WORK --recipe {name}{options}",
-        "recipe": asdict(RECIPES[name]),
-        "start": json.loads((start / MANIFEST).read_bytes()).get("made") if start else None,
-    }
-    stages.fit_evidence(work, made)
+        fetch_pretrained(path.with_name("trunk.safetensors"))
+        fetch(path.parent)
 
 
 if __name__ == "__main__":

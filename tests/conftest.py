@@ -1,35 +1,15 @@
 """Every test has an empty data folder of its own, and a system that speaks English."""
 
 import signal
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import granny_cv  # noqa: F401  (sets its libraries' environment before any test imports them)
-from granny_cv.storage import profiles
 from tests.support.table import start_counting_afresh
 
 # A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-_SAMPLES = {}
-
-
-@pytest.fixture(autouse=True)
-def studied_once(monkeypatch):
-    """Like samples load as one object, so that the networks need not see them again in every test."""
-    decode = profiles.decode_profile
-
-    def known(one):
-        return _SAMPLES.setdefault((one.label, one.origin, one.lesson, one.radius, one.image.tobytes()), one)
-
-    def interned(*arguments):
-        profile = decode(*arguments)
-        return replace(profile, samples=tuple(map(known, profile.samples)))
-
-    monkeypatch.setattr(profiles, "decode_profile", interned)
 
 
 @pytest.fixture(autouse=True)

@@ -64,7 +64,7 @@ def decode_photo(
                 picture.thumbnail((longest, longest), Image.Resampling.BILINEAR, reducing_gap=1)
             picture.load()
             ImageOps.exif_transpose(picture, in_place=True)
-            rgb = _as_rgb(picture)
+            return as_bgr(picture)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
@@ -72,6 +72,10 @@ def decode_photo(
         raise GrannyError("photo-heic" if needs_the_extra else "not-a-photo", name=name) from None
     except _DAMAGE:
         raise damaged from None
+
+
+def as_bgr(picture: Image.Image) -> NDArray[np.uint8]:
+    rgb = _as_rgb(picture)
     pixels = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
     return pixels.reshape(rgb.height, rgb.width, 3).copy()
 

@@ -89,7 +89,7 @@ def read(
         if json:
             said = as_json(verdict, language)
             for piece, entry in zip(reading.pieces, said["pieces"], strict=True) if witnesses else ():
-                entry["witnesses"] = found.witnesses(piece)
+                entry["witnesses"] = found.explanation(piece)
             show_json({"file": file, **said})
         else:
             show_verdict(verdict, language, before=f"{file}: ")

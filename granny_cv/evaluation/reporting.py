@@ -107,7 +107,7 @@ def _said(reading: Reading, rules: Rules, frame: Frame, found: Findings | None =
     def thing(piece: Piece) -> Record:
         record = {"x": round(piece.x - frame.left, 1), "y": round(piece.y - frame.top, 1)}
         chances = {name: round(p, 4) for name, p in piece.evidence.chances} if piece.evidence else {}
-        heard = {"witnesses": found.witnesses(piece)} if found else {}
+        heard = {"witnesses": found.explanation(piece)} if found else {}
         return record | {"label": piece.label, "doubt": piece.doubt, "chances": chances} | heard
 
     verdict = judge(reading, rules)

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from granny_cv.game.faces import WHOLE
 from granny_cv.game.scoring import Rules, score
 from granny_cv.game.tallies import MANY, TOO_FEW, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
@@ -23,14 +22,14 @@ _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 Place = list[Piece]  # things that may all be one piece, the likeliest first
 
 
-def decode(reading: Reading, rules: Rules | None = None) -> Reading:
+def decode(reading: Reading, rules: Rules | None = None, sure: float = SURE) -> Reading:
     """The reading, worked out afresh. With `rules`, a doubt that cannot change the score is no doubt."""
     things = [*reading.pieces, *reading.spares]
     known = [piece for piece in reading.pieces if not piece.evidence]
     if not (places := _places([one for one in things if one.evidence], known)):
         return replace(reading, pieces=tuple(known), spares=tuple(one for one in things if one not in known))
     decoded = _by_the_inventory if reading.inventory else _one_by_one
-    pieces, spares = decoded(places, known, reading, rules)
+    pieces, spares = decoded(places, known, reading, rules, sure)
     weighed = {(one.x, one.y) for one in (*known, *pieces, *spares)}
     hidden = [_unnamed(one) if one.evidence else one for one in things if (one.x, one.y) not in weighed]
     order = {(one.x, one.y): at for at, one in enumerate(things)}
@@ -96,7 +95,7 @@ def _allowing_for_doubles(
 
 
 def _by_the_inventory(
-    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None
+    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None, sure: float
 ) -> tuple[list[Piece], list[Piece]]:
     inventory = dict(reading.inventory)
     odds = _allowing_for_doubles([_odds_of_any(place) for place in places], known, inventory)
@@ -106,7 +105,7 @@ def _by_the_inventory(
     chance = sum(each for one, each in tallies.chances.items() if outcomes[one] == outcome)
     labels = tallies.likeliest_way_to(tally)
     is_named = len(tally) == reading.expected and outcome not in (EDGE, UNCLEAR)
-    if is_named and chance >= SURE:
+    if is_named and chance >= sure:
         return _counted(places, labels, chance)
     chances, agreeing = tallies.joint(lambda _: True), tallies.joint(lambda one: outcomes[one] == outcome)
     worths = [_worth(each, joint, chance) for each, joint in zip(chances, agreeing, strict=True)]
@@ -120,7 +119,7 @@ def _by_the_inventory(
         if label == IGNORE and at != asked:
             is_needed = tallies.is_short(tally) and 1 - each[IGNORE] > _WORTH_A_GUESS
             spares.append(_doubted(place[0], each, worth) if is_needed else _unnamed(place[0]))
-        elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= SURE):
+        elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= sure):
             pieces.append(_named(place, label, each[label]))
         else:
             pieces.append(_doubted(place[0], each, worth))
@@ -130,25 +129,15 @@ def _by_the_inventory(
 
 
 def _counted(places: list[Place], labels: list[str], chance: float) -> tuple[list[Piece], list[Piece]]:
-    """A sure roll, unless a token may stand in for a piece that is hidden or missing.
-
-    Where there are lookalikes, each piece must be plain by its looks, with no help from counting. A likely
-    thing that is left out shows that there are some, even if nobody has taught them.
-    """
+    """A sure roll, unless a likely thing shares a piece's place: a token may be standing in for that one."""
     labelled = list(zip(places, labels, strict=True))
     pieces = [_named(place, label, chance) for place, label in labelled if label != IGNORE]
-    left_out = (one for place, label in labelled for one in (place if label == IGNORE else place[1:]))
-    has_lookalike = any(piece_chance(one) >= _LIKELY for one in left_out)
-    suspects = (one for one in pieces if (has_lookalike or _evidence(one).copied) and not _is_plain(one))
-    if weakest := min(suspects, key=piece_chance, default=None):
+    weakest = min(pieces, key=piece_chance, default=None)
+    is_one_hidden = any(piece_chance(one) >= _LIKELY for place in places for one in place[1:])
+    if weakest and is_one_hidden and piece_chance(weakest) <= _PLAIN:
         looks = {weakest.label: piece_chance(weakest), IGNORE: 1 - piece_chance(weakest)}
         pieces[pieces.index(weakest)] = _doubted(weakest, looks, looks[IGNORE])
     return pieces, [_unnamed(place[0]) for place, label in labelled if label == IGNORE]
-
-
-def _is_plain(piece: Piece) -> bool:
-    """A flat face needs more, since a token can pass for one far better than for a dome."""
-    return piece_chance(piece) > (SURE if piece.label == WHOLE else _PLAIN)
 
 
 def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally, dict[Tally, Hashable]]:
@@ -190,14 +179,14 @@ def _worth(chances: Mapping[str, float], agreeing: Counter[str], chance: float) 
 def _with_the_weakest_doubted(pieces: list[Piece]) -> list[Piece]:
     """Among too many, even a likely piece may be a token, and one answer may settle all of its look."""
     weakest = min(pieces, key=piece_chance, default=None)
-    if weakest is None or any(piece.guesses for piece in pieces) or piece_chance(weakest) > 1 - 1e-3:
+    if weakest is None or any(piece.guesses for piece in pieces):
         return pieces
     doubted = _doubted(weakest, {IGNORE: 0.6, weakest.label: 0.4}, 0.0)
     return [doubted if piece is weakest else piece for piece in pieces]
 
 
 def _one_by_one(
-    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None
+    places: list[Place], known: list[Piece], reading: Reading, rules: Rules | None, sure: float
 ) -> tuple[list[Piece], list[Piece]]:
     """With no inventory, no piece says anything of another."""
     pieces, spares, doubts = [], [], []
@@ -206,14 +195,14 @@ def _one_by_one(
         chances = {label: each / odds.total() for label, each in odds.items()}
         label = max(chances, key=chances.__getitem__)
         doubted = _doubted(place[0], chances, 1 - chances[label] + chances.get(UNCLEAR, 0.0))
-        if chances[IGNORE] > SURE:
+        if chances[IGNORE] > sure:
             spares.append(_unnamed(place[0]))
             continue
-        is_shown = label not in (UNCLEAR, IGNORE) and chances[label] >= SURE
+        is_shown = label not in (UNCLEAR, IGNORE) and chances[label] >= sure
         pieces.append(_named(place, label, chances[label]) if is_shown else doubted)
         doubts.append(doubted)
     is_named = len(known) + len(pieces) == reading.expected and all(p.label != UNCLEAR for p in pieces)
-    if is_named and math.prod(piece.confidence for piece in pieces) < SURE:
+    if is_named and math.prod(piece.confidence for piece in pieces) < sure:
         weakest = min(range(len(pieces)), key=lambda at: pieces[at].confidence)
         pieces[weakest] = doubts[weakest]
     return pieces, spares

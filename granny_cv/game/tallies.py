@@ -10,11 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import nlargest
 
-from granny_cv.reading import EDGE, IGNORE
+from granny_cv.reading import IGNORE
 
-# Prior odds against a whole roll. They are higher than life, so that counting alone makes no token a piece.
-TOO_FEW, TOO_MANY = 0.17, 0.002
-ON_EDGE = 1.5  # against a flat roll, beyond the evidence: a needless reroll costs less than a wrong total
+# Prior odds against a whole roll. They are far higher than in life, so that counting alone neither makes
+# a token the eighth piece, nor explains away a ninth thing that looks like one.
+TOO_FEW, TOO_MANY = 0.17, 0.015
 _YET_MORE = 0.3  # for each thing beyond the first too many: lookalikes come in crowds
 _NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200
 
@@ -93,4 +93,4 @@ class Tallies:
         return (1 - tally.count(label) / max(self._inventory[label], 1)) * others
 
     def _prior(self, tally: Tally) -> float:
-        return TOO_FEW if self.is_short(tally) else ON_EDGE if EDGE in tally else 1.0
+        return TOO_FEW if self.is_short(tally) else 1.0

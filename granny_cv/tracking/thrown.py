@@ -7,10 +7,10 @@ from functools import partial
 
 from granny_cv.game.decoding import piece_chance
 from granny_cv.tracking.memory import FIXTURE, NEW, Recollection
+from granny_cv.vision.candidates import Arrival, Inspection
 from granny_cv.vision.detector import Detection
+from granny_cv.vision.passes import relevant_among
 from granny_cv.vision.reader import Findings, Reader
-from granny_cv.vision.scene import Arrival
-from granny_cv.vision.things import Inspection
 
 
 def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried: bool) -> Findings:
@@ -31,12 +31,12 @@ def read_throw(reader: Reader, picture: Inspection, seen: Recollection, hurried:
 
         return [arrival(*each) for each in zip(detections, seen.ages(detections), strict=True)]
 
-    promising = [one for one in picture.detections if reader.gallery.promising(one)]
+    promising = relevant_among(reader.gallery, picture.detections)
     for thrown in sorted({NEW, *seen.ages(promising)} - {FIXTURE}):
         found = reader.examine(
             picture, partial(arrivals, thrown=thrown, later=Arrival.WITH_THROW), hurried=True
         )
-        pieces = [found.thing(piece).detection for piece in found.reading.pieces if piece_chance(piece) > 0.5]
+        pieces = [found.detection(piece) for piece in found.reading.pieces if piece_chance(piece) > 0.5]
         ages = [age for age in seen.ages(pieces) if age <= thrown]
         if 2 * len(ages) > count:
             break

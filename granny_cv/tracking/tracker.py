@@ -19,9 +19,9 @@ from granny_cv.tracking.observations import Between, TableState
 from granny_cv.tracking.repeats import Repeats
 from granny_cv.tracking.rest import FOR_TOTAL, Rest
 from granny_cv.tracking.thrown import read_throw
+from granny_cv.vision.candidates import Inspection
 from granny_cv.vision.quality import all_blurred, out_of_focus
 from granny_cv.vision.reader import Findings, Reader
-from granny_cv.vision.things import Inspection
 
 _BETWEEN_LOOKS, _BETWEEN_LOOKS_ONCE_TOLD = 0.095, 0.19  # seconds
 _LONGEST_SHAKE = 3.0

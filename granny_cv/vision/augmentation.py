@@ -5,23 +5,23 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from granny_cv.vision.crops import BACKBONE_ACROSS, backbone_crop, turn
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.crops import FACE_ACROSS, FACE_REACH, FACE_SIZE, cut, turn
+from granny_cv.vision.encoder import Candidate
 
-_COPIES = 40
-_X, _Y = np.meshgrid(BACKBONE_ACROSS, BACKBONE_ACROSS)
+_COPIES = 24
+_X, _Y = np.meshgrid(FACE_ACROSS, FACE_ACROSS)
 
 
-def altered_copies(rng: np.random.Generator, image: np.ndarray, seen: PoseEstimate) -> list[np.ndarray]:
+def altered_copies(rng: np.random.Generator, image: np.ndarray, seen: Candidate) -> list[np.ndarray]:
     """Every sample gets the same run of lights, so that the luck of the draw sets no two labels apart."""
     lights, angles = np.random.default_rng(0), np.linspace(0, 2 * np.pi, _COPIES, endpoint=False)
     return [_noisy(rng, _relit(lights, _seen_again(rng, image, seen, angle))) for angle in angles]
 
 
-def _seen_again(rng: np.random.Generator, image: np.ndarray, seen: PoseEstimate, angle: float) -> np.ndarray:
+def _seen_again(rng: np.random.Generator, image: np.ndarray, seen: Candidate, angle: float) -> np.ndarray:
     warp = turn(angle) @ (np.eye(2) + rng.normal(0, 0.04, (2, 2))) * np.exp(rng.normal(0, 0.05))
     centre = seen.face_centre + rng.normal(0, 0.05 * seen.radius, 2)
-    crop = backbone_crop(image, centre, seen.face_axes @ warp) * np.float32(1 / 255)
+    crop = cut(image, centre, seen.face_axes @ warp, FACE_SIZE, FACE_REACH) * np.float32(1 / 255)
     if rng.random() < 0.5:
         crop += (1 - crop) * _glints(rng, crop)[..., None]
     if rng.random() < 0.5:

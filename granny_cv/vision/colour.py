@@ -4,25 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from granny_cv.vision.crops import FACE_REACH, FACE_SIZE
+from granny_cv.vision.crops import FACE_ACROSS
 
 MAIN, INK, GLINT = range(3)  # the rows of a face's colours
-_ACROSS = np.linspace(-1, 1, FACE_SIZE)[1::3]
-_MIDDLE = np.hypot(_ACROSS[None], _ACROSS[:, None]) < 0.72
-_RIM = np.abs(np.hypot(_ACROSS[None], _ACROSS[:, None]) - 0.7) < 0.1
-_FROM_MIDDLE = FACE_REACH * np.hypot(*np.meshgrid(*[np.linspace(-1, 1, FACE_SIZE)] * 2)).ravel()
-_RINGS = [
-    np.flatnonzero(np.digitize(_FROM_MIDDLE, radii) == 1)
-    for radii in ((0.4, 0.7), (0.78, 0.86), (0.86, 0.93), (0.93, 1))
-]
-_USUAL_PEEL, _PEEL_NOISE, _PEEL_TONE = 0.018, 0.005, 0.2  # shading changes its tone more than its hue
+_FROM_MIDDLE = np.hypot(FACE_ACROSS[None, 2::4], FACE_ACROSS[2::4, None])
+_MIDDLE, _RIM = _FROM_MIDDLE < 0.75, np.abs(_FROM_MIDDLE - 0.75) < 0.1
 _WHITE = 245  # grey levels
-_USUAL_TONE, _USUAL_HUE = 0.18, 0.06  # how far one paint differs from piece to piece
 
 
 def _pixels(faces: list[np.ndarray], part: np.ndarray) -> np.ndarray:
-    """(n, k, 3): one pixel in nine of that part of each face."""
-    return np.asarray(np.stack(faces)[:, 1::3, 1::3][:, part])
+    """(n, k, 3): one pixel in sixteen of that part of each face."""
+    return np.asarray(np.stack(faces)[:, 2::4, 2::4][:, part])
 
 
 def colours(faces: list[np.ndarray]) -> np.ndarray:
@@ -39,34 +31,13 @@ def rim_colours(faces: list[np.ndarray]) -> np.ndarray:
     return np.asarray(np.log(np.median(_pixels(faces, _RIM), axis=1) + 30.0))
 
 
-def peels(faces: list[np.ndarray]) -> np.ndarray:
-    """(n, 3, 3): the colours of each face's three outermost rings, against the colour within."""
-    pixels = np.log(np.reshape(faces, (-1, FACE_SIZE**2, 3)) + np.float32(30))
-    within, *rings = (pixels[:, ring].mean(1) for ring in _RINGS)
-    return np.asarray(np.stack(rings, 1) - within[:, None])
-
-
-def peels_apart(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """(these, those): about 0 for two pieces of one set, and 2 for quite another peel."""
-    difference = these[:, None] - those
-    difference -= (1 - _PEEL_TONE) * difference.mean(-1, keepdims=True)
-    return np.asarray(np.log((np.sqrt((difference**2).mean((2, 3))) + _PEEL_NOISE) / _USUAL_PEEL))
-
-
 def tone_and_hue(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A difference of colours (..., 3), as how much brighter and how far off in hue."""
     tone = difference.mean(-1)
     return tone, np.abs(difference - tone[..., None]).max(-1)
 
 
-def paints_apart(difference: np.ndarray) -> np.ndarray:
-    """For a difference of colours (..., 3): under 1 for the same paint, and 3 or more for quite another."""
-    tone = difference.mean(-1, keepdims=True)
-    squares = np.concatenate([tone / _USUAL_TONE, (difference - tone) / _USUAL_HUE], -1) ** 2
-    return np.asarray(np.log1p(squares.sum(-1) / 3))
-
-
-def washed_out(faces: list[np.ndarray]) -> np.ndarray:
+def burnt_shares(faces: list[np.ndarray]) -> np.ndarray:
     """(n,): the share of each straightened face that is pure white, where a pale drawing would not show."""
     return np.asarray((_pixels(faces, _MIDDLE).min(2) >= _WHITE).mean(1))
 

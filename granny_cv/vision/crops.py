@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 # Sizes are in pixels; a reach is half the crop's width, in piece radii.
-POSE_SIZE, POSE_REACH = 56, 1.6
-FACE_SIZE, FACE_REACH = 48, 1.08
-BACKBONE_SIZE, BACKBONE_REACH = 64, 1.15
-BACKBONE_ACROSS = np.linspace(-BACKBONE_REACH, BACKBONE_REACH, BACKBONE_SIZE, dtype=np.float32)
+CROP_SIZE, CROP_REACH, MASK_SIZE = 96, 1.6, 48
+FACE_SIZE, FACE_REACH = 64, 1.15
+FACE_INPUT_SIZE = 96  # a face is enlarged, since a network's first layers pass over fine strokes
+FACE_ACROSS = (np.arange(FACE_SIZE, dtype=np.float32) * 2 + 1 - FACE_SIZE) * (FACE_REACH / FACE_SIZE)
 DETECTOR_STRIDE = 4
-
-# A logarithm turns a change of exposure into a plain offset.
-_LEVELS = ((np.log(np.arange(256) + 16) - 4.7) * 2).astype(np.float32)
 
 
 def cut(image: np.ndarray, centre: np.ndarray, axes: np.ndarray, size: int, reach: float) -> np.ndarray:
@@ -37,23 +33,6 @@ def cut(image: np.ndarray, centre: np.ndarray, axes: np.ndarray, size: int, reac
     return crop if oversample == 1 else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
 
 
-def backbone_crop(image: np.ndarray, centre: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    return cut(image, centre, axes, BACKBONE_SIZE, BACKBONE_REACH)
-
-
 def turn(angle: float) -> np.ndarray:
     cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[cos, -sin], [sin, cos]])
-
-
-def crop_batch(crops: Sequence[np.ndarray]) -> np.ndarray:
-    """(n, 3, size, size) floats, 0 to 1."""
-    return np.stack(crops).transpose(0, 3, 1, 2).astype(np.float32, order="C") * np.float32(1 / 255)
-
-
-def detector_input(image: np.ndarray) -> np.ndarray:
-    """(3, height, width) floats."""
-    planes = np.empty((3, *image.shape[:2]), np.float32)
-    for plane, channel in zip(planes, cv2.split(image), strict=True):
-        cv2.LUT(channel, _LEVELS, dst=plane)
-    return planes

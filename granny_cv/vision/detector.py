@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from granny_cv.vision.crops import DETECTOR_STRIDE, detector_input
+from granny_cv.vision.crops import DETECTOR_STRIDE
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import Map
 
-BEST_RADIUS = 10.0  # pixels: the picture is scaled so that pieces are about this big
-_GOOD_RADII = (7.0, 20.0)
-USUAL_SIDE = 640
+# Pixels. The picture is scaled so that pieces have the first radius or, if that is cheap, up to the second.
+BEST_RADIUS, CLOSE_RADIUS = 8.5, 12.5
+_CHEAP_SIDE, _DEAREST_SIDE = 448, 900
+_GOOD_RADII = (6.0, 17.0)
+USUAL_SIDE = 576
 SIDES = (192, 1408)  # bounds on the scaled picture's longer side
+_AROUND = 11  # radii
 FAINTEST, CONFIDENT = 0.12, 0.4
 
 
@@ -48,9 +51,7 @@ def detect(models: Models, image: np.ndarray, side: float) -> list[Detection]:
     size = np.maximum(np.round(np.array([width, height]) * scale), 1).astype(int)
     small = shrunk(image, *size.tolist())
     right, bottom = (-size % 16).tolist()
-    maps = models.detector(
-        detector_input(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE))
-    )
+    maps = models.detector(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE))
     centres = maps[Map.CENTRE]
     peaks = (centres == cv2.dilate(centres, np.ones((3, 3)))) & (centres > np.log(FAINTEST / (1 - FAINTEST)))
     rows, columns = np.nonzero(peaks)
@@ -69,20 +70,28 @@ def detect(models: Models, image: np.ndarray, side: float) -> list[Detection]:
 
 def side_for(radius_share: float | None) -> float:
     """The side to look at, when pieces are expected to have this radius over the picture's longer side."""
-    return float(np.clip(BEST_RADIUS / radius_share, 400, 900)) if radius_share else USUAL_SIDE
+    if not radius_share:
+        return USUAL_SIDE
+    return min(max(BEST_RADIUS / radius_share, _CHEAP_SIDE), CLOSE_RADIUS / radius_share, _DEAREST_SIDE)
 
 
-def detect_at_best_scale(
-    models: Models, image: np.ndarray, side: float = USUAL_SIDE
-) -> tuple[list[Detection], float]:
-    """The detections, and the side used: another, if things turn out much larger or smaller than it suits."""
+def detect_at_best_scale(models: Models, image: np.ndarray, side: float = USUAL_SIDE) -> list[Detection]:
+    """It looks again at another scale, if things turn out much larger or smaller than `side` suits."""
     found = detect(models, image, side)
     likeliest = sorted(found, key=lambda one: -one.score * (0.3 + one.half_apple))[:8]
     radii = [one.radius * side / max(image.shape[:2]) for one in likeliest if one.score > CONFIDENT]
     if not radii or _GOOD_RADII[0] < (radius := float(np.median(radii))) < _GOOD_RADII[1]:
-        return found, side
-    side *= BEST_RADIUS / radius
-    return detect(models, image, side), side
+        return found
+    return detect(models, image, max(side_for(radius / side), side * BEST_RADIUS / radius))
+
+
+def detect_around(models: Models, image: np.ndarray, things: Sequence[Detection]) -> list[Detection]:
+    """A closer look at the part of the picture where most of these lie. It parts things that overlap."""
+    x, y, radius = np.median(circles(things), axis=0)
+    left, top = (max(0, round(middle - _AROUND * radius)) for middle in (x, y))
+    part = image[top : round(y + _AROUND * radius), left : round(x + _AROUND * radius)]
+    found = detect(models, part, max(part.shape[:2]) * CLOSE_RADIUS / radius) if part.size else []
+    return [replace(one, x=one.x + left, y=one.y + top) for one in found]
 
 
 def circles(detections: Sequence[Detection]) -> np.ndarray:

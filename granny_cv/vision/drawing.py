@@ -9,6 +9,7 @@ from itertools import product
 import cv2
 import numpy as np
 
+from granny_cv.capture.pictures import Picture, as_array
 from granny_cv.errors import GrannyError
 from granny_cv.reading import EDGE, UNCLEAR, Piece, Reading
 from granny_cv.vision.profile import CORRECTION, SAMPLE_SIZE, Profile
@@ -41,8 +42,9 @@ def _write(image: np.ndarray, text: str, left: int, top: int, scale: float) -> N
     )
 
 
-def draw(image: np.ndarray, reading: Reading) -> np.ndarray:
+def draw(image: Picture, reading: Reading) -> np.ndarray:
     """A copy with each piece outlined, and its label in the nearest place where that hides no piece."""
+    image = as_array(image)
     height, width = image.shape[:2]
     if (reading.width, reading.height) != (width, height):
         read, found = f"{reading.width} x {reading.height}", f"{width} x {height}"

@@ -1,66 +1,102 @@
-"""A profile's samples as the present networks see them, ready to be compared with."""
+"""A profile's samples as the present networks see them, and the head that is fitted to them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from weakref import WeakKeyDictionary
+import hashlib
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Protocol
 
 import numpy as np
 
+from granny_cv import __version__
 from granny_cv.game.faces import WHOLE
-from granny_cv.reading import IGNORE
-from granny_cv.vision.colour import MAIN, colours, paints_apart, peels
+from granny_cv.reading import IGNORE, NOT_FACES
+from granny_cv.vision.augmentation import altered_copies
 from granny_cv.vision.crops import cut
 from granny_cv.vision.detector import Detection
-from granny_cv.vision.head import Head
+from granny_cv.vision.encoder import Candidate, encode
+from granny_cv.vision.faces import Face, read_faces
+from granny_cv.vision.head import Head, fit_head
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.overlay import Face
-from granny_cv.vision.pose import PoseEstimate, builds, estimate_poses
-from granny_cv.vision.profile import CALIBRATION, SAMPLE_RADIUS, SAMPLE_SIZE, Sample
+from granny_cv.vision.profile import (
+    CALIBRATION,
+    CORRECTIONS_PER_LABEL,
+    SAMPLE_RADIUS,
+    SAMPLE_SIZE,
+    Profile,
+    Sample,
+)
 
-TURNS = 24
-# Chances. A thing below any of the first three waits until a piece is missing.
-_PLAIN_SCORE, _LEAST_HALF_APPLE, _PLAIN_SHAPE, _LEAST_SHAPE = 0.35, 0.02, 0.025, 0.001
+TURNS = 16
+_MOST_COMPARED = 200
+
+
+class FeatureCache(Protocol):
+    """Keeps the features of a sample's altered copies from one run to the next."""
+
+    def load(self, key: str) -> np.ndarray | None: ...
+
+    def save(self, key: str, features: np.ndarray) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    label: str
-    origin: str
-    radius: float  # as the sample's
-    estimate: PoseEstimate
+    """A sample, with its face at each of the TURNS."""
+
+    sample: Sample
     face: Face
-    embeddings: np.ndarray  # (TURNS, d)
-    plain: float
-    colour: np.ndarray
+
+    @property
+    def label(self) -> str:
+        return self.sample.label
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.face.candidate
 
 
-# A correction then costs one sample's work, not the whole profile's.
-_references: WeakKeyDictionary[Sample, dict[Models, Reference]] = WeakKeyDictionary()
-
-
-def sample_of(image: np.ndarray, seen: PoseEstimate, label: str, origin: str) -> Sample:
+def sample_of(image: np.ndarray, seen: Candidate, label: str, origin: str) -> Sample:
     crop = cut(image, seen.centre, np.eye(2) * seen.radius, SAMPLE_SIZE, SAMPLE_SIZE / 2 / SAMPLE_RADIUS)
     return Sample(label, crop, seen.radius / max(image.shape[:2]), origin)
 
 
+class _Seen:
+    """A sample's picture, through the networks."""
+
+    def __init__(self, models: Models, pixels: bytes) -> None:
+        self._models, self._digest = models, hashlib.sha256(pixels).hexdigest()[:16]
+        self._image, middle = (
+            np.frombuffer(pixels, np.uint8).reshape(SAMPLE_SIZE, -1, 3),
+            (SAMPLE_SIZE - 1) / 2,
+        )
+        seen = encode(models, self._image, [Detection(middle, middle, SAMPLE_RADIUS)], augmented=True)
+        [self.face] = read_faces(models, self._image, seen, TURNS)
+        self._altered: np.ndarray | None = None
+
+    def copies(self, cache: FeatureCache | None) -> np.ndarray:
+        """The features of its turns and its altered copies. They never vary, so a cache changes nothing."""
+        key = f"{__version__}-{self._models.version}-{self._digest}"
+        if self._altered is None and cache:
+            self._altered = cache.load(key)
+        if self._altered is None:
+            crops = altered_copies(
+                np.random.default_rng(int(self._digest, 16)), self._image, self.face.candidate
+            )
+            self._altered = self._models.face(crops)[1].astype(np.float16)
+            if cache:
+                cache.save(key, self._altered)
+        return np.vstack([self.face.features[::2], self._altered])
+
+
+# A correction then costs one sample's work, not the whole profile's.
+_seen = lru_cache(_MOST_COMPARED + 56)(_Seen)
+
+
 def reference(models: Models, sample: Sample) -> Reference:
-    known = _references.setdefault(sample, {})
-    if models not in known:
-        middle = (SAMPLE_SIZE - 1) / 2
-        [seen] = estimate_poses(
-            models, sample.image, [Detection(middle, middle, SAMPLE_RADIUS)], careful=True
-        )
-        faces = [seen.face(sample.image, 2 * np.pi * step / TURNS) for step in range(TURNS)]
-        embeddings, plain = models.embedding(faces)
-        face, colour = Face(faces[0], seen.face_axes), colours(faces[:1])[0]
-        known[models] = Reference(
-            sample.label, sample.origin, sample.radius, seen, face, embeddings, float(plain.mean()), colour
-        )
-    return known[models]
+    return Reference(sample, _seen(models, sample.image.tobytes()).face)
 
 
 class References(tuple[Reference, ...]):
@@ -69,104 +105,72 @@ class References(tuple[Reference, ...]):
         return np.array([one.label for one in self], str)
 
     @cached_property
-    def colours(self) -> np.ndarray:
-        return np.array([one.colour for one in self]).reshape(-1, 3, 3)
-
-    @cached_property
-    def peels(self) -> np.ndarray:
-        return peels([one.face.pixels for one in self])
-
-    @cached_property
     def mutual_similarity(self) -> np.ndarray:
-        return self.similarity(np.array([one.embeddings[0] for one in self]))
+        return self.similarity(np.array([one.face.embeddings[0] for one in self]))
 
     def similarity(self, embeddings: np.ndarray) -> np.ndarray:
         """(n, len(self)): how like each of n embeddings is to each reference, at its best turn."""
         if not self:
             return np.zeros((len(embeddings), 0))
-        # Not `@`: BLAS would wake a thread for each core, for a sum this small.
         alike = np.einsum("nd,kd->nk", embeddings, self._turns)
         return np.asarray(alike.reshape(len(embeddings), len(self), TURNS).max(2))
 
     @cached_property
     def _turns(self) -> np.ndarray:
-        return np.concatenate([one.embeddings for one in self])
+        return np.concatenate([one.face.embeddings for one in self])
 
 
 def references(models: Models, samples: Iterable[Sample]) -> References:
     return References(reference(models, sample) for sample in samples)
 
 
-@dataclass(frozen=True, eq=False)
+def _spread(samples: Sequence[Sample]) -> list[Sample]:
+    """Each sample costs time and memory, so of very many it takes an even spread of each kind."""
+    kinds: dict[tuple[str, str], list[Sample]] = {}
+    for sample in samples:
+        kinds.setdefault((sample.label, sample.origin), []).append(sample)
+    step = math.ceil(len(samples) / _MOST_COMPARED)
+    kept = {
+        one for kind in kinds.values() for one in kind[:: -step if len(kind) > CORRECTIONS_PER_LABEL else 1]
+    }
+    return [sample for sample in samples if sample in kept]
+
+
 class Gallery:
-    """One set: the pieces that were `taught`, and the `ignored` things.
+    """One set. `outcomes` are what a candidate can be: each face, and then each of `NOT_FACES`."""
 
-    `disputed` are corrections that the other samples speak against.
-    """
-
-    inventory: Mapping[str, int] | None
-    taught: References
-    ignored: References = field(default_factory=References)
-    disputed: References = field(default_factory=References)
-    head: Head | None = None
-
-    @cached_property
-    def labels(self) -> list[str]:
-        own = [WHOLE, *self.inventory] if self.inventory else []
-        named = [one.label for one in (*self.taught, *self.disputed) if one.label != IGNORE]
-        return list(dict.fromkeys([*own, *named]))
-
-    @cached_property
-    def members(self) -> np.ndarray:
-        """(labels, taught): which samples show each label."""
-        return np.asarray(np.array(self.labels, str)[:, None] == self.taught.labels)
-
-    @cached_property
-    def poses(self) -> np.ndarray:
-        """(labels, len(Pose)): the mean of each label's samples. One with none is a half apple."""
-        seen = np.array([one.estimate.pose for one in self.taught]).reshape(-1, len(Pose))
-        counts = self.members.sum(1, keepdims=True)
-        expected = np.eye(len(Pose))[[Pose.DOME if label == WHOLE else Pose.FLAT for label in self.labels]]
-        return np.where(counts, self.members @ seen / np.maximum(counts, 1), 0.97 * expected + 0.005)
-
-    @cached_property
-    def builds(self) -> np.ndarray:
-        return builds(self.poses)
-
-    @cached_property
-    def half_apples(self) -> float:
-        """From 0 to 1: how surely the set is of half apples, and not of stand-ins."""
-        if not self.inventory:
-            return 0.0
-        is_whole = np.array(self.labels) == WHOLE
-        domed, flat = (
-            self.poses[is_whole][:, [Pose.DOME, Pose.EDGE]].sum(),
-            self.poses[~is_whole, Pose.FLAT].mean(),
+    def __init__(self, models: Models, profile: Profile, cache: FeatureCache | None = None) -> None:
+        self.inventory, samples = profile.inventory, _spread(profile.samples)
+        self.labels = list(dict.fromkeys([WHOLE, *profile.labels] if profile.inventory else profile.labels))
+        self.outcomes = [*self.labels, *NOT_FACES]
+        self.references = references(models, samples)
+        self.members = np.array(self.outcomes)[:, None] == self.references.labels  # (outcomes, samples)
+        pieces = {
+            one: _seen(models, one.image.tobytes()).copies(cache) for one in samples if one.label != IGNORE
+        }
+        self.head: Head | None = (
+            fit_head([one.label for one in pieces], [*pieces.values()]) if pieces else None
         )
-        if not any(one.label == WHOLE and one.origin == CALIBRATION for one in self.taught):
-            # It asks about the domes that look least like domes, so the flat faces may vouch for them.
-            answers = (one for one in self.taught if one.label != WHOLE and one.origin != CALIBRATION)
-            domed = max(domed, np.mean([one.estimate.pose[Pose.FLAT] for one in answers] or [1]))
-        return float(np.clip((np.sqrt(domed * flat) - 0.25) / 0.3, 0, 1))
+        means = [pieces.get(one, reference(models, one).face.features).mean(0) for one in samples]
+        self.points = self.head.whitened(np.array(means)) if self.head else None
+        radii = [one.radius for one in samples if one.origin == CALIBRATION]
+        self.usual_radius = float(np.median(radii)) if radii else None
 
     @cached_property
-    def one_paint(self) -> float:
-        """From 0 to 1: how nearly each face has one paint. Caps of mixed colours are near 0."""
-        paints, labels = self.taught.colours[:, MAIN], self.taught.labels
-        pairs = paints_apart(paints[:, None] - paints)[np.triu(labels[:, None] == labels, 1)]
-        return float(np.exp(-pairs.mean() / 2)) if len(pairs) else 1.0
-
-    def promising(self, detection: Detection) -> bool:
-        """False for most tokens, which spares the pose network their crops."""
-        return detection.score > _PLAIN_SCORE and (
-            self.of_any_shape or detection.half_apple > _LEAST_HALF_APPLE
-        )
-
-    def piece_shaped(self, seen: PoseEstimate, plainly: bool = False) -> bool:
-        """False for most other tokens, which spares the networks that see faces."""
-        unlike = seen.chances[Pose.NOTHING] + (0 if self.of_any_shape else seen.chances[Pose.DISC])
-        return bool(1 - unlike > (_PLAIN_SHAPE if plainly else _LEAST_SHAPE))
+    def taught(self) -> References:
+        """The samples of faces."""
+        return References(one for one in self.references if one.label in self.labels)
 
     @cached_property
-    def of_any_shape(self) -> bool:
-        return bool(self.half_apples < 0.5 or self.builds[:, 1].min() < 0.2)
+    def _half_apples(self) -> tuple[float, float]:
+        """The least and the greatest chance, among the faces, of being a half apple's."""
+        shares = [
+            np.mean([one.candidate.half_apple for one in self.taught if one.label == label] or [0.98])
+            for label in self.labels
+        ]
+        return float(min(shares, default=0)), float(max(shares, default=1))
+
+    def relevance(self, detection: Detection) -> float:
+        """Roughly, its chance of being built like a piece. It only says what is looked at first."""
+        least, most = self._half_apples
+        return detection.score * min(1, detection.half_apple * most + (1 - least) ** 2)

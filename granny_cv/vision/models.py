@@ -1,36 +1,25 @@
-"""A model folder: one ONNX file for each network, and a manifest with the weights of the evidence."""
+"""A model folder: one ONNX file for each network, and a manifest."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import msgspec
+import cv2
 import numpy as np
 
 from granny_cv.bundled import models_dir
 from granny_cv.errors import GrannyError, Message
-from granny_cv.vision.crops import crop_batch
+from granny_cv.vision.crops import FACE_INPUT_SIZE
 
-SHIPPED, MANIFEST, MANIFEST_FORMAT = "v4", "manifest.json", 2
-NETWORKS = ("detector", "pose", "stance", "company", "embedding", "backbone", "context")
-Weights = dict[str, dict[str, float]]  # for each witness, the weight of each of its terms
-_BATCH = 16  # keeps the runtime's working memory small, and in the cache
+SHIPPED, MANIFEST, MANIFEST_FORMAT = "v5", "manifest.json", 3
+NETWORKS = ("detector", "encoder", "face", "classifier")
+_BATCH = 8  # keeps the runtime's working memory small, and in the cache
 _REMEDY = Message("models-remedy")
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    """For the context network: "things" (n, ...), "labels" (n, labels, ...) and "pairs" (n, n, ...)."""
-
-    inputs: dict[str, np.ndarray]
-    names: dict[str, list[str]]  # along each input's last axis
 
 
 class Models:
@@ -43,9 +32,8 @@ class Models:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format"] != MANIFEST_FORMAT:
                 raise GrannyError("models-other-release", folder=folder, remedy=_REMEDY)
-            self.weights = msgspec.convert(manifest["weights"], Weights)
-            self.feature_names = manifest["features"]
-        except (OSError, ValueError, TypeError, KeyError, msgspec.MsgspecError):
+            self._feature_names = manifest["features"]
+        except (OSError, ValueError, TypeError, KeyError):
             raise GrannyError("manifest-damaged", path=folder / MANIFEST, remedy=_REMEDY) from None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -53,61 +41,35 @@ class Models:
 
     @cached_property
     def version(self) -> str:
-        """It changes with either of the networks that the head's features come through."""
-        digest = hashlib.sha256()
-        for network in ("pose", "backbone"):
-            digest.update((self.folder / f"{network}.onnx").read_bytes())
-        return digest.hexdigest()[:12]
+        """It changes with any of the networks."""
+        files = sorted(self.folder.glob("*.onnx"))
+        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
     def check(self) -> None:
         for network in NETWORKS:
             self._session(network)
 
-    def detector(self, planes: np.ndarray) -> np.ndarray:
-        """(3, height, width) in, with sides a multiple of 16; (len(Map), height / 4, width / 4) out."""
-        return np.asarray(self._run("detector", image=planes[None])[0][0])
+    def detector(self, image: np.ndarray) -> np.ndarray:
+        """A picture in, with sides a multiple of 16; (len(Map), height / 4, width / 4) out."""
+        return np.asarray(self._run("detector", image=image[None])[0][0])
 
-    def pose(self, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """Pose vectors (n, POSE_LENGTH) and features (n, POSE_FEATURES), for one crop or more."""
-        return self._in_batches("pose", crops)
+    def encoder(self, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Vectors (n, ENCODER_LENGTH), and the logits of masks (n, MASK_SIZE, MASK_SIZE)."""
+        return self._in_batches("encoder", "crops", crops)
 
-    def stance(self, features: np.ndarray, ups: np.ndarray) -> np.ndarray:
-        """(n, len(Pose)): what to add to each crop's pose logits, now that the table's up (n, 3) is known."""
-        return self._run("stance", features=features, ups=ups.astype(np.float32))[0]
+    def face(self, faces: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """For straightened faces: vectors (n, FACE_LENGTH), and features learned from real photographs."""
+        return self._in_batches("face", "faces", [cv2.resize(one, (FACE_INPUT_SIZE,) * 2) for one in faces])
 
-    def company(self, features: np.ndarray, company: np.ndarray) -> np.ndarray:
-        """(n, len(Pose)): more to add, by how each thing compares with the half apples beside it.
+    def classifier(self, features: dict[str, np.ndarray], names: dict[str, list[str]]) -> np.ndarray:
+        """(candidates, outcomes): chances."""
+        if names != self._feature_names:
+            raise GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)
+        return self._run("classifier", **features)[0].astype(float)
 
-        `company` (n, 2, n) is how far each thing is to count as a flat side and as a dome beside each.
-        """
-        return self._run("company", features=features, company=company.astype(np.float32))[0]
-
-    def embedding(self, faces: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """Unit embeddings (n, d) and the logits (n,) of being a plain half, for straightened faces."""
-        return self._in_batches("embedding", faces)
-
-    def backbone(self, crops: Sequence[np.ndarray]) -> np.ndarray:
-        """(n, d): features that were learned from real photographs."""
-        return self._in_batches("backbone", crops)[0]
-
-    def context(self, features: Features) -> np.ndarray:
-        """(things, outcomes): each thing's chance of each label, and then of each of `NOT_FACES`."""
-        inputs = {}
-        for group, names in features.names.items():
-            known = self.feature_names.get(group, [])
-            # Training reads with the network that it starts from, which may lack a new feature.
-            is_known = [name in known for name in names]
-            if list(compress(names, is_known)) != known:
-                raise self.misfit()
-            inputs[group] = features.inputs[group][..., is_known]
-        return self._run("context", **inputs)[0].astype(float)
-
-    def misfit(self) -> GrannyError:
-        return GrannyError("models-other-features", folder=self.folder, remedy=_REMEDY)
-
-    def _in_batches(self, network: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
-        starts = range(0, len(crops), _BATCH)
-        results = [self._run(network, crops=crop_batch(crops[at : at + _BATCH])) for at in starts]
+    def _in_batches(self, network: str, name: str, crops: Sequence[np.ndarray]) -> list[np.ndarray]:
+        batches = (np.stack(crops[at : at + _BATCH]) for at in range(0, len(crops), _BATCH))
+        results = [self._run(network, **{name: batch}) for batch in batches]
         return [np.concatenate(output) for output in zip(*results, strict=True)]
 
     def _run(self, network: str, **inputs: np.ndarray) -> list[np.ndarray]:

@@ -13,30 +13,35 @@ class Map(IntEnum):
     HALF_APPLE = 4  # logit: that thing is a half apple
 
 
-class Pose(IntEnum):
+class Shape(IntEnum):
+    """The encoder's shape classes. The three after NOTHING are a half apple, by the side that is up."""
+
     NOTHING = 0
     FLAT = 1
     DOME = 2
     EDGE = 3
     DISC = 4  # a token, coin, counter or cap
-    BALL = 5
+    DISC_ON_EDGE = 5
+    BALL = 6  # fruit, a sweet or a nut
 
 
-SOLID = [Pose.FLAT, Pose.DOME, Pose.EDGE]  # the ways that a half apple can lie
+HALF_APPLE = slice(Shape.FLAT, Shape.EDGE + 1)
 
+# The encoder's vector. Places and lengths are in units of the radius that the crop was cut with.
+SHAPE_LOGITS = slice(0, 7)
+CENTRE = slice(7, 9)
+FACE_CENTRE = slice(9, 11)
+FACE_ELLIPSE = slice(11, 14)  # xx, yy and xy of a symmetric matrix, less the unit matrix
+LOG_RADIUS = 14
+AXIS = slice(15, 18)  # out of the flat side: right, down and away, along the ray to the piece
+UP = slice(18, 21)  # out of the table, likewise
+VISIBLE = 21  # logit of the share of the piece in view
+LEGIBLE = 22  # logit of the share of its face in view
+APPEARANCE = slice(23, 55)  # an embedding of the thing as a whole, whatever the view and the light
+ENCODER_LENGTH = 55
 
-# The pose vector. Places and lengths are in units of the radius that the crop was cut with.
-POSE_LOGITS = slice(0, 6)
-CENTRE = slice(6, 8)
-FACE_CENTRE = slice(8, 10)
-FACE_ELLIPSE = slice(10, 13)  # xx, yy and xy of a symmetric matrix, less the unit matrix
-LOG_RADIUS = 13
-AXIS = slice(14, 17)  # out of the flat side: right, down and away, along the ray to the piece
-UP = slice(17, 20)  # out of the table, likewise
-VISIBLE = 20  # logit of the share of the piece in view
-LEGIBLE = 21  # logit of the share of its face in view
-POSE_LENGTH = 22
-
-# What the pose network keeps of a crop: features for the stance network, then those that things compare.
-STANCE_FEATURES, COMPARED_FEATURES = 192, 64
-POSE_FEATURES = STANCE_FEATURES + COMPARED_FEATURES
+# The face network's vector.
+EMBEDDING = slice(0, 96)  # of the picture, at this turn
+PLAIN = 96  # logit: it is a plain half
+RELIABILITY = 97  # the similarity to expect between this embedding and another of the same face
+FACE_LENGTH = 98

@@ -9,16 +9,17 @@ import cv2
 import numpy as np
 
 from granny_cv.reading import Doubt, Piece
-from granny_cv.vision.colour import washed_out
-from granny_cv.vision.crops import POSE_REACH, POSE_SIZE, cut
+from granny_cv.vision.colour import burnt_shares
+from granny_cv.vision.crops import CROP_REACH, cut
 from granny_cv.vision.detector import CONFIDENT, detect_at_best_scale, shrunk
+from granny_cv.vision.encoder import Candidate, encode, suppress_duplicates
 from granny_cv.vision.models import load_models
-from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
 
 DARK_LEVEL = 60  # grey levels, for the brightest part of a face
 SMALL_RADIUS = 16  # pixels
 LOW_ELEVATION = 30  # degrees
 MOST_BLUR = 0.11  # radii
+_SIZE = 56  # pixels across a crop
 _BLURS = (0.7, 2.5)  # pixels of a crop
 # Of the whole picture, shrunk to _WHOLE_SIDE pixels. A sharp one's edges spread by less than a pixel.
 _WHOLE_SIDE, _MOST_WHOLE_BLUR = 320, 1.5
@@ -33,20 +34,20 @@ def brightness(image: np.ndarray) -> float:
 
 def contrast(image: np.ndarray, piece: Piece) -> float:
     """In grey levels, over the piece and the table round it."""
-    crop = cut(image, np.array([piece.x, piece.y]), np.eye(2) * piece.radius, POSE_SIZE, POSE_REACH)
+    crop = cut(image, np.array([piece.x, piece.y]), np.eye(2) * piece.radius, _SIZE, CROP_REACH)
     return float(crop.std((0, 1)).mean())
 
 
 def blur(image: np.ndarray, centre: np.ndarray, radius: float) -> float:
     """The spread of a thing's sharpest edges, in radii. More blur dulls a sharp edge most."""
-    crop = cut(image, centre, np.eye(2) * radius, POSE_SIZE, POSE_REACH)
-    return _sharpest_edge(crop)[0] * 2 * POSE_REACH / POSE_SIZE
+    crop = cut(image, centre, np.eye(2) * radius, _SIZE, CROP_REACH)
+    return _sharpest_edge(crop)[0] * 2 * CROP_REACH / _SIZE
 
 
 def all_blurred(image: np.ndarray) -> bool:
     """Whether it has edges, and none is sharp. It needs no piece, since so much blur hides them all."""
     width, height = (round(side * _WHOLE_SIDE / max(image.shape[:2])) for side in image.shape[1::-1])
-    if min(width, height) < POSE_SIZE:
+    if min(width, height) < _SIZE:
         return False
     spread, slope = _sharpest_edge(shrunk(image, width, height))
     return spread > _MOST_WHOLE_BLUR and slope > _LEAST_SLOPE
@@ -68,14 +69,14 @@ def out_of_focus(image: np.ndarray, pieces: Sequence[Piece]) -> bool:
     return all(blur(image, np.array([piece.x, piece.y]), piece.radius) > MOST_BLUR for piece in pieces[::2])
 
 
-def faults_of_view(image: np.ndarray, seen: PoseEstimate) -> list[Doubt]:
+def faults_of_view(image: np.ndarray, seen: Candidate) -> list[Doubt]:
     face = seen.face(image)
     faults = {
-        Doubt.DARK: np.percentile(face[10:-10, 10:-10].max(2), 90) < DARK_LEVEL,
+        Doubt.DARK: np.percentile(face[14:-14, 14:-14].max(2), 90) < DARK_LEVEL,
         Doubt.BLUR: blur(image, seen.centre, seen.radius) > MOST_BLUR,
         Doubt.SMALL: seen.radius < SMALL_RADIUS,
         Doubt.LOW_CAMERA: seen.elevation < LOW_ELEVATION,
-        Doubt.GLARE: washed_out([face])[0] > 0.93,
+        Doubt.GLARE: burnt_shares([face])[0] > 0.93,
     }
     return [doubt for doubt, found in faults.items() if found]
 
@@ -85,10 +86,10 @@ def advise(image: np.ndarray) -> list[Doubt] | None:
     if brightness(image) < DARK_LEVEL:
         return [Doubt.DARK]
     models = load_models()
-    found = [
-        one for one in detect_at_best_scale(models, image)[0] if one.score * one.half_apple > CONFIDENT / 2
+    found = [one for one in detect_at_best_scale(models, image) if one.score * one.half_apple > CONFIDENT / 2]
+    pieces = [
+        seen for seen in suppress_duplicates(encode(models, image, found[:16])) if seen.half_apple > 0.5
     ]
-    pieces = [seen for seen in distinct(estimate_poses(models, image, found[:16])) if seen.half_apple > 0.5]
     if not pieces:
         return [Doubt.BLUR] if all_blurred(image) else None
     faults = [doubt for seen in pieces for doubt in faults_of_view(image, seen)]

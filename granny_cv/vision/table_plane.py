@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.encoder import Candidate
 
 _FOCAL_LENGTH = 0.9  # over the picture's longer side: about 58 degrees of view, between a webcam and a phone
 _PERSPECTIVES = np.linspace(0, 1, 5)
@@ -19,7 +19,7 @@ class TablePlane:
     """How each thing lies on the one table."""
 
     tilts: np.ndarray  # degrees from flat side up
-    ups: np.ndarray  # (n, 3) out of the table, as `PoseEstimate.up` has it
+    ups: np.ndarray  # (n, 3) out of the table, as `Candidate.up` has it
     sizes: np.ndarray  # the logarithm of its size over a piece's, allowing for distance
 
 
@@ -30,7 +30,7 @@ def weighted_median(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.asarray(np.take_along_axis(values, best[None], 0)[0])
 
 
-def fit_table_plane(seen: Sequence[PoseEstimate], weights: np.ndarray, width: int, height: int) -> TablePlane:
+def fit_table_plane(seen: Sequence[Candidate], weights: np.ndarray, width: int, height: int) -> TablePlane:
     """One crop cannot tell a tilted camera from a tilted piece; many can. `weights` favour the pieces."""
     places = np.array([one.centre for one in seen]) - [width / 2, height / 2]
     rays = np.column_stack([places / (_FOCAL_LENGTH * max(width, height)), np.ones(len(seen))])

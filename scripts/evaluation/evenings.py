@@ -18,6 +18,8 @@ import cv2
 import numpy as np
 import typer
 
+from granny_cv.game.decoding import decode
+from granny_cv.game.scoring import Rules
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
 from granny_cv.watcher import Watcher
@@ -84,7 +86,7 @@ def watched(played: Evening, rng: Rng, models: Path | None = None) -> Counter[st
             for image in filmed(rng, photo or roll, seconds):
                 frames += 1
                 if settled := watcher.feed(image, frames / FPS):
-                    calls.append(outcome(settled.reading, (photo or roll).pieces))
+                    calls.append(outcome(decode(settled.reading, Rules()), (photo or roll).pieces))
         result = next((each for each in ("wrong", "read") if each in calls), calls[-1] if calls else "silent")
         tally.update({f"{roll.expect}: {result}": 1, "extra calls": max(0, len(calls) - 1)})
     return tally

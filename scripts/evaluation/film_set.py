@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from granny_cv.game.faces import WHOLE
+from scripts.synth.exposure import lit
 from scripts.synth.games import LABELS, Game, Photo
 from scripts.synth.layout import Placed, Table, hand, resting_tilt
 from scripts.synth.paint import Rng
-from scripts.synth.render import render
 from scripts.synth.webcam import develop
 
 _SHEETS = 2  # of all eight pieces, each way up
@@ -54,8 +54,8 @@ class FilmSet:
 
     def __init__(self, rng: Rng, game: Game) -> None:
         self._rng, self._game, self.camera = rng, game, game.camera
-        self._empty_light, _ = render([], game.top, game.camera, game.light)
-        light, shown = render(game.table(rng).placed, game.top, game.camera, game.light)
+        self._empty_light, _ = lit([], game.top, game.camera, game.light)
+        light, shown = lit(game.table(rng).placed, game.top, game.camera, game.light)
         self._exposure = light[::8, ::8].mean()
         self._table, self._clutter = self._developed(light), shown >= 0
         self._pieces = {
@@ -125,7 +125,7 @@ class FilmSet:
         return Photo(develop(self._rng, light, replace(lens, brightness=brightness, noise=0)), [], "").image()
 
     def _layers(self, placed: list[Placed]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        light, shown = render(placed, self._game.top, self.camera, self._game.light)
+        light, shown = lit(placed, self._game.top, self.camera, self._game.light)
         shade = np.sqrt(np.clip(light / np.maximum(self._empty_light, 1e-4), 0, 1))
         return self._developed(light).astype(np.float32), shade.astype(np.float32), shown
 

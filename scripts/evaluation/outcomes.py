@@ -10,8 +10,6 @@ from multiprocessing import Pool
 import cv2
 
 from granny_cv.evaluation.trials import Result, result_of
-from granny_cv.game.decoding import decode
-from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import judge, typed_reading
 from granny_cv.reading import Reading
 from scripts.synth.games import Mark
@@ -20,8 +18,8 @@ _WORDS = {Result.RIGHT: "read", Result.WRONG: "wrong"}
 
 
 def outcome(reading: Reading, marks: Sequence[Mark]) -> str:
-    """ "wrong", "read", or the status that gave no total. It is decoded as the referee decodes it."""
-    said = judge(decode(reading, Rules()))
+    """ "wrong", "read", or the status that gave no total."""
+    said = judge(reading)
     truth = judge(typed_reading((mark["label"] for mark in marks), reading.expected))
     return _WORDS.get(result_of(said, truth), said.status.value)
 

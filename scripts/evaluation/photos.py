@@ -11,6 +11,8 @@ from pathlib import Path
 
 import typer
 
+from granny_cv.game.decoding import decode
+from granny_cv.game.scoring import Rules
 from granny_cv.vision.calibration import CalibrationError, from_photos
 from granny_cv.vision.reader import Reader
 from scripts.evaluation.outcomes import outcome, report
@@ -18,15 +20,13 @@ from scripts.synth.assets import Assets
 from scripts.synth.homes import Album, album, seeded
 
 
-def read(photos: Album, models: Path | None = None, hurried: bool = False) -> Counter[str]:
+def read(photos: Album, models: Path | None = None) -> Counter[str]:
     """Each roll counts under what was expected of it and what came of it."""
     try:
         reader = Reader(from_photos(photos.faces.image(), photos.domes.image(), models=models), models)
     except CalibrationError:
         return Counter({"homes refused": 1}) + Counter(f"{roll.expect}: refused" for roll in photos.rolls)
-    readings = (
-        reader.examine(reader.inspect(roll.image()), hurried=hurried).reading for roll in photos.rolls
-    )
+    readings = (decode(reader.read(roll.image()), Rules()) for roll in photos.rolls)
     return Counter(
         f"{roll.expect}: {outcome(reading, roll.pieces)}"
         for roll, reading in zip(photos.rolls, readings, strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,14 +13,15 @@ from granny_cv.game.faces import HALF, PICTURES, WHOLE
 from granny_cv.reading import EDGE
 from scripts.synth import things
 from scripts.synth.assets import Assets
+from scripts.synth.exposure import expose
 from scripts.synth.layout import Placed, Table, edge_tilt, hand, resting_tilt
 from scripts.synth.paint import Rng
-from scripts.synth.render import Camera, Lighting, lighting, render
+from scripts.synth.render import Camera, Lighting, lighting
+from scripts.synth.rooms import Room, any_room
 from scripts.synth.surfaces import Surface
 from scripts.synth.things import Thing
 from scripts.synth.tokens import Tokens
-from scripts.synth.truth import describe
-from scripts.synth.webcam import Webcam, develop, white_balance
+from scripts.synth.webcam import Webcam, white_balance
 
 LABELS = (*PICTURES, HALF, HALF, HALF, HALF)
 KINDS = {"roll": 0.74, "heap": 0.12, "edge": 0.06, "missing": 0.05, "hand": 0.03}
@@ -44,7 +46,7 @@ class Game:
     tokens: Tokens
     top: Surface
     camera: Camera
-    light: Lighting
+    light: Lighting | Room
     webcam: Webcam
     lying: Table | None = None  # what stays on the table between rolls
     wholes: list[Thing] = field(default_factory=list)  # for stand-ins: what each piece is when "dome up"
@@ -55,6 +57,8 @@ class Game:
     def relit(self, rng: Rng, assets: Assets) -> Game:
         brightness = self.webcam.brightness * rng.uniform(0.7, 1.25)
         lens = replace(self.webcam, tint=white_balance(rng), brightness=brightness)
+        if isinstance(self.light, Room):
+            return replace(self, light=any_room(rng, assets, self.camera, self.top.gloss), webcam=lens)
         return replace(self, light=lighting(rng, assets), webcam=lens)
 
     def shoved(self, rng: Rng, hard: float = 1) -> Game:
@@ -82,15 +86,15 @@ class Game:
             if (np.abs(item.points[:, :2] @ np.column_stack([right, away])) > [6.5, 4]).any(1).all()
         ]
 
-    def thrown(self, rng: Rng, kind: str, strays: int = 0) -> list[Placed]:
-        """`strays` is how many tokens are dropped among the pieces."""
+    def thrown(self, rng: Rng, kind: str, strays: int = 0, others: Sequence[Thing] = ()) -> list[Placed]:
+        """`strays` is how many tokens are dropped among the pieces. The `others` land there too."""
         table, middle, spread = self.table(rng), rng.uniform(0.42, 0.58, 2), rng.uniform(2.2, 5)
         sides, before = list(rng.choice(["flat", "dome"], 8)), len(table.placed)
         order = rng.permutation(len(self.pieces))[kind == "missing" :]
         if kind == "edge":
             sides[order[0]] = "edge"
         landing = [self._landed(rng, index, sides[index]) for index in order]
-        for thing, tilt in landing + [(token, 0) for token in self.tokens.handful(rng, strays, 0.4)]:
+        for thing, tilt in landing + [(one, 0) for one in (*self.tokens.handful(rng, strays, 0.4), *others)]:
             for attempt in range(200):
                 if kind == "heap" and len(table.placed) >= before + 5 and attempt < 20 and not self.wholes:
                     done = table.drop(thing, table.beside(rng.uniform(1.4, 2.1)), tilt)
@@ -109,11 +113,11 @@ class Game:
         return table.placed
 
     def photo(self, rng: Rng, placed: list[Placed]) -> Photo:
-        light, shown = render(placed, self.top, self.camera, self.light)
+        jpeg, truths, _ = expose(rng, placed, self.top, self.camera, self.light, self.webcam)
         labels = {id(piece): label for piece, label in zip(self.pieces, LABELS, strict=True)}
         labels |= {id(piece): WHOLE for piece in self.wholes}
         marks = []
-        for item, truth in zip(placed, describe(placed, self.camera, shown), strict=True):
+        for item, truth in zip(placed, truths, strict=True):
             if id(item.thing) in labels:
                 label = EDGE if 68 < item.tilt < 112 else WHOLE if item.tilt > 90 else labels[id(item.thing)]
                 x, y = truth["face_centre"].tolist()
@@ -122,7 +126,7 @@ class Game:
                 figures["visible"] = float(min(truth["visible"], truth["legible"] if label != EDGE else 1))
                 about = {"label": label, "stand_in": item.thing.kind != things.Kind.HALF_APPLE}
                 marks.append({name: round(value, 2) for name, value in figures.items()} | about)
-        return Photo(develop(rng, light, self.webcam), marks, _expectation(marks, len(self.pieces)))
+        return Photo(jpeg, marks, _expectation(marks, len(self.pieces)))
 
     def _landed(self, rng: Rng, index: int, side: str) -> tuple[Thing, float]:
         if self.wholes and self.wholes[index].kind != things.Kind.HALF_APPLE:

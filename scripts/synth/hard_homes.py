@@ -16,38 +16,54 @@ from scripts.synth.homes import Album, at_the_side
 from scripts.synth.layout import Table
 from scripts.synth.paint import Rng
 from scripts.synth.render import Camera
+from scripts.synth.snacks import leaflet, snacks
 from scripts.synth.stand_ins import stand_ins
 from scripts.synth.things import Thing
 from scripts.synth.tokens import box
 
-_KINDS = {"roll": 0.56, "heap": 0.2, "edge": 0.16, "missing": 0.03, "hand": 0.05}
+_KINDS = {"roll": 0.52, "heap": 0.15, "edge": 0.13, "missing": 0.15, "hand": 0.05}
 _OF_STAND_INS, _ONE_REPLACED = 0.3, 0.02  # shares of homes
 
 
-def hard_album(rng: Rng, assets: Assets, rolls: int) -> Album:
-    game, traced = _home(rng, assets), rng.random() < 0.6
-    first = _set_out(rng, assets, replace(game, light=variety.any_lighting(rng, assets, traced)))
+def hard_album(rng: Rng, assets: Assets, rolls: int, traced: bool) -> Album:
+    game = _home(rng, assets, traced)
+    fruit = snacks(rng, game.pieces[-1]) if rng.random() < (0.15 if game.wholes else 0.5) else []
+    first = _set_out(rng, assets, replace(game, webcam=replace(game.webcam, glare=False)), [])
     faces, domes = (first.photo(rng, first.laid_out(rng, side)) for side in ("flat", "dome"))
-    return Album(faces, domes, [_roll(rng, assets, game, traced) for _ in range(rolls)])
+    return Album(faces, domes, [_roll(rng, assets, game, fruit, traced) for _ in range(rolls)])
 
 
-def _roll(rng: Rng, assets: Assets, game: Game, traced: bool) -> Photo:
+def _roll(rng: Rng, assets: Assets, game: Game, fruit: list[Thing], traced: bool) -> Photo:
     kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
-    now = game.shoved(rng, 2 if game.wholes else 1).relit(rng, assets)
-    now = replace(now, light=variety.any_lighting(rng, assets, traced and kind != "hand"))
-    if rng.random() < (0.3 if game.wholes else 0.1):
+    now = game.shoved(rng, 2 if game.wholes else 1)
+    if rng.random() < (0.25 if game.wholes else 0.08):
         now = replace(now, top=variety.any_top(rng, assets, game.pieces[-1])[0])
-    now = _set_out(rng, assets, now)
-    return now.photo(rng, now.thrown(rng, kind, 0 if game.wholes else rng.choice([0, 0, 1, 2, 4])))
+    if rng.random() < 0.65:
+        now = replace(
+            now.relit(rng, assets), light=variety.any_light(rng, assets, now.camera, now.top, traced)
+        )
+    if rng.random() < 0.2:
+        now = replace(now, webcam=variety.any_webcam(rng, now.camera.radius, dim=False))
+    now = _set_out(rng, assets, replace(now, webcam=replace(now.webcam, glare=rng.random() < 0.1)), fruit)
+    strays = 0 if game.wholes else rng.choice([0, 0, 1, 2, 4])
+    return now.photo(rng, now.thrown(rng, kind, strays, _some(rng, fruit, 3)))
 
 
-def _home(rng: Rng, assets: Assets) -> Game:
+def _some(rng: Rng, fruit: list[Thing], most: int) -> list[Thing]:
+    return [fruit[at] for at in rng.permutation(len(fruit))[: rng.integers(most + 1)]]
+
+
+def _home(rng: Rng, assets: Assets, traced: bool) -> Game:
     pieces, chance = variety.any_half_apples(rng, assets), rng.random()
     tokens, wholes = variety.any_tokens(rng, assets, pieces[-1]), list[Thing]()
     if chance < _OF_STAND_INS + _ONE_REPLACED:
         pieces, wholes = _with_stand_ins(rng, assets, pieces, every=chance < _OF_STAND_INS)
     elevation = rng.uniform(23, 40) if rng.random() < (0.05 if wholes else 0.2) else rng.uniform(40, 90)
-    radius = rng.uniform(18, 25) if elevation < 40 else np.exp(rng.uniform(np.log(13), np.log(24)))
+    radius = (
+        rng.uniform(18, 25)
+        if elevation < 40
+        else np.exp(rng.uniform(np.log(12), np.log(32 if wholes else 26)))
+    )
     across = rng.uniform(25, 31)  # radii
     width, height = (2 * round(radius * across * share / 2) for share in (1, 0.45 + elevation / 400))
     camera = Camera(
@@ -61,10 +77,12 @@ def _home(rng: Rng, assets: Assets) -> Game:
     )
     top, camouflaged = variety.any_top(rng, assets, pieces[-1])
     lens = variety.any_webcam(rng, radius, dim=camouflaged and rng.random() < 0.7)
-    return Game(pieces, tokens, top, camera, variety.any_lighting(rng, assets, False), lens, wholes=wholes)
+    return Game(
+        pieces, tokens, top, camera, variety.any_light(rng, assets, camera, top, traced), lens, wholes=wholes
+    )
 
 
-def _set_out(rng: Rng, assets: Assets, game: Game) -> Game:
+def _set_out(rng: Rng, assets: Assets, game: Game, fruit: list[Thing]) -> Game:
     table = Table(rng)
     if not game.wholes and rng.random() < 0.65:
         if rng.random() < 0.3:
@@ -73,8 +91,12 @@ def _set_out(rng: Rng, assets: Assets, game: Game) -> Game:
             pile = game.tokens.handful(rng, int(rng.integers(3, 10)), 0.2)
             table.pile(pile, at_the_side(rng, game.camera, 7), rng.uniform(0.8, 2.4))
     coins = [things.coin(rng, assets, int(rng.integers(3))) for _ in range(rng.random() < 0.2)]
-    for thing in coins + [variety.any_clutter(rng, assets) for _ in range(rng.integers(4))]:
+    for thing in (
+        coins + _some(rng, fruit, 3) + [variety.any_clutter(rng, assets) for _ in range(rng.integers(4))]
+    ):
         table.put(thing, at_the_side(rng, game.camera, 5))
+    if not game.wholes and rng.random() < 0.12:
+        table.spread(leaflet(rng, game.pieces, at_the_side(rng, game.camera, 6)))
     return replace(game, lying=table)
 
 

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from scripts.synth import meshes, paint, things
+from scripts.synth import meshes, paint, things, variety
 from scripts.synth.assets import Assets
 from scripts.synth.games import KINDS, Game, Photo
 from scripts.synth.layout import Table
 from scripts.synth.paint import Rng
 from scripts.synth.render import Camera, lighting
+from scripts.synth.rooms import any_room
+from scripts.synth.snacks import snacks
 from scripts.synth.surfaces import surface
 from scripts.synth.things import Kind, Thing
 from scripts.synth.tokens import HALF_TOKENS, WHOLE_TOKENS, box, tokens
@@ -35,9 +37,9 @@ def seeded(split: str, number: int) -> Rng:
     return np.random.default_rng([zlib.crc32(split.encode()), number])
 
 
-def home(rng: Rng, assets: Assets) -> Game:
+def home(rng: Rng, assets: Assets, traced: bool = False) -> Game:
     """With a bare table."""
-    pieces = things.half_apples(rng, assets)
+    pieces = variety.any_half_apples(rng, assets) if traced else things.half_apples(rng, assets)
     elevation = rng.uniform(22, 40) if rng.random() < 0.2 else rng.uniform(40, 90)
     radius = rng.uniform(19, 32) if elevation < 40 else np.exp(rng.uniform(np.log(12.5), np.log(30)))
     focal_length = rng.uniform(0.74, 1.05) * WIDTH
@@ -49,7 +51,9 @@ def home(rng: Rng, assets: Assets) -> Game:
         top = replace(top, room=assets.picture(rng, "photo"), far_edge=rng.uniform(17, 30))
     lens = webcam(rng, 0.5)
     lens = replace(lens, blur=min(lens.blur, radius / 16))
-    return Game(pieces, tokens(rng, assets, pieces[-1], 0.45), top, camera, lighting(rng, assets), lens)
+    scoring = tokens(rng, assets, pieces[-1], 0.45)
+    light = any_room(rng, assets, camera, top.gloss) if traced else lighting(rng, assets)
+    return Game(pieces, scoring, top, camera, light, lens)
 
 
 def fully_laid(rng: Rng, game: Game, clutter: list[Thing]) -> Game:
@@ -84,16 +88,16 @@ def any_clutter(rng: Rng, assets: Assets, most: int = 3) -> list[Thing]:
     return coins + [things.clutter(rng, assets) for _ in range(rng.integers(most))]
 
 
-def album(rng: Rng, assets: Assets, rolls: int) -> Album:
-    game = home(rng, assets)
+def album(rng: Rng, assets: Assets, rolls: int, traced: bool = False) -> Album:
+    game = home(rng, assets, traced)
     now = fully_laid(rng, game, any_clutter(rng, assets))
     faces, domes = (now.photo(rng, now.laid_out(rng, side)) for side in ("flat", "dome"))
-    photos = []
+    photos, fruit = [], snacks(rng, game.pieces[-1])[::2] if traced and rng.random() < 0.3 else []
     for index in range(rolls):
         if index % 4 == 2:
             now = fully_laid(rng, game.shoved(rng).relit(rng, assets), any_clutter(rng, assets))
         kind = str(rng.choice(list(KINDS), p=list(KINDS.values())))
-        photos.append(now.photo(rng, now.thrown(rng, kind, rng.choice([0, 0, 1, 2]))))
+        photos.append(now.photo(rng, now.thrown(rng, kind, rng.choice([0, 0, 1, 2]), fruit[index % 3 :])))
     return Album(faces, domes, photos)
 
 

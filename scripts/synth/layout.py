@@ -118,6 +118,10 @@ class Table:
             self.drop(token, spot + frame @ self.rng.uniform(-inside, inside), 0, most_lean=24)
         return True
 
+    def spread(self, sheets: Sequence[Placed]) -> None:
+        """Paper lies under everything, and is in nothing's way."""
+        self.placed[:0] = sheets
+
     def copy(self, rng: Rng) -> Table:
         table = Table(rng)
         table.placed, table._heights = list(self.placed), self._heights.copy()

@@ -44,9 +44,15 @@ def lathe(
     reach = 1 + (outline(angle) - 1)[None] * (radius[:, None] / radius.max()) ** 2 if outline else 1.0
     spoke = np.maximum(radius, 1e-3)[:, None] * reach * np.ones(steps)
     points = np.stack([spoke * np.cos(angle), spoke * np.sin(angle), height[:, None] * np.ones(steps)], -1)
+    return _skin(points, face_rows)
+
+
+def _skin(points: np.ndarray, face_rows: int) -> Mesh:
+    """Over rings of points (rows, steps, 3)."""
+    rows, steps, _ = points.shape
     normals = np.cross(np.gradient(points, axis=0), np.roll(points, -1, 1) - np.roll(points, 1, 1))
     normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12
-    grid = np.arange(len(radius) * steps).reshape(-1, steps)
+    grid = np.arange(rows * steps).reshape(-1, steps)
     beside = np.roll(grid, -1, 1)
     pairs = [
         np.stack([grid[:-1], grid[1:], beside[1:]], -1),
@@ -115,6 +121,25 @@ def carved_half(rng: np.random.Generator) -> Mesh:
         drop = min(np.sin(turn), 1 - foot) - dimple * np.exp(-((radius / 0.25) ** 2))
         rows.append((radius, -bevel - wall - (depth - bevel - wall) * drop))
     return lathe(rows, 3, 36, apple_outline(rng, 0.6))
+
+
+def turned_half(rng: np.random.Generator) -> Mesh:
+    """An apple turned about its stalk, with a dimple at each end, and then sawn in two."""
+    dimples, widths = rng.uniform([0.06, 0], [0.36, 0.28]), rng.uniform(0.2, 0.5, 2)
+    shoulders, length = rng.uniform(0, 0.13), rng.uniform(0.86, 1.12)
+    depth, bevel = rng.uniform(0.68, 1.15) if rng.random() < 0.5 else 1.0, rng.uniform(0.01, 0.09)
+    angle, drops = np.arange(48) * np.pi / 24, np.array([0, 0.08, 0.17, 0.28, *np.linspace(0.42, 1.57, 8)])
+    level = np.cos(drops)[:, None]
+    ways = np.stack(
+        np.broadcast_arrays(level * np.cos(angle), level * np.sin(angle), -np.sin(drops)[:, None]), -1
+    )
+    ends = np.arccos(ways[..., 1:2] * [1, -1])  # the angles from the stalk and from the calyx
+    reach = 1 - (dimples * np.exp(-((ends / widths) ** 2))).sum(-1) + shoulders * np.sin(2 * ends[..., 0])
+    dome = ways * reach[..., None] * [1, length, depth]
+    dome /= np.sqrt((dome[0, :, :2] ** 2).sum(1).mean())
+    dome[..., 2] = np.maximum(dome[..., 2], dome[..., 2].min() * rng.choice([1, 1, 0.96])) - bevel
+    face = dome[0] * [1, 1, 0] * np.array([1e-3, 0.55, 0.98 - bevel, 1 - bevel])[:, None, None]
+    return _skin(np.concatenate([face, dome]), 3)
 
 
 def apple_outline(rng: np.random.Generator, dented: float) -> Outline:

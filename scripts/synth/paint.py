@@ -219,6 +219,16 @@ def shaded_ball(rng: Rng, colour: np.ndarray) -> np.ndarray:
     return over(coat(rng, colour, 0.02) * light[..., None], np.ones(3), glint * rng.uniform(0.3, 1))
 
 
+def picture_of_a_dome(rng: Rng, peel: np.ndarray) -> np.ndarray:
+    """As an illustrator would shade it, with a glint."""
+    x, y = rng.uniform(-0.45, 0.45, 2)
+    away = 1 - blot(x, y, 1.5, 1.5, 1)
+    shade = rng.uniform(0.95, 1.25) * (1 - rng.uniform(0.15, 0.7) * away ** rng.uniform(0.8, 2.5))
+    width, height = rng.uniform(0.1, 0.4) * rng.uniform(0.8, 1.2, 2)
+    glint = blot(x, y, width, height, rng.uniform(0.4, 1)) ** rng.uniform(1, 2) * rng.uniform(0.3, 1)
+    return over((peel * shade[..., None]).clip(0, 1), pale_colour(rng) ** 0.5, glint)
+
+
 def pips(rng: Rng) -> np.ndarray:
     """A die's face, as cover."""
     places = [(0, 0)][: rng.integers(2)] + [(0.5, 0.5), (-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5)][

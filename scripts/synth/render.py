@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from scripts.synth import paint, tracing
+from scripts.synth import paint
 from scripts.synth.assets import Assets
 from scripts.synth.layout import Placed, turned
 from scripts.synth.paint import Rng
@@ -77,7 +77,6 @@ class Lighting:
     patches: np.ndarray  # a coarse map of uneven light over the picture
     contact: float  # how much darker it is close under things; below 0, the sky's shadows fade
     bounce: float = 1.0  # scales the light that the table throws back on things
-    spreads: np.ndarray | None = None  # (k,) with each lamp's angular radius, shadows are traced
 
 
 def lighting(rng: Rng, assets: Assets) -> Lighting:
@@ -197,10 +196,7 @@ def render(
         material.append(2 * index + mesh.on_face)
         start += len(mesh.points)
     corners, faces = np.vstack(vertices), np.vstack(triangles)
-    if light.spreads is None:
-        heights, origin = _shadow_maps(corners[:, :3], faces, light.lamps)
-    else:
-        heights, origin = np.zeros((len(light.lamps), 2, 2), np.float32), np.zeros(2)
+    heights, origin = _shadow_maps(corners[:, :3], faces, light.lamps)
     image = _table(camera, top, light, heights, origin)
     shown = np.full(image.shape[:2], -1, np.int16)
     if placed:
@@ -220,14 +216,5 @@ def render(
             image, shown, owner, screen, corners, faces, materials, textures, finishes,
             light.lamps, heights, origin, camera.eye, bounce * light.bounce, light.room,
         )  # fmt: skip
-        if light.spreads is not None:
-            surfaces = tracing.surfaces_shown(
-                shown, camera.to_table, owner, screen, corners, faces, materials
-            )
-            colours = (textures[::2, 24:72:8, 24:72:8].mean((1, 2)) ** 2)[materials // 2]
-            image *= tracing.shadowing(
-                shown, surfaces, tracing.relief(corners[:, :3], faces), colours, light.lamps, light.spreads,
-                (colour + 0.03) * light.bounce, bounce * light.bounce,
-            )  # fmt: skip
     patches = cv2.resize(light.patches.astype(np.float32), image.shape[1::-1])
     return cv2.multiply(image, cv2.merge([patches] * 3)), shown

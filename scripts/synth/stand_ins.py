@@ -13,8 +13,8 @@ from scripts.synth.things import Finish, Kind, Thing, any_finish, coin
 
 
 def stand_ins(rng: Rng, assets: Assets) -> list[Thing]:
-    families = (counters, caps_and_coins, screw_caps, draughts, chips, buttons, sweets, stones, nuts)
-    shares = (0.17, 0.12, 0.25, 0.13, 0.08, 0.04, 0.06, 0.05, 0.1)
+    families = (counters, caps_and_coins, screw_caps, draughts, chips, buttons, sweets, stones, nuts, tablets)
+    shares = (0.19, 0.13, 0.18, 0.11, 0.07, 0.03, 0.11, 0.04, 0.07, 0.07)
     return families[rng.choice(len(families), p=shares)](rng, assets)
 
 
@@ -116,6 +116,20 @@ def buttons(rng: Rng, assets: Assets) -> list[Thing]:
         pieces.append(
             Thing(Kind.DISC, mesh, face, body, finish, finish, rng.uniform(0.85, 1.15), index, blank=True)
         )
+    return pieces
+
+
+def tablets(rng: Rng, assets: Assets) -> list[Thing]:
+    """Glossy and alike, but for a small, faint print."""
+    bulge, height, finish = rng.uniform(0.08, 0.4), rng.uniform(0.1, 0.3), any_finish(rng, 1.3)
+    top = [(radius, -bulge * radius**2) for radius in (0, 0.2, 0.4, 0.6, 0.8, 0.95)]
+    rows = [*top, (1, -bulge - height / 2), *((r, -2 * bulge - height - z) for r, z in top[::-1])]
+    mesh, body = meshes.lathe(rows, 5), paint.coat(rng, _dyes(rng, 1)[0], 0.01)
+    ink, strength, span = paint.ink_colour(rng), rng.uniform(0.35, 1), rng.uniform(0.3, 0.65)
+    pieces = [Thing(Kind.DISC, mesh, body, body, finish, finish, face_id=0, blank=True)] * 3
+    for index, glyph in enumerate(assets.glyphs(rng, "text", 5), 1):
+        face = paint.over(body, ink, strength * paint.placed(glyph, span)[..., 3])
+        pieces.append(Thing(Kind.DISC, mesh, face, body, finish, finish, face_id=index))
     return pieces
 
 

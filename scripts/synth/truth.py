@@ -9,7 +9,6 @@ import numpy as np
 
 from scripts.synth.layout import Placed
 from scripts.synth.render import Camera
-from scripts.synth.surfaces import Surface
 from scripts.synth.things import Kind
 
 TRUTH = np.dtype(
@@ -33,16 +32,6 @@ _SPIRAL = np.arange(40)
 _MIDDLE = (0.75 * np.sqrt(_SPIRAL / 40) * np.array([np.cos(2.4 * _SPIRAL), np.sin(2.4 * _SPIRAL)])).T
 
 
-def printed_motifs(top: Surface, camera: Camera) -> np.ndarray:
-    """TRUTH records, as clutter, for the things printed on the cloth that are in the picture."""
-    places = np.array(top.motifs).reshape(-1, 2) / top.texels_per_radius
-    centres = camera.project(np.column_stack([places, np.zeros(len(places))]))[:, :2]
-    centres = centres[((centres > 0) & (centres < [camera.width, camera.height])).all(1)]
-    records = np.zeros(len(centres), TRUTH)
-    records["kind"], records["identity"], records["centre"], records["visible"] = Kind.CLUTTER, -1, centres, 1
-    return records
-
-
 def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.ndarray:
     """One TRUTH record for each thing."""
     records = np.zeros(len(placed), TRUTH)
@@ -50,7 +39,9 @@ def describe(placed: Sequence[Placed], camera: Camera, shown: np.ndarray) -> np.
     for index, (item, record) in enumerate(zip(placed, records, strict=True)):
         thing = item.thing
         record["kind"], record["identity"] = thing.kind, -1
-        if thing.kind == Kind.HAND:
+        if thing.kind == Kind.HAND:  # a fingertip or a knuckle can look round
+            record["centre"], record["radius"] = camera.project(item.points[:1])[0, :2], camera.radius
+            record["visible"] = 1
             continue
         moments = cv2.moments(
             cv2.convexHull(camera.project(item.points[thing.mesh.solid])[:, :2].astype(np.float32))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from scripts.synth import meshes, paint, things
 from scripts.synth.assets import Assets
 from scripts.synth.paint import Rng
-from scripts.synth.render import Lighting, lighting
+from scripts.synth.render import Camera, Lighting, lighting
+from scripts.synth.rooms import Room, any_room
 from scripts.synth.surfaces import Surface, game_board, surface
 from scripts.synth.things import Finish, Kind, Thing, any_finish
 from scripts.synth.tokens import Tokens, tokens
@@ -18,16 +18,31 @@ from scripts.synth.webcam import Webcam, webcam
 
 
 def any_half_apples(rng: Rng, assets: Assets, pictures: int = 4) -> list[Thing]:
-    pieces = things.half_apples(rng, assets, pictures, unpainted=0.3)
-    if rng.random() < 0.5:
-        mesh = meshes.carved_half(rng)
-        mesh = meshes.with_stem(rng, mesh, rng.random() < 0.15) if rng.random() < 0.25 else mesh
+    pieces = things.half_apples(rng, assets, pictures, unpainted=0.15)
+    if (shape := rng.random()) < 0.75:
+        mesh = meshes.turned_half(rng) if shape < 0.5 else meshes.carved_half(rng)
+        mesh = meshes.with_stem(rng, mesh, rng.random() < 0.08) if rng.random() < 0.3 else mesh
         pieces = [replace(piece, mesh=mesh) for piece in pieces]
+    if rng.random() < 0.35:
+        pieces = _reddened(rng, assets, pieces)
     if rng.random() < 0.2:  # varnished all over
         finish = any_finish(rng, 1.5)
         pieces = [replace(piece, face_finish=finish, body_finish=finish) for piece in pieces]
     grain = rng.uniform(0, 0.07) * (rng.random() < 0.6)
     return [_grained(rng, assets, piece, grain) for piece in pieces]
+
+
+def _reddened(rng: Rng, assets: Assets, pieces: list[Thing]) -> list[Thing]:
+    """Painted or stained red, as the real game's are said to be. The paint may creep round the rim."""
+    red = paint.hsv(rng.normal(0, 0.015), rng.uniform(0.65, 0.97), rng.uniform(0.4, 0.92))
+    stain, creep = rng.uniform(0.04, 0.2) * (rng.random() < 0.3), rng.uniform(0.85, 1.3)
+    made = []
+    for piece in pieces:
+        body = paint.veneer(rng, assets, "wood", red * rng.uniform(0.93, 1.05), stain)
+        body[:3, :3] = piece.body[:3, :3]
+        face = paint.over(piece.face, red, paint.ring(creep, 3))
+        made.append(replace(piece, body=body, face=face, body_id=things.DOME_ID))
+    return made
 
 
 def any_tokens(rng: Rng, assets: Assets, plain_half: Thing) -> Tokens:
@@ -38,20 +53,11 @@ def any_tokens(rng: Rng, assets: Assets, plain_half: Thing) -> Tokens:
         half = replace(whole, face=plain_half.face, face_id=half.face_id, face_finish=plain_half.face_finish)
         half = replace(half, body=plain_half.body) if rng.random() < 0.4 else half
     if rng.random() < 0.3:
-        whole = replace(whole, face=_picture_of_a_dome(rng, plain_half.body))
+        whole = replace(whole, face=paint.picture_of_a_dome(rng, plain_half.body))
         whole = replace(whole, body=plain_half.body * rng.uniform(0.5, 1)) if rng.random() < 0.5 else whole
     grain = rng.uniform(0, 0.06) * (rng.random() < 0.5)
+    half = replace(half, plain=True)
     return Tokens(_grained(rng, assets, whole, grain), _grained(rng, assets, half, grain))
-
-
-def _picture_of_a_dome(rng: Rng, peel: np.ndarray) -> np.ndarray:
-    """As an illustrator would shade it, with a glint."""
-    x, y = rng.uniform(-0.45, 0.45, 2)
-    away = 1 - paint.blot(x, y, 1.5, 1.5, 1)
-    shade = rng.uniform(0.95, 1.25) * (1 - rng.uniform(0.15, 0.7) * away ** rng.uniform(0.8, 2.5))
-    width, height = rng.uniform(0.1, 0.4) * rng.uniform(0.8, 1.2, 2)
-    glint = paint.blot(x, y, width, height, rng.uniform(0.4, 1)) ** rng.uniform(1, 2) * rng.uniform(0.3, 1)
-    return paint.over((peel * shade[..., None]).clip(0, 1), paint.pale_colour(rng) ** 0.5, glint)
 
 
 def _grained(rng: Rng, assets: Assets, thing: Thing, strength: float) -> Thing:
@@ -96,10 +102,12 @@ def any_clutter(rng: Rng, assets: Assets) -> Thing:
     return Thing(Kind.CLUTTER, mesh, body, body, finish, finish)
 
 
-def any_lighting(rng: Rng, assets: Assets, traced: bool) -> Lighting:
+def any_light(rng: Rng, assets: Assets, camera: Camera, top: Surface, traced: bool) -> Lighting | Room:
     """From a window or a bare bulb, low over the table, to a white room with no shadows."""
+    if traced:
+        return any_room(rng, assets, camera, top.gloss)
     light = lighting(rng, assets)
-    if not traced and rng.random() < 0.3:
+    if rng.random() < 0.3:
         return light
     lamps, softness = light.lamps.copy(), light.softness.copy()
     window = rng.random() < 0.12
@@ -111,24 +119,10 @@ def any_lighting(rng: Rng, assets: Assets, traced: bool) -> Lighting:
     lamps[0, 3:] *= 4 if window else 1
     lamps[:, 3:] /= lamps[:, 3:].mean(1) @ lamps[:, 2]
     softness[0], softness[2:] = np.exp(rng.uniform(np.log(0.03), np.log(0.55))), rng.uniform(0.25, 0.7)
-    light = replace(light, lamps=lamps, softness=softness)
-    if traced:
-        spreads = np.array([softness[0] ** 0.8, rng.uniform(0.1, 0.6), *[0.6] * 6])
-        return replace(light, spreads=spreads, contact=0, bounce=np.exp(rng.uniform(-0.2, 0.6)))
     contact = rng.uniform(-0.9, 0) if rng.random() < 0.75 else rng.uniform(0, 0.5)
-    return replace(light, contact=contact, bounce=np.exp(rng.uniform(-0.6, 0.85)))
-
-
-def with_spill(rng: Rng, light: np.ndarray, shown: np.ndarray, radius: float) -> np.ndarray:
-    """Things throw their colour on the table beside them, and bright light blooms in the lens."""
-    height, width = shown.shape
-    small, covered = light[::4, ::4], (shown[::4, ::4] >= 0)[..., None]
-    glow = cv2.GaussianBlur(small * covered, (0, 0), radius / 4 * rng.uniform(0.25, 0.6))
-    spill = cv2.resize(glow / (small.mean() + 0.15), (width, height)) * (shown < 0)[..., None]
-    lit = light * (1 + np.float32(rng.uniform(0, 0.45)) * spill.clip(0, 1.2))
-    bloom = cv2.resize(cv2.GaussianBlur(small, (0, 0), rng.uniform(1, 6)), (width, height))
-    veil = rng.uniform(0, 0.2) * (rng.random() < 0.3)
-    return cv2.addWeighted(lit, 1 - veil, bloom, veil, 0)
+    return replace(
+        light, lamps=lamps, softness=softness, contact=contact, bounce=np.exp(rng.uniform(-0.6, 0.85))
+    )
 
 
 def any_webcam(rng: Rng, radius: float, dim: bool) -> Webcam:
@@ -138,4 +132,11 @@ def any_webcam(rng: Rng, radius: float, dim: bool) -> Webcam:
         lens = replace(lens, blur=radius * rng.uniform(0.04, 0.09))
     if not dim and rng.random() < 0.12:  # pale faces burn out
         lens = replace(lens, brightness=rng.uniform(0.4, 0.75))
-    return lens
+    return replace(
+        lens,
+        mosaic=rng.random() < 0.35,
+        smoothing=np.exp(rng.uniform(2, 4.6)) * (rng.random() < 0.22),
+        shadow_lift=rng.uniform(0, 0.5) * (rng.random() < 0.25),
+        glare=rng.random() < 0.12,
+        knee=rng.random() < 0.4,
+    )

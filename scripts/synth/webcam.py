@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,6 +24,11 @@ class Webcam:
     saturation: float
     sharpening: float
     quality: int
+    mosaic: bool = False  # a Bayer sensor, with its colour fringes
+    smoothing: float = 0.0  # the grey levels that noise reduction, or a beauty filter, irons out
+    shadow_lift: float = 0.0
+    knee: bool = False  # highlights roll off, and are not cut off
+    glare: bool = False  # `expose` burns some faces out
 
 
 def webcam(rng: Rng, harshness: float = 1.0) -> Webcam:
@@ -51,6 +57,12 @@ def _static() -> np.ndarray:
     return np.random.default_rng(0).standard_normal((1400, 2200, 3), np.float32)
 
 
+def _mosaic(picture: np.ndarray) -> np.ndarray:
+    raw = picture[..., 1].copy()
+    raw[::2, ::2], raw[1::2, 1::2] = picture[::2, ::2, 0], picture[1::2, 1::2, 2]
+    return raw
+
+
 def develop(rng: Rng, light: np.ndarray, camera: Webcam) -> bytes:
     """The JPEG file that this camera makes of a picture in linear light."""
     height, width = light.shape[:2]
@@ -62,6 +74,12 @@ def develop(rng: Rng, light: np.ndarray, camera: Webcam) -> bytes:
         for along in np.linspace(-length / 2, length / 2, 9):
             streak[round(3 + along * np.sin(heading)), round(3 + along * np.cos(heading))] += 1 / 9
         image = cv2.filter2D(image, -1, streak)
+    if camera.shadow_lift:
+        around = cv2.GaussianBlur(image[::8, ::8].mean(2), (0, 0), 3)
+        lift = (camera.brightness / (around + 0.01)) ** camera.shadow_lift
+        image = image * cv2.resize(lift.astype(np.float32), (width, height))[..., None]
+    if camera.knee:
+        image = 1.1 * np.tanh(image / 1.1)
     image = cv2.sqrt(np.clip(image, 0, 1.1))
     top, left = rng.integers(1400 - height), rng.integers(2200 - width)
     static = cv2.GaussianBlur(_static()[top : top + height, left : left + width], (3, 3), camera.grain)
@@ -71,6 +89,10 @@ def develop(rng: Rng, light: np.ndarray, camera: Webcam) -> bytes:
     level = np.linspace(0, 1, 256) ** 0.92
     curve = level + camera.contrast * (level * level * (3 - 2 * level) - level)
     picture = cv2.LUT(picture, np.round(curve * 255).astype(np.uint8))
+    if camera.mosaic:
+        picture = cv2.demosaicing(_mosaic(picture), cv2.COLOR_BayerBGGR2BGR_EA)
+    for _ in range(math.ceil(camera.smoothing / 35)):
+        picture = cv2.bilateralFilter(picture, 5 if camera.smoothing < 35 else 9, camera.smoothing, 4)
     if camera.sharpening:
         soft = cv2.GaussianBlur(picture, (5, 5), 1.2)
         picture = cv2.addWeighted(picture, 1 + camera.sharpening, soft, -camera.sharpening, 0)

@@ -1,162 +1,138 @@
-"""The networks that see pixels, and the stance and company networks, which train with the pose network."""
+"""The three networks that see pixels. Each takes BGR from 0 to 1, and starts from the pretrained trunk."""
 
 from __future__ import annotations
 
+from pathlib import Path
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from granny_cv.vision.crops import FACE_SIZE
-from granny_cv.vision.outputs import COMPARED_FEATURES, POSE_FEATURES, POSE_LENGTH, STANCE_FEATURES, Map, Pose
+from granny_cv.vision.crops import CROP_SIZE, FACE_INPUT_SIZE, FACE_REACH, MASK_SIZE
+from granny_cv.vision.outputs import ENCODER_LENGTH, FACE_LENGTH, Map
+from scripts.training.pretrained import Bottleneck, Trunk, convolution
+
+_RINGS, _RING_WIDTH = (0.0, 0.45, 0.85), 0.3  # radii
+_GREY = 0.46
 
 
-def conv(before: int, after: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
-    padding = (kernel - 1) // 2 * dilation
-    layer = nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+def _doubled(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)
 
 
-class Residual(nn.Module):
-    def __init__(self, *layers: nn.Module) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(*layers)
-        # Nearly silent at first, so that one can be added to a trained network.
-        for norm in [layer for layer in self.modules() if isinstance(layer, nn.BatchNorm2d)][-1:]:
-            norm.weight.data *= 0.05
+class Exact(nn.Linear):
+    """A last layer. Half precision is too coarse for places."""
 
     def forward(self, features: Tensor) -> Tensor:
-        return features + self.layers(features)
+        with torch.autocast(features.device.type, enabled=False):
+            return super().forward(features.float())
 
 
-def standardised(crops: Tensor) -> Tensor:
-    centred = crops - crops.mean((2, 3), keepdim=True)
-    return centred / ((centred * centred).mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
+class Detector(nn.Module):
+    """A CenterNet: maps at stride 4, drawn four cells at a time from a feature pyramid at stride 8."""
 
-
-class DetectorNet(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, weights: Path | None) -> None:
         super().__init__()
-        self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
-        self.middle = nn.Sequential(conv(24, 48, 2), Residual(conv(48, 48)), Residual(conv(48, 48)))
-        self.coarse = nn.Sequential(
-            conv(48, 64, 2),
-            Residual(conv(64, 64)),
-            Residual(conv(64, 64, dilation=2)),
-            conv(64, 48, kernel=1),
-        )
-        self.join = Residual(conv(48, 48))
-        self.rise = nn.Sequential(conv(48, 32), conv(32, 24, kernel=1))
-        self.finish = conv(24, 24)
-        self.head = nn.Conv2d(24, len(Map), 1)
-        assert self.head.bias is not None
-        self.head.bias.data[Map.CENTRE] = -4
+        self.trunk = Trunk(weights)
+        self.coarse = nn.Sequential(Bottleneck(96, 192, 96, 0, 5), convolution(96, 48))
+        self.fine = convolution(64, 48)
+        self.maps = nn.Sequential(convolution(48, 48, 3), nn.Conv2d(48, 4 * len(Map), 1), nn.PixelShuffle(2))
+        nn.init.constant_(self.maps[1].bias[:4], -4)
 
     def forward(self, image: Tensor) -> Tensor:
-        fine = self.fine(image)
-        middle = self.middle(fine)
-        middle = self.rise(self.join(middle + functional.interpolate(self.coarse(middle), scale_factor=2)))
-        return self.head(self.finish(fine + functional.interpolate(middle, scale_factor=2)))
+        _, fine, coarse = self.trunk(image)
+        return self.maps(self.fine(fine) + _doubled(self.coarse(coarse))).float()
 
 
-class StanceNet(nn.Module):
-    """What knowing which way is up adds to the pose logits.
+class Encoder(nn.Module):
+    """The vector of `outputs`, and the logits of the mask of the thing in the middle."""
 
-    From a low camera, a piece on edge looks as a flat one does from a high camera.
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, weights: Path | None) -> None:
         super().__init__()
-        self.view = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, STANCE_FEATURES))
-        self.shift = nn.Linear(STANCE_FEATURES // 2, len(Pose))
-        self.shift.weight.data *= 0.1
-
-    def forward(self, features: Tensor, ups: Tensor) -> Tensor:
-        first, second = features[:, :STANCE_FEATURES].chunk(2, 1)
-        gain, offset = self.view(3 * (ups - torch.tensor([0, -0.5, -0.75]))).chunk(2, 1)
-        return self.shift(functional.silu(first + offset) * (1 + gain) + functional.silu(second) * gain)
-
-
-class CompanyNet(nn.Module):
-    """What the half apples beside a thing add to its pose logits.
-
-    One crop cannot say whether a thing casts no shadow because it is thin, or because the light is flat.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.own, self.others = nn.Linear(POSE_FEATURES, 128), nn.Linear(2 * (2 * COMPARED_FEATURES + 1), 128)
-        self.shift = nn.Sequential(nn.SiLU(), nn.Linear(128, 128), nn.SiLU(), nn.Linear(128, len(Pose)))
-        self.shift[-1].weight.data *= 0.1
-
-    def forward(self, features: Tensor, company: Tensor) -> Tensor:
-        """`company` (n, 2, n) is how far each thing is to count as a flat side and a dome beside each."""
-        compared, weight = features[:, STANCE_FEATURES:], company.sum(2, keepdim=True)
-        known = weight / (weight + 0.3)
-        apart = (weight * compared[:, None] - company @ compared) / (weight + 0.3)
-        others = self.others(torch.cat([apart, apart.abs(), known], 2).flatten(1))
-        return self.shift(self.own(features) + others) * known.amax(1)
-
-
-class PoseNet(nn.Module):
-    """From a crop: the pose vector, and features of the crop for `stance` and `company`."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            conv(3, 32, 2, kernel=4),
-            conv(32, 48, 2),
-            Residual(conv(48, 48), conv(48, 48)),
-            conv(48, 80, 2),
-            Residual(conv(80, 80), conv(80, 80)),
-            conv(80, 112, 2),
+        self.trunk = Trunk(weights)
+        self.deep = nn.Sequential(Bottleneck(96, 288, 128, 0, 3, 2), Bottleneck(128, 384, 128, 0, 3))
+        self.hidden = nn.Sequential(
             nn.Flatten(),
-            nn.Linear(112 * 16, 256, bias=False),
+            nn.Linear(128 * (CROP_SIZE // 32) ** 2, 256, bias=False),
             nn.BatchNorm1d(256),
             nn.ReLU(),
-            Residual(nn.Linear(256, 256), nn.ReLU()),
-            nn.Linear(256, POSE_LENGTH),
         )
-        self.layers[-1].weight.data *= 0.1
-        self.features, self.stance, self.company = nn.Linear(256, STANCE_FEATURES), StanceNet(), CompanyNet()
-        self.compared = nn.Sequential(
-            nn.Linear(112 * 16, COMPARED_FEATURES, bias=False), nn.BatchNorm1d(COMPARED_FEATURES)
+        self.vector = Exact(256, ENCODER_LENGTH)
+        self.place = nn.Parameter(torch.zeros(32, CROP_SIZE // 16, CROP_SIZE // 16))  # which is the middle
+        self.from_deep, self.coarse, self.fine = (
+            convolution(128, 32),
+            convolution(96, 32),
+            convolution(64, 32),
         )
+        scale = MASK_SIZE * 8 // CROP_SIZE
+        self.merged = convolution(32, 32, 3)
+        self.mask = nn.Sequential(convolution(32, 32, 3), nn.Conv2d(32, scale**2, 1), nn.PixelShuffle(scale))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        *trunk, head = self.layers
-        features = standardised(crops)
-        for layer in trunk:
-            features = layer(features)
-            if isinstance(layer, nn.Flatten):  # the later layers have dropped the light and the camera
-                compared = self.compared(features)
-        return head(features), torch.cat([self.features(features), compared], 1)
+        exposure = 0.6 / (crops.mean((1, 2, 3), keepdim=True) + 0.15)
+        _, fine, coarse = self.trunk(crops * exposure)
+        deep = self.deep(coarse)
+        merged = self.merged(self.coarse(coarse) + _doubled(self.from_deep(deep)) + self.place)
+        return self.vector(self.hidden(deep)), self.mask(self.fine(fine) + _doubled(merged))[:, 0].float()
 
 
-class EmbeddingNet(nn.Module):
-    """From a straightened face: a unit embedding that keeps its layout, and the logit of a plain half."""
+class FaceNetwork(nn.Module):
+    """The vector of `outputs`, and the trunk's own features.
 
-    def __init__(self) -> None:
+    The trunk is frozen, so that its features stay those of real photographs. They are each stage's mean in
+    rings about the middle, and its deviation over the face.
+    """
+
+    def __init__(self, weights: Path | None) -> None:
         super().__init__()
-        across = torch.linspace(-1, 1, FACE_SIZE)
-        self.register_buffer("disc", (torch.hypot(across[None], across[:, None]) < 1.01).float())
-        self.register_buffer("middle", (torch.hypot(across[None], across[:, None]) < 0.8).float())
-        self.layers = nn.Sequential(
-            conv(6, 24, 2, kernel=4),
-            conv(24, 32),
-            conv(32, 56, 2),
-            Residual(conv(56, 56)),
-            conv(56, 96, 2),
-            Residual(conv(96, 96)),
-            conv(96, 48, kernel=1),
-            nn.Flatten(),
-        )
-        self.embedding = nn.Sequential(nn.Linear(48 * 36, 160, bias=False), nn.BatchNorm1d(160))
-        self.plain = nn.Sequential(nn.Linear(48 * 36, 32), nn.ReLU(), nn.Linear(32, 1))
+        self.trunk = Trunk(weights).requires_grad_(False)
+        on_piece = np.clip((1.06 - _radii(FACE_INPUT_SIZE)) / 0.08, 0, 1)
+        self.register_buffer("on_piece", torch.tensor(on_piece, dtype=torch.float32))
+        self.finest, self.fine = convolution(32, 32, 3, 2), convolution(96, 64)
+        self.halved, self.coarse = convolution(64, 96, 3, 2), convolution(96, 96)
+        self.deep = nn.Sequential(
+            Bottleneck(96, 256, 96, 0, 3), Bottleneck(96, 256, 128, 0, 3, 2), nn.Flatten(),
+            nn.Linear(128 * (FACE_INPUT_SIZE // 32) ** 2, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(),
+        )  # fmt: skip
+        self.vector = Exact(192, FACE_LENGTH)
 
-    def forward(self, faces: Tensor) -> tuple[Tensor, Tensor]:
-        # Contrast is measured on the face alone, so that the table round it has no say.
-        weight = self.middle / self.middle.mean()
-        centred = faces - (faces * weight).mean((2, 3), keepdim=True)
-        spread = (centred * centred * weight).mean((1, 2, 3), keepdim=True).sqrt()
-        features = self.layers(torch.cat([centred / (spread + 0.04), faces * 3 - 1.5], 1) * self.disc)
-        return functional.normalize(self.embedding(features)), self.plain(features)[:, 0]
+    def train(self, mode: bool = True) -> FaceNetwork:
+        super().train(mode)
+        self.trunk.eval()
+        return self
+
+    def forward(self, faces: Tensor, pooled: bool = True) -> tuple[Tensor, ...]:
+        maps = finest, fine, coarse = self.trunk(faces * self.on_piece + _GREY * (1 - self.on_piece))
+        merged = self.halved(self.fine(torch.cat([self.finest(finest), fine], 1))) + self.coarse(coarse)
+        vector = self.vector(self.deep(merged))
+        return (vector, _pooled(maps)) if pooled else (vector,)
+
+
+def _radii(cells: int) -> np.ndarray:
+    across = ((np.arange(cells) + 0.5) * 2 / cells - 1) * FACE_REACH
+    return np.asarray(np.hypot(across[None], across[:, None]))
+
+
+def _pooled(maps: list[Tensor]) -> Tensor:
+    pooled = []
+    for stride, features in zip((4, 8, 16), maps, strict=True):
+        radii, cells = _radii(FACE_INPUT_SIZE // stride).reshape(-1, 1), features.flatten(2)
+        weights = np.hstack([np.exp(-(((radii - _RINGS) / _RING_WIDTH) ** 2)), radii < _RINGS[-1]])
+        regions = torch.tensor(weights / weights.sum(0), dtype=torch.float32)
+        means = cells @ regions
+        variance = (cells * cells) @ regions[:, -1:] - means[..., -1:] ** 2
+        pooled += [means[..., :-1].flatten(1), variance.clamp(min=0).sqrt().flatten(1)]
+    joined = torch.cat(pooled, 1)
+    return joined.sign() * joined.abs().sqrt()  # power normalisation, against bursts of one feature
+
+
+class OnBytes(nn.Module):
+    """A network as it ships: it takes pictures as OpenCV holds them."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pictures: Tensor) -> Tensor | tuple[Tensor, ...]:
+        return self.network(pictures.permute(0, 3, 1, 2).float() * (1 / 255))

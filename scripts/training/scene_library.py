@@ -1,90 +1,144 @@
-"""The rendered scenes, held in memory as JPEG, and the colour changes that multiply them."""
+"""Every training scene in the device's memory, so that batches are cut there with no loader.
+
+A training step is recorded as a CUDA graph. So nothing here may depend on a tensor's values for its shape,
+or copy anything to the device after its first use.
+"""
 
 from __future__ import annotations
 
 import pickle
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
+from torch import Tensor
 
-from granny_cv.files import write_atomic
-from granny_cv.vision.models import Models
-from scripts.synth.assets import Assets
-from scripts.synth.paint import Rng
-from scripts.synth.training_scenes import SCENE_WIDTH, TrainingScene, training_scenes
-from scripts.synth.webcam import white_balance
+from scripts.synth.things import Kind
+from scripts.synth.training_scenes import VIEWS, TrainingScene
 
-
-class Hardness:
-    """Remembers each example's loss. Most are soon learned, and are then shown less often."""
-
-    def __init__(self) -> None:
-        self.least_chance = 0.0
-        self._chances: dict[Hashable, float] = {}
-        self._usual_loss = 0.0
-
-    def wanted(self, rng: Rng, example: Hashable, unseen: float = 0.7) -> bool:
-        return rng.random() < max(self.least_chance, self._chances.get(example, unseen))
-
-    def note(self, examples: Sequence[Hashable], losses: np.ndarray) -> None:
-        self._usual_loss += (0.02 if self._usual_loss else 1) * (float(losses.mean()) - self._usual_loss)
-        chances = np.clip(losses / (2 * self._usual_loss), 0, 1).tolist()
-        for example, chance in zip(examples, chances, strict=True):
-            self._chances[example] = (chance + self._chances.get(example, chance)) / 2
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+MOST_THINGS = 56  # round ones, in a scene
 
 
-def render_shard(assets: Path, folder: Path, start: Path | None, sets: int, shard: int) -> None:
-    """The seeds depend on the networks in `start`, so that those go on with scenes they have not seen."""
-    path = folder / f"{shard:04}.pickle"
-    if not path.exists():
-        first = shard * sets + (int(Models(start).version, 16) if start else 0)
-        drawings = Assets(assets, "train")
-        write_atomic(path, pickle.dumps([training_scenes(first + at, drawings) for at in range(sets)]))
+@cache
+def constant(*values: float | tuple[float, ...]) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32, device=DEVICE)
+
+
+def uniform(*shape: int) -> Tensor:
+    return torch.rand(shape, device=DEVICE)
+
+
+def normal(*shape: int) -> Tensor:
+    return torch.randn(shape, device=DEVICE)
+
+
+def below(counts: Tensor) -> Tensor:
+    """A whole number under each count."""
+    return (uniform(*counts.shape) * counts).long().minimum(counts - 1)
+
+
+def any_of(choices: Tensor, count: int) -> Tensor:
+    return choices[torch.randint(len(choices), (count,), device=DEVICE)]
+
+
+def turns(angles: Tensor) -> Tensor:
+    cos, sin = angles.cos(), angles.sin()
+    return torch.stack([cos, -sin, sin, cos], -1).unflatten(-1, (2, 2))
+
+
+def on_device(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(np.ascontiguousarray(array)).to(DEVICE)
 
 
 class SceneLibrary:
-    """All that a loss draws on."""
+    """`records` are the truth about every thing, and `truth` is the same by field, on the device.
 
-    def __init__(self, folder: Path, assets: Assets) -> None:
-        self.assets, self.hardness = assets, Hardness()
-        self.sets: list[list[TrainingScene]] = [
-            views for path in sorted(folder.glob("*.pickle")) for views in pickle.loads(path.read_bytes())
-        ]
+    There, `scene` and `home` number each thing's scene and set, and `owner` is its value in the owners' map.
+    """
 
-    def any_set(self, rng: Rng) -> tuple[int, list[TrainingScene]]:
-        number = int(rng.integers(len(self.sets)))
-        return number, self.sets[number]
+    def __init__(self, shards: Sequence[Path]) -> None:
+        scenes: list[TrainingScene] = [one for shard in shards for one in pickle.loads(shard.read_bytes())]
+        sizes = np.array(
+            [np.frombuffer(one.owners[16:24], ">u4") for one in scenes], np.int64
+        )  # PNG's header
+        starts = np.cumsum([0, *sizes.prod(1)])
+        self._pixels = torch.empty(starts[-1], dtype=torch.int32, device=DEVICE)
 
-    def any_scene(self, rng: Rng) -> tuple[int, TrainingScene]:
-        number, views = self.any_set(rng)
-        view = int(rng.integers(len(views)))
-        return number * len(views) + view, views[view]
+        def load(at: int) -> None:
+            image, owners = (
+                np.asarray(cv2.imdecode(np.frombuffer(file, np.uint8), -1)) for file in scenes[at][:2]
+            )
+            packed = cv2.merge([image, owners]).view(np.int32).ravel()
+            self._pixels[starts[at] : starts[at + 1]] = torch.from_numpy(packed)
+
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+            list(pool.map(load, range(len(scenes))))
+        self.sizes, self._starts = on_device(sizes), on_device(starts)
+        self.records = np.concatenate([one.truth for one in scenes])
+        counts = [len(one.truth) for one in scenes]
+        self.scene_of = np.repeat(np.arange(len(scenes)), counts)
+        self.truth = {name: on_device(self.records[name]) for name in self.records.dtype.names or ()} | {
+            "scene": on_device(self.scene_of),
+            "home": on_device(self.scene_of // VIEWS),
+            "owner": on_device(np.concatenate([np.arange(count) + 1 for count in counts])),
+        }
+        self.is_round = self.records["kind"] <= Kind.SWEET
+        ends = np.cumsum(counts)
+        self.round_things = np.full((len(scenes), MOST_THINGS), -1)
+        for row, start, end in zip(self.round_things, ends - counts, ends, strict=True):
+            some = start + np.flatnonzero(self.is_round[start:end])[-MOST_THINGS:]
+            row[: len(some)] = some
+
+    def about(self, things: Tensor) -> dict[str, Tensor]:
+        return {name: column[things] for name, column in self.truth.items()}
+
+    def cut(
+        self, scenes: Tensor, centres: Tensor, axes: Tensor, size: int, owners: Tensor | None = None
+    ) -> Tensor:
+        """(n, 3, size, size) from 0 to 1 or, given `owners`, (n, 1, size, size): each one's mask.
+
+        `axes` (n, 2, 2) lead from the middle to the crop's right and lower borders.
+        """
+        across = (torch.arange(size, device=DEVICE) * 2 + 1 - size) / size
+        places = (
+            centres[..., None, None] + axes[..., :1, None] * across + axes[..., 1:, None] * across[:, None]
+        )
+        sizes = self.sizes[scenes][..., None, None]
+        places = places.clamp(min=0).minimum(sizes - 1.001)
+        corner, width = places.long(), sizes[:, 0]
+        right, down = (places - corner)[..., None].unbind(1)
+        first = self._starts[scenes][:, None, None] + corner[:, 1] * width + corner[:, 0]
+
+        def at(pixels: Tensor) -> Tensor:
+            packed = self._pixels[pixels][..., None].view(torch.uint8)
+            return (
+                packed[..., :3] if owners is None else packed[..., 3:] == owners[:, None, None, None]
+            ).float()
+
+        upper, lower = (at(row).lerp(at(row + 1), right) for row in (first, first + width))
+        return upper.lerp(lower, down).permute(0, 3, 1, 2) * (1 / 255 if owners is None else 1)
 
 
-def decoded(data: bytes) -> np.ndarray:
-    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED))
+class Pairs:
+    """Draws things a set at a time, each with a fellow: one of its `group`, most often in another scene."""
 
+    def __init__(self, library: SceneLibrary, eligible: np.ndarray, group: np.ndarray) -> None:
+        things = np.flatnonzero(eligible)
+        keys = library.scene_of[things] // VIEWS * 1000 + group[things]
+        order = np.argsort(keys, kind="stable")
+        _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+        self._things, self.groups = on_device(things[order]), on_device(group.astype(np.int64))
+        self._fellows = on_device(np.repeat(np.column_stack([starts, counts]), counts, 0))
+        self._homes = on_device(np.column_stack(np.unique(keys[order] // 1000, True, return_counts=True)[1:]))
 
-def at_dusk(
-    rng: Rng, image: np.ndarray, chance: float = 0.1, radii_across: float = SCENE_WIDTH
-) -> np.ndarray:
-    """By this chance, as a camera that is short of light would have it: soft, dim and blotchy."""
-    if rng.random() > chance:
-        return image
-    height, width = image.shape[:2]
-    soft = cv2.GaussianBlur(image, (0, 0), width / radii_across * rng.uniform(0.02, 0.06))
-    coarseness, strength = rng.uniform(1.3, 3), rng.uniform(2, 8)
-    noise = rng.standard_normal((int(height / coarseness), int(width / coarseness), 3), np.float32)
-    blotches = cv2.resize(noise, (width, height))
-    return cv2.addWeighted(soft, rng.uniform(0.6, 1), blotches, strength, 0, dtype=cv2.CV_8U)
-
-
-def repainting(rng: Rng, chance: float) -> np.ndarray:
-    """A colour matrix that, by this chance, swaps the channels."""
-    return np.eye(3)[rng.permutation(3)] if rng.random() < chance else np.eye(3)
-
-
-def relighting(rng: Rng, strength: float = 1.0) -> np.ndarray:
-    return np.diag((white_balance(rng) ** 0.3 * np.exp(rng.normal(0, 0.13))) ** strength)
+    def draw(self, homes: int, each: int) -> Tensor:
+        """(2, homes * each), flattened: the things, and then their fellows."""
+        start, count = any_of(self._homes, homes).repeat_interleave(each, 0).unbind(1)
+        anchors = start + below(count)
+        start, count = self._fellows[anchors].unbind(1)
+        return self._things[torch.cat([anchors, start + below(count)])]

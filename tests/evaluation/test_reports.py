@@ -22,7 +22,7 @@ from granny_cv.storage.archives import zipped
 from granny_cv.storage.profiles import load_profile
 from granny_cv.storage.reports import load_marked
 from granny_cv.vision.teaching import sample_to_learn
-from scripts.training.cases import of_a_real_set
+from scripts.training.real_cases import of_a_real_set
 from tests.support.command_line import granny
 from tests.support.examples import full, full_reader, reader
 from tests.support.pictures import known_set, mark, path, photo, set_never_shown
@@ -113,9 +113,10 @@ def test_it_tells_the_versions_and_what_each_witness_said(report):
     assert (about["program"], about["models"].split()[1]) == (__version__, reader().models.version)
     [roll] = about["rolls"]
     assert (roll["shows_again"], roll["at_the_table"]["status"]) == (True, "unsure")
-    assert [set(one["witnesses"]) for one in roll["from_this_photo"]["pieces"]] == [
-        set(reader().models.weights)
-    ] * 8
+    explained = [one["witnesses"] for one in roll["from_this_photo"]["pieces"]]
+    assert len(explained) == 8 and all(
+        {"classifier", "candidate", "embedding"} < set(one) for one in explained
+    )
 
 
 def test_a_crop_of_a_full_table_reads_as_the_table_did_and_keeps_to_the_play_area():
@@ -148,7 +149,9 @@ def test_a_roll_with_no_photo_makes_no_report(misread):
 def test_training_takes_only_the_checked_label_as_true(saved):
     case, *_ = of_a_real_set(np.random.default_rng(0), reader().models, load_marked(saved))
     [known] = [right for right in case.right if not right.all()]
-    assert known[case.scene.outcomes.index("worm")] and not known[case.scene.outcomes.index("half")]
+    assert [name for name, is_right in zip(reader().gallery.outcomes, known, strict=True) if is_right] == [
+        "worm"
+    ]
 
 
 def test_it_opens_the_same_unpacked_or_zipped_again(report, saved, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from granny_cv.game.faces import FACES, INVENTORY
 from granny_cv.game.questions import question_about
 from granny_cv.game.scoring import Rules
-from granny_cv.game.tallies import MANY, ON_EDGE, TOO_FEW, TOO_MANY, Tallies
+from granny_cv.game.tallies import MANY, TOO_FEW, TOO_MANY, Tallies
 from granny_cv.game.verdict import judge
 from tests.support.evidence import decoded, thing
 
@@ -27,11 +27,7 @@ def by_brute_force(places, inventory):
         # Drawing without replacement, against drawing with it.
         weight *= math.prod(math.perm(most, up[face]) / most ** up[face] for face, most in inventory.items())
         if up.total() <= count:
-            weight *= (
-                count**flat
-                / math.perm(count, flat)
-                * (TOO_FEW if up.total() < count else ON_EDGE if up["edge"] else 1)
-            )
+            weight *= count**flat / math.perm(count, flat) * (TOO_FEW if up.total() < count else 1)
             weights[tuple(sorted(up.elements()))] += weight
     return weights
 
@@ -81,7 +77,8 @@ def test_a_doubtful_thing_never_becomes_the_eighth_piece():
 def test_eight_sure_pieces_rule_out_a_doubtful_ninth_but_not_a_sure_one():
     assert judge(decoded(thing(0.5, half=1), domes=8)).score.total == 8
     assert judge(decoded(thing(0.03, half=1), domes=8)).score is None
-    assert names(thing(half=1), domes=8) == ["half"]
+    nine = decoded(thing(half=1), domes=8)
+    assert len(nine.pieces) == 9 and judge(nine).score is None and question_about(nine, Rules())
 
 
 def test_eight_out_of_many_lookalikes_are_no_roll():
@@ -91,21 +88,6 @@ def test_eight_out_of_many_lookalikes_are_no_roll():
 def test_two_things_that_vie_for_the_eighth_place_give_no_total():
     assert judge(decoded(thing(0.02, half=1), thing(0.1, pie=1), domes=7)).score is None
     assert names(thing(0.002, half=1), thing(0.6, pie=1), domes=7) == ["half"]
-
-
-@pytest.mark.parametrize("others", ["whole whole whole whole", "worm bird pie granny"])
-def test_whatever_else_is_up_a_thing_that_tokens_copy_must_be_plainly_a_piece(others):
-    def total(ignore, copied):
-        rest = (thing(**{label: 1}) for label in others.split())
-        return judge(decoded(thing(ignore, copied=copied, half=1), *rest, domes=3)).score
-
-    assert total(0.04, False) and total(0.01, True)
-    assert not total(0.04, True) and not total(0.3, True)
-
-
-def test_a_dome_that_tokens_copy_need_only_be_as_sure_as_a_total():
-    assert judge(decoded(thing(0.03, copied=True, whole=1), domes=7)).score
-    assert not judge(decoded(thing(0.06, copied=True, whole=1), domes=7)).score
 
 
 def test_two_doubtful_halves_do_not_add_up_to_one_sure_half():

@@ -5,14 +5,11 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from granny_cv.vision.context import context_features
 from granny_cv.vision.models import load_models
 from granny_cv.vision.reader import Reader
-from tests.support.examples import reader
-from tests.support.pictures import IMAGES, known_set, photo
+from tests.support.pictures import IMAGES, known_set
 
 pytestmark = pytest.mark.skipif(
     not (find_spec("torch") or os.environ.get("CI")), reason="needs the train extra"
@@ -28,31 +25,25 @@ def test_one_command_trains_models_from_nothing_and_goes_on_where_it_stopped(tmp
             tmp_path,
             "--recipe",
             "smoke",
+            "--workers",
+            "1",
             "--real",
             IMAGES,
             *options,
         ]
         return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
 
-    assert "Stage: scenes" in train("--until", "scenes")
-    assert "Stage: scenes" not in train()
+    assert "scenes: 2 of 2 jobs" in train("--until", "scenes")
+    assert "scenes: 0 of 2 jobs" in train()
     manifest = json.loads((tmp_path / "models" / "manifest.json").read_text())
-    assert manifest["features"] == load_models().feature_names
+    assert (
+        manifest["features"] == json.loads((load_models().folder / "manifest.json").read_text())["features"]
+    )
     assert (tmp_path / "left-out" / "images" / "manifest.json").exists()
     assert "--recipe smoke" in manifest["made"]["command"]
-    assert Reader(known_set(), tmp_path / "models").read(photo("roll-01")).expected == 8
-
-
-def test_a_context_network_that_is_given_a_new_feature_says_what_it_said():
-    import torch
-
-    from scripts.training.context_network import Ensemble, trained_members
-    from scripts.training.evidence_stages import MEMBERS
-
-    features = context_features(reader().examine(reader().inspect(photo("roll-01"))).testimony.scene)
-    names = {group: ["new", *known] for group, known in features.names.items()}
-    inputs = [np.insert(each, 0, 5, axis=-1) for each in features.inputs.values()]
-    grown = Ensemble(trained_members(load_models(), names, MEMBERS))
-    with torch.no_grad():
-        said = grown(*map(torch.from_numpy, inputs)).numpy()
-    assert said == pytest.approx(load_models().context(features), abs=1e-4)
+    log = (tmp_path / "models" / "training.log").read_text()
+    assert all(
+        f"{name} step 2" in log for name in ("detector", "whole-tables", "encoder", "face", "classifier-3")
+    )
+    chances = Reader(known_set(), tmp_path / "models").chances_of(known_set().samples[0])
+    assert sum(chances.values()) == pytest.approx(1, abs=1e-4) and len(set(chances.values())) > 1

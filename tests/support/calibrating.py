@@ -11,14 +11,14 @@ import pytest
 from granny_cv.reading import Piece
 from granny_cv.vision.calibration import laying_out
 from granny_cv.vision.calibration.laying_out import CalibrationPhoto
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.encoder import Candidate
 
 
 def overlook(monkeypatch: pytest.MonkeyPatch, piece: Piece, side: str = "faces") -> None:
     """The search misses what lies there in that photo, as it may under a low and noisy camera."""
     search = laying_out._search
 
-    def all_but_one(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
+    def all_but_one(photo: CalibrationPhoto, count: int, top: int) -> list[Candidate]:
         found = search(photo, count, top)
         missed = [one for one in found if math.dist(one.centre, (piece.x, piece.y)) < piece.radius]
         return [one for one in found if one not in missed or bool(top) != (side == "faces")]

@@ -9,13 +9,11 @@ from granny_cv.reading import Evidence, Piece, Reading
 _PLACES = count(1)
 
 
-def thing(ignore=0.0, look=None, at=None, copied=False, **chances):
+def thing(ignore=0.0, look=None, at=None, **chances):
     """`chances` share what `ignore` leaves. It lies apart from the rest, unless it is put `at` an x."""
     place = next(_PLACES)
     shares = (*((label, chance * (1 - ignore)) for label, chance in chances.items()), ("ignore", ignore))
-    return Piece(
-        at or 100.0 * place, 50, 20, "unclear", evidence=Evidence(shares, look or -place, copied=copied)
-    )
+    return Piece(at or 100.0 * place, 50, 20, "unclear", evidence=Evidence(shares, look or -place))
 
 
 def decoded(*things, domes=0, inventory=INVENTORY, rules=None):

@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 
 from granny_cv.vision.calibration.arrangement import heaped, is_laid_out, is_part_of_a_set
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.encoder import Candidate
 
 ROWS = [(3.0 * column, 4.0 * row) for row in range(2) for column in range(4)]  # in radii
 BETWEEN = [(x + 1.3, y + 0.6) for x, y in ROWS]
 FAR_TOKENS = [(20.0 + 3 * at, 20.0) for at in range(8)]
 
 
-def things(places: Iterable[tuple[float, float]], solid: float = 1, squash: float = 1) -> list[PoseEstimate]:
+def things(places: Iterable[tuple[float, float]], solid: float = 1, squash: float = 1) -> list[Candidate]:
     seen = {"radius": 20, "half_apple": solid, "up": (0, 0, -squash)}
     return [
-        cast(PoseEstimate, SimpleNamespace(centre=20 * np.array([x, y * squash]), **seen)) for x, y in places
+        cast(Candidate, SimpleNamespace(centre=20 * np.array([x, y * squash]), **seen)) for x, y in places
     ]
 
 

@@ -6,8 +6,8 @@ from granny_cv.game.questions import thing_at
 from granny_cv.reading import Piece
 from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import delete_profile, load_profile, save_profile
+from granny_cv.vision import gallery
 from granny_cv.vision.calibration import from_marked
-from granny_cv.vision.models import Models
 from granny_cv.vision.reader import Reader
 from tests.support.examples import noisy, relit
 from tests.support.pictures import known_set, photo
@@ -32,8 +32,8 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
     found = reader.examine(reader.inspect(relit(image, 0.8, 0.85, 0.9)))
     for true in marks:
         piece = thing_at(found.reading, true.x, true.y)
-        said, other = found.witnesses(piece)["head"], {"dark": "light", "light": "dark"}[true.label]
-        assert piece.evidence.chance(true.label) > 0.95 and said[true.label] > said[other] + 1
+        far, other = found.explanation(piece)["head to mean"], {"dark": "light", "light": "dark"}[true.label]
+        assert piece.evidence.chance(true.label) > 0.95 and far[true.label] < far[other]
 
 
 def test_a_lamp_that_glares_on_dark_wood_does_not_make_it_light_wood():
@@ -61,21 +61,24 @@ def test_a_stand_in_that_is_marked_on_edge_teaches_that_and_is_no_face():
     assert profile.labels == reader.gallery.labels == ["dark", "light"]
     assert [one.label for one in flat] == [one.label for one in marks[:-1]]
     assert on_edge.evidence.chance("edge") > 0.5
-    assert found.witnesses(on_edge)["head"]["edge"] > 0 > -3 > found.witnesses(flat[0])["head"]["edge"]
-
-
-@pytest.fixture
-def studied_once():
-    """Here every load must be as in a new run."""
+    assert (
+        found.explanation(on_edge)["head to mean"]["edge"]
+        < found.explanation(flat[0])["head to mean"]["edge"]
+    )
 
 
 @pytest.fixture
 def runs(monkeypatch):
-    """How many crops the backbone was given, at each call."""
-    calls, backbone = [], Models.backbone
-    monkeypatch.setattr(
-        Models, "backbone", lambda self, crops: calls.append(len(crops)) or backbone(self, crops)
-    )
+    """The samples whose altered copies were made. Clearing it also forgets them, as a new run would."""
+
+    class Runs(list):
+        def clear(self):
+            gallery._seen.cache_clear()
+            super().clear()
+
+    calls, alter = Runs(), gallery.altered_copies
+    calls.clear()
+    monkeypatch.setattr(gallery, "altered_copies", lambda *given: calls.append(given) or alter(*given))
     return calls
 
 

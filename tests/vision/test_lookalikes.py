@@ -4,10 +4,10 @@ import pytest
 
 from granny_cv.game.verdict import judge
 from granny_cv.vision.calibration import cautions, from_photos
+from granny_cv.vision.calibration.overlay import Overlay, residual
 from granny_cv.vision.crops import FACE_REACH, FACE_SIZE, cut, turn
 from granny_cv.vision.gallery import references
 from granny_cv.vision.models import load_models
-from granny_cv.vision.overlay import Face, mismatch, residual
 from granny_cv.vision.reader import Reader
 from tests.support.examples import noisy, pasted, relit
 from tests.support.pictures import MARKED, mark, photo
@@ -38,7 +38,7 @@ def seen(drawing, rng, squash=1.0):
     )
     image = cv2.resize(large, (100, 100), interpolation=cv2.INTER_AREA)
     image = noisy(relit(image, *rng.uniform(0.7, 1.05, 3)), rng, 2)
-    return Face(
+    return Overlay(
         cut(image, rng.normal(49.6, 0.6, 2), axes * rng.uniform(0.96, 1.04), FACE_SIZE, FACE_REACH), axes
     )
 
@@ -51,16 +51,8 @@ def test_a_drawing_lies_better_over_itself_than_over_its_twin(squash):
         assert residual(face, seen(white, rng)) > 3 * residual(face, seen(black, rng))
 
 
-def test_glints_on_a_drawing_count_less_against_it():
-    rng, black, white = np.random.default_rng(0), cat((20, 20, 20)), cat((250, 250, 250))
-    face, own, twin = seen(black, rng), seen(black, rng), seen(white, rng)
-    glinting = Face(np.where(rng.random((FACE_SIZE, FACE_SIZE, 1)) < 0.08, 255, face.pixels), face.axes)
-    as_it_is = np.log(residual(glinting, twin) / residual(glinting, own))
-    assert mismatch(glinting, twin) - mismatch(glinting, own) > as_it_is + 0.2 > 0.2
-
-
 def test_a_blank_face_has_a_residual_to_divide_by():
-    blank = Face(np.full((FACE_SIZE, FACE_SIZE, 3), 255, np.uint8), np.zeros((2, 2)))
+    blank = Overlay(np.full((FACE_SIZE, FACE_SIZE, 3), 255, np.uint8), np.zeros((2, 2)))
     assert 0 < residual(blank, blank) < 1e-4
 
 

@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from granny_cv.errors import GrannyError
-from granny_cv.game.verdict import judge
 from granny_cv.vision.models import load_models
 from granny_cv.vision.reader import Reader
 from tests.support.pictures import known_set, photo
@@ -21,20 +20,29 @@ def edit_manifest(folder, change):
     (folder / "manifest.json").write_text(json.dumps(manifest))
 
 
-def test_a_reader_takes_its_weights_from_the_folder_that_it_is_given(folder):
-    edit_manifest(folder, lambda manifest: manifest["weights"]["prior"].update({"unclear, half apples": 30}))
-    assert judge(Reader(known_set(), folder).read(photo("roll-01"))).status == "unsure"
-    assert judge(Reader(known_set()).read(photo("roll-01"))).status == "total"
+def test_a_reader_takes_its_networks_from_the_folder_that_it_is_given(folder):
+    shutil.copy(folder / "face.onnx", folder / "detector.onnx")
+    assert load_models(folder).version != load_models().version
+    assert Reader(known_set(), folder).models.folder == folder
+
+
+def test_the_models_take_under_ten_megabytes():
+    assert sum(file.stat().st_size for file in load_models().folder.iterdir()) < 10e6
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda folder: edit_manifest(folder, lambda m: m["features"]["things"].reverse()), "other features"),
-        (lambda folder: edit_manifest(folder, lambda m: m["weights"]["prior"].update(x=1)), "other features"),
-        (lambda folder: edit_manifest(folder, lambda m: m.update(format=1)), "another release"),
+        (
+            lambda folder: edit_manifest(folder, lambda m: m["features"]["candidates"].reverse()),
+            "other features",
+        ),
+        (lambda folder: edit_manifest(folder, lambda m: m.update(format=2)), "another release"),
         (lambda folder: (folder / "manifest.json").unlink(), "manifest.json is missing"),
-        (lambda folder: (folder / "pose.onnx").write_bytes(b"cut short"), "pose.onnx is missing or damaged"),
+        (
+            lambda folder: (folder / "encoder.onnx").write_bytes(b"cut short"),
+            "encoder.onnx is missing or damaged",
+        ),
     ],
 )
 def test_a_folder_that_does_not_fit_says_why(folder, spoil, message):

@@ -4,6 +4,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from granny_cv.errors import GrannyError
 from granny_cv.game.questions import question_about
@@ -12,16 +13,14 @@ from granny_cv.game.verdict import judge
 from granny_cv.language.phrases import announce
 from granny_cv.reading import Area, Doubt
 from granny_cv.storage.profiles import load_profile
-from granny_cv.vision import gallery, studying
-from granny_cv.vision.combination import Combination
+from granny_cv.vision import gallery
+from granny_cv.vision.classifier import classify
 from granny_cv.vision.detector import Detection
+from granny_cv.vision.encoder import encode, suppress_duplicates
 from granny_cv.vision.models import load_models
-from granny_cv.vision.outputs import SOLID, Pose
-from granny_cv.vision.pose import distinct, estimate_poses, poses_together
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.quality import advise
 from granny_cv.vision.reader import Reader
-from granny_cv.vision.witnesses import WITNESSES
 from tests.support.examples import FULL, full, full_reader, labels, noisy, pasted, reader, relit, without
 from tests.support.pictures import MARKED, known_set, mark, photo
 
@@ -105,32 +104,32 @@ def test_a_likely_token_does_not_end_the_search_for_the_eighth_piece(monkeypatch
     def lies_at(detection, place):
         return math.dist((detection.x, detection.y), place) < dome.radius
 
-    def doubter(scene):
+    def doubting(*given):
         """It leaves the token likely, but in doubt."""
-        term = np.zeros((len(scene.things), len(scene.outcomes)))
-        log_odds = sum(Combination(load_models().weights)(scene).said.values())
-        for at, thing in enumerate(scene.things):
-            term[at, -1] = lies_at(thing.detection, token) * (
-                log_odds[at, :-1].max() - log_odds[at, -1] - 1.7
-            )
-        return {"doubt": term}
+        said = classify(*given)
+        for face, chances in zip(said.faces, said.chances, strict=True):
+            if lies_at(face.candidate.detection, token):
+                chances[:] = [{"half": 0.85, "ignore": 0.15}.get(name, 0) for name in said.gallery.outcomes]
+        return said
 
-    monkeypatch.setattr(gallery.Gallery, "promising", lambda _, one: not lies_at(one, (dome.x, dome.y)))
-    doubting = Combination(
-        load_models().weights | {"doubter": {"doubt": 1}}, WITNESSES | {"doubter": doubter}
+    relevance = gallery.Gallery.relevance
+    monkeypatch.setattr(
+        gallery.Gallery,
+        "relevance",
+        lambda own, one: 0.09 if lies_at(one, (dome.x, dome.y)) else relevance(own, one),
     )
-    assert labels(Reader(known_set(), combination=doubting).read(image).pieces) == labels(
-        MARKED["roll-02"].pieces
-    )
+    monkeypatch.setattr("granny_cv.vision.reader.classify", doubting)
+    assert labels(reader().read(image).pieces) == labels(MARKED["roll-02"].pieces)
 
 
-def test_a_reading_shows_what_each_witness_said():
+def test_a_reading_shows_what_the_classifier_was_given_and_nothing_overrules_it():
     found = reader().examine(reader().inspect(photo("roll-01")))
     worm = next(piece for piece in found.reading.pieces if piece.label == "worm")
-    said = found.witnesses(worm)
-    assert said.keys() == load_models().weights.keys()
-    odds = {label: math.exp(sum(each[label] for each in said.values())) for label in said["prior"]}
-    assert odds["worm"] / (1 + sum(odds.values())) == pytest.approx(worm.evidence.chance("worm"), abs=1e-3)
+    said, names = found.explanation(worm), found.classification.features.names()
+    assert list(said) == ["classifier", "candidate", *names["outcomes"]]
+    assert list(said["candidate"]) == names["candidates"]
+    odds = {label: math.exp(logit) for label, logit in said["classifier"].items()}
+    assert odds["worm"] / sum(odds.values()) == pytest.approx(worm.chances["worm"], abs=1e-3)
 
 
 @pytest.mark.parametrize("scale", [0.35, 0.6, 1.6])
@@ -204,65 +203,32 @@ def test_advice_names_what_is_wrong_with_the_view():
 
 def test_one_piece_that_is_seen_twice_counts_once():
     dome = mark("roll-03", "whole")
-    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
-    beside = replace(seen, centre=seen.centre + np.array([0.6 * seen.radius, 0]))
-    assert distinct([seen, beside]) == [seen]
-    assert len(distinct([seen, replace(beside, pose=np.eye(6)[1])])) == 2  # a flat side can hide it
+    twice = [Detection(dome.x + shift * dome.radius, dome.y, dome.radius) for shift in (-0.3, 0.3)]
+    seen = encode(load_models(), photo("roll-03"), twice)
+    assert suppress_duplicates(seen) == seen[:1]
 
 
 def test_from_a_low_camera_one_dome_may_lie_close_behind_another():
     dome = mark("roll-03", "whole")
-    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
-    front = replace(seen, up=np.array([0, -0.92, -0.4]))
-    assert len(distinct([front, replace(front, centre=seen.centre - [0, 0.65 * seen.radius])])) == 2
+    [front] = encode(load_models(), photo("roll-03"), [Detection(dome.x, dome.y, dome.radius)])
+    behind = replace(front, centre=front.centre - [0, 0.65 * front.radius])
+    assert len(suppress_duplicates([front, behind])) == 2
 
 
-def test_the_search_keeps_the_better_of_two_sightings_though_it_came_second():
-    half = mark("roll-02", "half")
-    picture = reader().inspect(without(photo("roll-02"), mark("roll-02", "whole")))
-    true = min(picture.detections, key=lambda one: math.dist((one.x, one.y), (half.x, half.y)))
-    rough = replace(true, x=true.x + 0.3 * true.radius, score=0.5)
-    picture.detections, picture.overlooked = (
-        [rough if one is true else one for one in picture.detections],
-        [true],
-    )
-    kept = [one.detection for one in reader().examine(picture).testimony.scene.things]
-    assert true in kept and rough not in kept
+def test_a_closer_look_finds_a_piece_that_the_first_missed():
+    half, picture = mark("roll-02", "half"), reader().inspect(photo("roll-02"))
+    picture.detections = [
+        one for one in picture.detections if math.dist((one.x, one.y), (half.x, half.y)) > half.radius
+    ]
+    assert judge(reader().examine(picture, hurried=True).reading).status == "incomplete"
+    assert judge(reader().examine(picture).reading).score.total == 1.5
 
 
-def test_a_flat_side_that_faces_sideways_is_on_edge():
-    half = mark("roll-03", "half")
-    [seen] = estimate_poses(
-        load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)], careful=True
-    )
-    low_camera = np.array([0, -0.93, -0.37])
-    poses = poses_together(load_models(), [seen, seen], np.array([seen.up, low_camera]), np.zeros(2))
-    level, sideways = poses[:, SOLID] / poses[:, SOLID].sum(1, keepdims=True)
-    assert level[0] > 0.99
-    assert sideways[2] > 10 * level[2]
-
-
-def test_tokens_are_more_plainly_flat_beside_the_pieces_than_alone():
-    picture = full_reader().inspect(full("roll-02"))
-    seen = [one for one in picture.poses(picture.detections) if one.pose[Pose.NOTHING] < 0.5]
-    marks = np.array([(one.x, one.y) for one in FULL["roll-02"].pieces])
-    is_piece = np.array([np.hypot(*(marks - one.centre).T).min() < 0.7 * one.radius for one in seen])
-    ups = np.array([one.up for one in seen])
-    alone, beside = (
-        np.log(poses_together(load_models(), seen, ups, trusted)[:, SOLID].sum(1))
-        for trusted in (np.zeros(len(seen)), is_piece)
-    )
-    assert (beside - alone)[~is_piece].mean() < -0.3 and beside[is_piece].min() > np.log(0.9)
-
-
-def test_a_sliver_of_a_face_is_tried_again_across_its_width():
-    half = mark("roll-03", "half")
-    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)])
-    sliver = replace(seen, radius=30, face_centre=np.array([50, 50]), face_axes=np.diag([30, 7]))
-    image = np.zeros((100, 100, 3), np.uint8)
-    image[52:54] = 255  # its true middle, over two pixels off
-    rows = [np.average(np.arange(48), weights=face[:, 24, 0]) for face in sliver.near_misses(image)]
-    assert min(abs(row - 23.5) for row in rows) < 1
+def test_a_path_and_a_pillow_image_read_as_the_array_does():
+    path, as_an_array = MARKED["roll-01"].path, reader().read(photo("roll-01"))
+    assert reader().read(path) == reader().read(str(path)) == reader().read(Image.open(path)) == as_an_array
+    with pytest.raises(GrannyError, match="A list is no picture"):
+        reader().read([[0]])
 
 
 def test_a_grey_picture_is_read_and_an_array_that_is_no_picture_is_named():
@@ -273,5 +239,5 @@ def test_a_grey_picture_is_read_and_an_array_that_is_no_picture_is_named():
 
 def test_a_huge_profile_is_compared_in_part_with_every_face_kept():
     huge = Profile(tuple(replace(sample) for sample in known_set().samples * 100))
-    compared = studying._spread(huge.samples)
+    compared = gallery._spread(huge.samples)
     assert len(compared) < 250 and {one.label for one in compared} == {one.label for one in huge.samples}

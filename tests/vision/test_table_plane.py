@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from granny_cv.vision.detector import Detection
+from granny_cv.vision.encoder import encode
 from granny_cv.vision.models import load_models
-from granny_cv.vision.pose import estimate_poses
 from granny_cv.vision.table_plane import fit_table_plane
 from tests.support.pictures import mark, photo
 
@@ -16,7 +16,7 @@ AS_A_WEBCAM_SEES_THEM = 30 * (1 + (ROWS - 360) / 1150)  # from 45 degrees
 def sizes(radii):
     """Of pieces in a file, which each take the camera to be 45 degrees above the table."""
     half = mark("roll-03", "half")
-    [seen] = estimate_poses(load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)])
+    [seen] = encode(load_models(), photo("roll-03"), [Detection(half.x, half.y, half.radius)])
     up = np.array([0, -1, -1]) / np.sqrt(2)
     pieces = [
         replace(seen, centre=np.array([640, y]), radius=radius, up=up)

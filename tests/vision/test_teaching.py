@@ -13,9 +13,7 @@ from granny_cv.game.verdict import judge
 from granny_cv.reading import Piece
 from granny_cv.storage.profiles import load_profile
 from granny_cv.vision.calibration import cautions
-from granny_cv.vision.gallery import References, references
 from granny_cv.vision.models import load_models
-from granny_cv.vision.outputs import Pose
 from granny_cv.vision.profile import Profile
 from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import contradicted, sample_to_learn, unheeded
@@ -58,9 +56,13 @@ def test_one_slip_in_another_light_costs_one_question_at_most(piece, mistake):
 def test_a_correction_against_the_samples_is_never_outvoted_unsaid_and_a_second_is_believed():
     once = corrected(known_set(), photo("roll-01"), mark("roll-01", "worm"), "pie")
     assert "pie" in question_about(Reader(once).read(photo("roll-01")), Rules()).answers[:2]
-    assert "pie" not in [one.label for one in Reader(once).gallery.taught if one.origin == "correction"]
     twice = corrected(once, photo("roll-02"), mark("roll-02", "worm"), "pie")
-    assert [one.label for one in Reader(twice).gallery.taught if one.origin == "correction"] == ["pie"] * 2
+    worm = mark("roll-all-up", "worm")
+    after_one, after_two = (
+        thing_at(Reader(profile).read(photo("roll-all-up")), worm.x, worm.y).chances
+        for profile in (once, twice)
+    )
+    assert after_two["pie"] > after_one["pie"] and after_two["pie"] > after_two.get("worm", 0)
 
 
 def test_a_correction_that_agrees_with_the_samples_is_taken_at_once():
@@ -103,23 +105,3 @@ def test_it_learns_a_set_on_a_full_table_from_its_questions_alone(start):
         assert total == TOTALS[name]
         asked.append(answers)
     assert sum(asked[:3]) <= 8 and asked[3:] == [0, 0, 0]
-
-
-def test_one_answer_about_a_dome_that_looks_flat_does_not_make_the_set_one_of_stand_ins():
-    def as_a_disc(sample):
-        pose = np.eye(len(Pose))[Pose.DISC]
-        return replace(sample, origin="correction", estimate=replace(sample.estimate, pose=pose))
-
-    def with_answers(*answers):
-        builtin = references(load_models(), load_profile().samples)
-        return replace(reader().gallery, taught=References([*builtin, *answers])).half_apples
-
-    dome, half = (
-        next(one for one in reader().gallery.taught if one.label == own) for own in ("whole", "half")
-    )
-    assert (
-        with_answers(as_a_disc(dome))
-        == with_answers(as_a_disc(dome), replace(half, origin="correction"))
-        == 1
-    )
-    assert with_answers(as_a_disc(dome), as_a_disc(half)) == 0

@@ -12,9 +12,9 @@ from itertools import combinations
 import numpy as np
 
 from granny_cv.game.faces import PICTURES
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.encoder import Candidate
 
-Things = Sequence[PoseEstimate]
+Things = Sequence[Candidate]
 
 _SLANTS = np.radians(np.arange(-60, 61, 3))  # of rows on the table; a low camera shows them as slighter
 # Lengths are in radii, along the table.

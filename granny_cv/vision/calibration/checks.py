@@ -10,12 +10,12 @@ import numpy as np
 
 from granny_cv.errors import Message
 from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.vision.calibration.overlay import Overlay, residual
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Reason, Side
-from granny_cv.vision.colour import GLINT, INK, washed_out
+from granny_cv.vision.colour import GLINT, INK
 from granny_cv.vision.gallery import Reference, References, references
 from granny_cv.vision.models import load_models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.overlay import residual
+from granny_cv.vision.outputs import Shape
 from granny_cv.vision.profile import Profile
 
 # A similarity is the cosine between two faces' embeddings, at their best turn.
@@ -51,7 +51,7 @@ def check_sides(flat: References, domed: References) -> None:
     odds = [np.array([_dome_odds(one) for one in side]) for side in (flat, domed)]
     if np.median(odds[0]) > 3 and np.median(odds[1]) < 1 / 3:
         raise CalibrationError(Message("photos-swapped", photo=PHOTO["faces"]), "swapped")
-    across = domed.similarity(np.array([one.embeddings[0] for one in flat]))
+    across = domed.similarity(np.array([one.face.embeddings[0] for one in flat]))
     pictures = (flat.labels != HALF) & [not _fault(one) for one in flat]
     turned_wrongly: dict[Side, np.ndarray] = {
         "faces": (odds[0] > _PLAINLY) & (across.max(1) > CLOSE_MATCH - 0.1),
@@ -106,17 +106,21 @@ def check_told_apart(flat: References) -> None:
 
 def differ(one: Reference, other: Reference, halves: Sequence[Reference]) -> bool:
     """Whether two samples differ by more than two photos of one face would. The halves show the noise."""
-    noise = [residual(first.face, second.face) for first, second in pairwise(halves)]
-    least = max(_CLEAR_OF_NOISE * float(np.median(noise or [np.inf])), _LEAST_DIFFERENCE * one.face.variance)
-    return min(residual(one.face, other.face), residual(other.face, one.face)) > least
+    ours, theirs, *plain = (
+        Overlay(each.candidate.face(each.sample.image), each.candidate.face_axes)
+        for each in (one, other, *halves)
+    )
+    noise = [residual(first, second) for first, second in pairwise(plain)]
+    least = max(_CLEAR_OF_NOISE * float(np.median(noise or [np.inf])), _LEAST_DIFFERENCE * ours.variance)
+    return min(residual(ours, theirs), residual(theirs, ours)) > least
 
 
 def _dome_odds(entry: Reference) -> float:
-    pose = entry.estimate.pose
-    return float((pose[Pose.DOME] + pose[Pose.BALL] + 0.02) / (pose[Pose.FLAT] + 0.02))
+    shape = entry.candidate.shape
+    return float((shape[Shape.DOME] + shape[Shape.BALL] + 0.02) / (shape[Shape.FLAT] + 0.02))
 
 
 def _fault(entry: Reference) -> str:
-    if washed_out([entry.face.pixels])[0] > 0.99:
+    if entry.face.burnt > 0.99:
         return "washed-out"
-    return "faint" if np.abs(entry.colour[[INK, GLINT]]).max() < _LEAST_INK else ""
+    return "faint" if np.abs(entry.face.colour[[INK, GLINT]]).max() < _LEAST_INK else ""

@@ -10,13 +10,13 @@ import numpy as np
 
 from granny_cv.errors import Message
 from granny_cv.vision.calibration.arrangement import heaped, is_laid_out, is_part_of_a_set, lie_in_rows
-from granny_cv.vision.calibration.marks import Marks, mended, poses_at, unnamed
+from granny_cv.vision.calibration.marks import Marks, candidates_at, mended, unnamed
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
 from granny_cv.vision.colour import rim_colours, tone_and_hue
 from granny_cv.vision.detector import BEST_RADIUS, USUAL_SIDE, circles, detect, detect_at_best_scale
+from granny_cv.vision.encoder import Candidate, encode, suppress_duplicates
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.pose import PoseEstimate, distinct, estimate_poses
+from granny_cv.vision.outputs import Shape
 from granny_cv.vision.quality import all_blurred, brightness, out_of_focus
 from granny_cv.vision.registration import (
     PLAINLY_UNCHANGED,
@@ -44,41 +44,47 @@ class CalibrationPhoto:
 
     def __init__(self, models: Models, image: np.ndarray, other: np.ndarray | None = None) -> None:
         self.models, self.image = models, image
-        self._poses: dict[float, list[PoseEstimate]] = {}
-        self._round_things: dict[float, list[PoseEstimate]] = {}
+        self._candidates: dict[float, list[Candidate]] = {}
+        self._round_things: dict[float, list[Candidate]] = {}
         self._snapshots = None if other is None else (Snapshot(other), Snapshot(image))
         if self._snapshots:
-            found = circles([one.detection for one in self.poses()])
+            found = circles([one.detection for one in self.candidates()])
             self._homography = alignment(*self._snapshots, resizing(*self._snapshots), found)
 
-    def poses(self, zoom: float = 1) -> list[PoseEstimate]:
-        if zoom not in self._poses:
-            found, _ = detect_at_best_scale(self.models, self.image, USUAL_SIDE * zoom)
-            self._poses[zoom] = estimate_poses(self.models, self.image, found)
-        return self._poses[zoom]
+    def candidates(self, zoom: float = 1) -> list[Candidate]:
+        if zoom not in self._candidates:
+            found = detect_at_best_scale(self.models, self.image, USUAL_SIDE * zoom)
+            self._candidates[zoom] = encode(self.models, self.image, found)
+        return self._candidates[zoom]
 
-    def round_things(self, zoom: float = 1) -> list[PoseEstimate]:
+    def round_things(self, zoom: float = 1) -> list[Candidate]:
         if zoom not in self._round_things:
             self._round_things[zoom] = self._looked_at_closely(zoom)
         return self._round_things[zoom]
 
-    def _looked_at_closely(self, zoom: float) -> list[PoseEstimate]:
-        likely = distinct(seen for seen in self.poses(zoom) if seen.chances[Pose.NOTHING] < 0.9)
-        closer = estimate_poses(self.models, self.image, [seen.recentred() for seen in likely], careful=True)
-        return distinct(seen for seen in closer if seen.chances[Pose.NOTHING] < 0.7 and seen.visible > 0.5)
+    def _looked_at_closely(self, zoom: float) -> list[Candidate]:
+        likely = suppress_duplicates(
+            seen for seen in self.candidates(zoom) if seen.chances[Shape.NOTHING] < 0.9
+        )
+        closer = encode(self.models, self.image, [seen.recentred() for seen in likely], augmented=True)
+        return suppress_duplicates(
+            seen for seen in closer if seen.chances[Shape.NOTHING] < 0.7 and seen.visible > 0.5
+        )
 
-    def around(self, zoom: float = 1) -> list[PoseEstimate]:
+    def around(self, zoom: float = 1) -> list[Candidate]:
         """Every round thing, however little of it shows."""
-        return distinct(seen for seen in self.poses(zoom) if seen.chances[Pose.NOTHING] < 0.7)
+        return suppress_duplicates(
+            seen for seen in self.candidates(zoom) if seen.chances[Shape.NOTHING] < 0.7
+        )
 
-    def in_both(self, things: Sequence[PoseEstimate]) -> np.ndarray:
+    def in_both(self, things: Sequence[Candidate]) -> np.ndarray:
         return self._residuals(things) < UNCHANGED
 
-    def merits(self, things: Sequence[PoseEstimate], most_against: float = math.inf) -> np.ndarray:
+    def merits(self, things: Sequence[Candidate], most_against: float = math.inf) -> np.ndarray:
         against = np.interp(self._residuals(things), (PLAINLY_UNCHANGED, UNCHANGED), _IN_BOTH, right=0)
         return np.asarray(np.array([_merit(one) for one in things]) - np.minimum(against, most_against))
 
-    def _residuals(self, things: Sequence[PoseEstimate]) -> np.ndarray:
+    def _residuals(self, things: Sequence[Candidate]) -> np.ndarray:
         if not self._snapshots:
             return np.ones(len(things))
         return residuals_at(*self._snapshots, self._homography, circles([one.detection for one in things]))
@@ -86,7 +92,7 @@ class CalibrationPhoto:
 
 def pieces_in_layout(
     photo: CalibrationPhoto, side: Side, count: int, top: int = 0, marks: Marks | None = None
-) -> list[PoseEstimate]:
+) -> list[Candidate]:
     """The pieces, in no order, or a CalibrationError. `top` of them, if any, are expected in an upper row."""
     if brightness(photo.image) < _TOO_DARK:
         raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side)
@@ -95,7 +101,7 @@ def pieces_in_layout(
     pieces = [] if only_tokens else pieces
     if marks:
         marked = mended(photo.models, photo.image, side, marks.approved or unnamed(pieces), marks)
-        pieces = poses_at(photo.models, photo.image, marked)
+        pieces = candidates_at(photo.models, photo.image, marked)
     # Large pieces can bear a blur that would hide small ones.
     if all_blurred(photo.image) and (len(pieces) != count or out_of_focus(photo.image, unnamed(pieces))):
         raise CalibrationError(Message("photo-blurred", photo=PHOTO[side]), "blurred", side)
@@ -109,7 +115,7 @@ def pieces_in_layout(
     return pieces
 
 
-def _search(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
+def _search(photo: CalibrationPhoto, count: int, top: int) -> list[Candidate]:
     pieces = _at_the_best_zoom(photo, count, top)
     if count / 2 <= len(pieces) < count or (len(pieces) == count and top and not in_rows(pieces, top)):
         pieces = _by_paint_and_place(photo, pieces, count, top or count // 2) or pieces
@@ -120,12 +126,12 @@ def _search(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]
     return pieces
 
 
-def _are_only_tokens(photo: CalibrationPhoto, found: list[PoseEstimate], count: int) -> bool:
+def _are_only_tokens(photo: CalibrationPhoto, found: list[Candidate], count: int) -> bool:
     among_many = len(photo.round_things()) >= max(count, 2 * len(found))
     return len(found) < count and among_many and not is_part_of_a_set(found, photo.around(), count)
 
 
-def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[PoseEstimate]:
+def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[Candidate]:
     """A set of little merit may be the dots of a cloth, which can hide the pieces at one scale."""
     tries = []
     for zoom in (1, 1.6, 0.55):
@@ -140,18 +146,21 @@ def _at_the_best_zoom(photo: CalibrationPhoto, count: int, top: int) -> list[Pos
     return min(tries, key=lambda found: (not lie_in_rows(found, count), abs(len(found) - count)))
 
 
-def _merit(seen: PoseEstimate) -> float:
+def _merit(seen: Candidate) -> float:
     """Log odds of being a piece. A disc may be a stand-in, so it counts for a little."""
-    pose = seen.chances
+    shape = seen.chances
     piece = (
-        pose[Pose.FLAT] + pose[Pose.DOME] + 0.5 * (pose[Pose.BALL] + pose[Pose.EDGE]) + 0.2 * pose[Pose.DISC]
+        shape[Shape.FLAT]
+        + shape[Shape.DOME]
+        + 0.5 * (shape[Shape.BALL] + shape[Shape.EDGE])
+        + 0.2 * shape[Shape.DISC]
     )
-    return min(4.0, math.log((piece + 0.02) / (pose[Pose.NOTHING] + 0.05 * pose[Pose.DISC])))
+    return min(4.0, math.log((piece + 0.02) / (shape[Shape.NOTHING] + 0.05 * shape[Shape.DISC])))
 
 
 def _the_set(
-    things: list[PoseEstimate], merits: np.ndarray, around: list[PoseEstimate], count: int, top: int
-) -> list[PoseEstimate]:
+    things: list[Candidate], merits: np.ndarray, around: list[Candidate], count: int, top: int
+) -> list[Candidate]:
     """The likeliest `count` things of one size that lie together; fewer or more if the photo says so."""
     # A heap must not crowd stand-ins off the shortlist.
     merits = np.where(heaped(things, around) & (merits > 0), _IN_A_HEAP * merits, merits)
@@ -167,7 +176,7 @@ def _the_set(
     return []
 
 
-def _shortlist(things: list[PoseEstimate], merits: np.ndarray, count: int, least: float) -> list[int]:
+def _shortlist(things: list[Candidate], merits: np.ndarray, count: int, least: float) -> list[int]:
     """Few enough to try every choice of them. Those far from the likeliest give way to those among them."""
     if not things:
         return []
@@ -179,8 +188,8 @@ def _shortlist(things: list[PoseEstimate], merits: np.ndarray, count: int, least
 
 
 def _by_paint_and_place(
-    photo: CalibrationPhoto, likely: list[PoseEstimate], count: int, top: int
-) -> list[PoseEstimate]:
+    photo: CalibrationPhoto, likely: list[Candidate], count: int, top: int
+) -> list[Candidate]:
     """In flat light a piece is much like a print. One in the others' paint, and in their rows, will do."""
     image, radius = photo.image, float(np.median([seen.radius for seen in likely]))
     found = [
@@ -191,7 +200,7 @@ def _by_paint_and_place(
         and abs(math.log(one.radius / radius)) < 0.3
     ]
     found.sort(key=lambda one: -one.score * (0.2 + one.half_apple))
-    things = distinct([*likely, *estimate_poses(photo.models, image, found[: 6 * count], careful=True)])
+    things = suppress_duplicates([*likely, *encode(photo.models, image, found[: 6 * count], augmented=True)])
     paints = rim_colours([seen.face(image) for seen in things])
     tone, hue = tone_and_hue(paints[:, None] - paints[: len(likely)])
     fellows = ((np.abs(tone) < 0.25) & (hue < 0.07) & (np.eye(len(things), len(likely)) == 0)).sum(1)
@@ -206,7 +215,7 @@ def _by_paint_and_place(
     return chosen if faults[best] < _TIDY and is_laid_out(chosen, photo.around(), count) else []
 
 
-def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.ndarray:
+def _disorder(things: list[Candidate], groups: np.ndarray, top: int) -> np.ndarray:
     """For each group of indices, how unlike a laid-out set it is, in log odds."""
     places = np.array([seen.centre for seen in things])[groups]
     radii = np.array([seen.radius for seen in things])[groups]
@@ -228,7 +237,7 @@ def _disorder(things: list[PoseEstimate], groups: np.ndarray, top: int) -> np.nd
     return np.asarray(faults)
 
 
-def _belongs(seen: PoseEstimate, chosen: list[PoseEstimate]) -> bool:
+def _belongs(seen: Candidate, chosen: list[Candidate]) -> bool:
     """Whether this is plainly one more of the same. Beside rows, it must lie in one of them."""
     if lie_in_rows(chosen, len(chosen)) and not lie_in_rows([*chosen, seen], len(chosen) + 1):
         return False
@@ -237,7 +246,7 @@ def _belongs(seen: PoseEstimate, chosen: list[PoseEstimate]) -> bool:
     return 1.8 < near < 6 and size < 0.12 and seen.detection.score > 0.75
 
 
-def in_rows(pieces: list[PoseEstimate], top: int) -> list[PoseEstimate] | None:
+def in_rows(pieces: list[Candidate], top: int) -> list[Candidate] | None:
     """The `top` pieces of the upper row from left to right, then the rest. None if there are no rows."""
     places = np.array([seen.centre for seen in pieces])
     best: tuple[float, np.ndarray] | None = None

@@ -11,15 +11,16 @@ import numpy as np
 from granny_cv.errors import Message
 from granny_cv.reading import UNCLEAR, Piece
 from granny_cv.vision.calibration.refusal import PHOTO, CalibrationError, Side
+from granny_cv.vision.detector import BEST_RADIUS, detect
+from granny_cv.vision.encoder import Candidate
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.outputs import Shape
 from granny_cv.vision.quality import contrast
-from granny_cv.vision.teaching import poses_of_marks
+from granny_cv.vision.teaching import encode_marks
 
 Point = tuple[float, float]  # pixels from the left and the top
 
-_RADII_TO_TRY = np.geomspace(0.01, 0.07, 9)  # of the photo's longer side, when no piece shows the size
+_RADII_TO_TRY = (0.012, 0.025, 0.05)  # of the photo's longer side, when no piece shows the size
 _MOST_DRIFT, _MOST_GROWTH = 0.8, 0.25  # radii, and the logarithm of a ratio of radii
 _FAR_OFF = 4.0  # times the usual gap, which a low camera makes much smaller across the rows than along them
 _BARE = 0.3  # of the contrast of the faintest piece
@@ -40,7 +41,7 @@ class Marks:
         return bool(self.missed or self.mistaken or self.approved)
 
 
-def unnamed(seen: Sequence[PoseEstimate]) -> tuple[Piece, ...]:
+def unnamed(seen: Sequence[Candidate]) -> tuple[Piece, ...]:
     return tuple(Piece(float(s.face_centre[0]), float(s.face_centre[1]), s.radius, UNCLEAR) for s in seen)
 
 
@@ -66,29 +67,36 @@ def mended(
     return tuple(pieces)
 
 
-def poses_at(models: Models, image: np.ndarray, pieces: Sequence[Piece]) -> list[PoseEstimate]:
+def candidates_at(models: Models, image: np.ndarray, pieces: Sequence[Piece]) -> list[Candidate]:
     """The networks may centre each piece, but not slide off one that they can hardly see."""
-    poses = []
-    for piece, seen in zip(pieces, poses_of_marks(models, image, pieces), strict=True):
+    found = []
+    for piece, seen in zip(pieces, encode_marks(models, image, pieces), strict=True):
         if _radii_from(piece, tuple(seen.face_centre)) > _MOST_DRIFT:
             place = np.array([piece.x, piece.y])
             seen = replace(seen, centre=place, face_centre=place, radius=piece.radius)
         elif abs(math.log(seen.radius / piece.radius)) > _MOST_GROWTH:
             seen = replace(seen, radius=piece.radius)
-        poses.append(seen)
-    return poses
+        found.append(seen)
+    return found
 
 
 def _piece_at(models: Models, image: np.ndarray, side: Side, point: Point, others: Sequence[Piece]) -> Piece:
-    radii = [np.median([one.radius for one in others])] if others else _RADII_TO_TRY * max(image.shape[:2])
-    tries = poses_at(models, image, [Piece(*point, float(radius), UNCLEAR) for radius in radii])
-    seen = min(tries, key=lambda one: one.pose[Pose.NOTHING])
+    radius = float(np.median([one.radius for one in others])) if others else _radius_at(models, image, point)
+    [seen] = candidates_at(models, image, [Piece(*point, radius, UNCLEAR)])
     [piece] = unnamed([seen])
     faintest = min((contrast(image, one) for one in others), default=math.inf)
     # The networks have missed it once, so their doubt alone does not overrule the user.
-    if seen.pose[Pose.NOTHING] > 0.9 and contrast(image, piece) < _BARE * faintest:
+    if seen.shape[Shape.NOTHING] > 0.9 and contrast(image, piece) < _BARE * faintest:
         raise _bad_mark("mark-on-nothing", side, point)
     return piece
+
+
+def _radius_at(models: Models, image: np.ndarray, point: Point) -> float:
+    """The one at which the detector is surest of something there."""
+    found = (one for share in _RADII_TO_TRY for one in detect(models, image, BEST_RADIUS / share))
+    there = (one for one in found if math.dist((one.x, one.y), point) < one.radius)
+    surest = max(there, key=lambda one: one.score, default=None)
+    return surest.radius if surest else _RADII_TO_TRY[1] * max(image.shape[:2])
 
 
 def _is_far_off(piece: Piece, others: Sequence[Piece]) -> bool:

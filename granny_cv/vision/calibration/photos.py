@@ -19,14 +19,15 @@ from granny_cv.vision.calibration.checks import (
     check_told_apart,
 )
 from granny_cv.vision.calibration.laying_out import CalibrationPhoto, in_rows, pieces_in_layout
-from granny_cv.vision.calibration.marks import Marks, poses_at, unnamed
+from granny_cv.vision.calibration.marks import Marks, candidates_at, unnamed
 from granny_cv.vision.calibration.refusal import CalibrationError, Side
+from granny_cv.vision.encoder import Candidate
+from granny_cv.vision.faces import embeddings
 from granny_cv.vision.gallery import References, references, sample_of
 from granny_cv.vision.models import Models, load_models
-from granny_cv.vision.outputs import Pose
-from granny_cv.vision.pose import PoseEstimate
+from granny_cv.vision.outputs import Shape
 from granny_cv.vision.profile import CALIBRATION, MOST_IGNORED, Profile, Sample
-from granny_cv.vision.teaching import poses_of_marks
+from granny_cv.vision.teaching import encode_marks
 from granny_cv.vision.tokens import spare_pieces, token_samples
 
 _MOST_A_LABEL = 12  # marked samples; more would slow every start for little gain
@@ -69,7 +70,7 @@ def from_photos(
 def check_names(faces: np.ndarray, named: Sequence[Piece]) -> None:
     """Raises CalibrationError if a plain half was named as a picture, or two pictures look the same."""
     models = load_models()
-    seen = zip(poses_at(models, faces, named), named, strict=True)
+    seen = zip(candidates_at(models, faces, named), named, strict=True)
     check_told_apart(
         references(models, (sample_of(faces, one, piece.label, CALIBRATION) for one, piece in seen))
     )
@@ -84,7 +85,7 @@ def from_named(
     """
     models = load_models()
     return _profile(
-        models, faces, poses_at(models, faces, named), [piece.label for piece in named], domes, marks
+        models, faces, candidates_at(models, faces, named), [piece.label for piece in named], domes, marks
     )
 
 
@@ -96,7 +97,7 @@ def from_marked(
     taught: Counter[str] = Counter()
     for image, pieces in photos:
         marks = [piece for piece in pieces if piece.label != UNCLEAR]
-        for mark, seen in zip(marks, poses_of_marks(load_models(models), image, marks), strict=True):
+        for mark, seen in zip(marks, encode_marks(load_models(models), image, marks), strict=True):
             taught[mark.label] += 1
             if taught[mark.label] <= _MOST_A_LABEL:
                 samples.append(
@@ -120,7 +121,7 @@ def with_ignored(profile: Profile, image: np.ndarray) -> Profile:
     return profile.with_samples(token_samples(models, image, things, known, IGNORE, MOST_IGNORED // 3))
 
 
-def tokens_in(photo: CalibrationPhoto, pieces: Sequence[PoseEstimate], taught: References) -> list[Sample]:
+def tokens_in(photo: CalibrationPhoto, pieces: Sequence[Candidate], taught: References) -> list[Sample]:
     """What is in both photos is no piece. Nor is a flat thing that lies apart from them."""
     others = [
         one
@@ -131,7 +132,7 @@ def tokens_in(photo: CalibrationPhoto, pieces: Sequence[PoseEstimate], taught: R
     tokens = [
         one
         for one, in_both, is_spare in zip(others, photo.in_both(others), spare, strict=True)
-        if (in_both or one.pose[Pose.DISC] > 0.9) and not is_spare
+        if (in_both or one.shape[Shape.DISC] > 0.9) and not is_spare
     ]
     return token_samples(photo.models, photo.image, tokens, References(), IGNORE, _MOST_TOKENS)
 
@@ -139,7 +140,7 @@ def tokens_in(photo: CalibrationPhoto, pieces: Sequence[PoseEstimate], taught: R
 def _profile(
     models: Models,
     faces: np.ndarray,
-    pieces: Sequence[PoseEstimate],
+    pieces: Sequence[Candidate],
     labels: Sequence[str],
     domes: np.ndarray,
     marks: Marks | None,
@@ -151,10 +152,6 @@ def _profile(
     check_sides(references(models, flat), references(models, domed))
     check_not_domes(references(models, flat))
     check_told_apart(references(models, flat))
-    check_not_printed(references(models, flat), _embeddings(models, photo))
+    check_not_printed(references(models, flat), embeddings(models, photo.image, photo.candidates()))
     tokens = tokens_in(photo, turned, references(models, flat + domed))
     return Profile((*flat, *domed, *tokens), dict(Counter(labels)))
-
-
-def _embeddings(models: Models, photo: CalibrationPhoto) -> np.ndarray:
-    return models.embedding([one.face(photo.image) for one in photo.poses()])[0]

@@ -1,0 +1,278 @@
+"""What the classifier is given: each candidate by itself, against the samples, and beside its neighbours.
+
+Likeness is always to the family's own samples, so that no colour or drawing is a sign of any face.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from granny_cv.game.faces import HALF, WHOLE
+from granny_cv.reading import EDGE, IGNORE, UNCLEAR
+from granny_cv.vision.candidates import Arrival
+from granny_cv.vision.colour import GLINT, INK, MAIN, tone_and_hue
+from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.faces import Face
+from granny_cv.vision.gallery import Gallery
+from granny_cv.vision.head import squared_distances
+from granny_cv.vision.outputs import Shape
+from granny_cv.vision.profile import CORRECTION
+from granny_cv.vision.table_plane import fit_table_plane, weighted_median
+
+Named = dict[str, np.ndarray]
+_MOST_STANDARDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Arrays by name, of shape (n,), (n, outcomes) and (n, n)."""
+
+    candidates: Named
+    outcomes: Named
+    pairs: Named
+
+    def stacked(self) -> Named:
+        """The classifier's inputs, with the features along each one's last axis."""
+        return {
+            group: np.stack(np.broadcast_arrays(*named.values()), -1, dtype=np.float32)
+            for group, named in vars(self).items()
+        }
+
+    def names(self) -> dict[str, list[str]]:
+        return {group: list(named) for group, named in vars(self).items()}
+
+
+class _Columns:
+    """Some faces' figures, as arrays."""
+
+    def __init__(self, faces: Sequence[Face]) -> None:
+        seen = [one.candidate for one in faces]
+        self.shape = np.array([one.shape for one in seen])
+        self.appearance = np.array([one.appearance for one in seen])
+        self.colour = np.array([one.colour for one in faces])
+        figures = [(one.radius, one.visible, one.legible, one.detection.score, *one.extent) for one in seen]
+        self.radius, self.visible, self.legible, self.score, *extent = np.array(figures).T
+        self.area, self.roundness = extent
+        self.plain, self.reliability, self.burnt = np.array(
+            [(f.plain, f.reliability, f.burnt) for f in faces]
+        ).T
+        self.contrast = np.abs(self.colour[:, [INK, GLINT]]).max((1, 2))
+
+
+def features(
+    gallery: Gallery,
+    faces: Sequence[Face],
+    arrivals: Sequence[Arrival],
+    around: Sequence[Detection],
+    size: tuple[int, int],
+) -> Features:
+    """`around` is every detection in the picture, and `size` is the picture's width and height."""
+    own, seen = _Columns(faces), [one.candidate for one in faces]
+    points = gallery.head.whitened(np.array([f.features.mean(0) for f in faces])) if gallery.head else None
+    likeness = _Likeness(gallery, faces, own, points, max(size))
+    plane = fit_table_plane(seen, likeness.standards, *size)
+    centres = np.array([one.centre for one in seen])
+    length, width = np.linalg.svd([one.face_axes for one in seen], compute_uv=False).T
+    others = circles(around)
+    apart = np.linalg.norm(centres[:, None] - others[:, :2], axis=2) / own.radius[:, None]
+    by_itself = {
+        **{f"log chance of {shape.name.lower()}": np.log(own.shape[:, shape] + 1e-4) for shape in Shape},
+        **{f"chance of {shape.name.lower()}": own.shape[:, shape] for shape in Shape},
+        "detection": own.score,
+        "drift from detection": np.hypot(*(centres - circles([c.detection for c in seen])[:, :2]).T)
+        / own.radius,
+        "visible": own.visible,
+        "legible": own.legible,
+        "outline area": own.area,
+        "outline roundness": own.roundness,
+        "face roundness": width / (length + 1e-9),
+        "facing the camera": np.array([-one.axis[2] for one in seen]),
+        "tilt": np.cos(np.radians(plane.tilts)),
+        "camera height": -plane.ups[:, 2],
+        "size beside the pieces": plane.sizes.clip(-0.7, 0.7),
+        "log pixels": np.log(own.radius.clip(8, 36)),
+        "plain": own.plain.clip(-10, 10),
+        "reliability": own.reliability,
+        "burnt": own.burnt,
+        "contrast": own.contrast,
+        "brightness": own.colour[:, MAIN].mean(1),
+        "augmented": np.array([len(one.embeddings) > 1 for one in faces]),
+        "crowd": np.log1p(
+            (np.exp(-((apart / 2.5) ** 2)) * (apart > 0.5) * [one.score for one in around]).sum(1)
+        ),
+        "standard": likeness.standards / likeness.standards.max(),
+        **{f"arrived {each.name.lower()}": np.equal(arrivals, each) for each in Arrival},
+    }
+    return Features(by_itself, likeness.by_outcome(), _pairs(faces, own, centres, plane.sizes, points))
+
+
+def _pairs(
+    faces: Sequence[Face], own: _Columns, centres: np.ndarray, sizes: np.ndarray, points: np.ndarray | None
+) -> Named:
+    """Two things in one picture share their light, so small differences between them tell much."""
+    offsets = (centres - centres[:, None]) / own.radius[:, None, None]
+    tone, hue = tone_and_hue(own.colour[:, None, MAIN] - own.colour[:, MAIN])
+    embeddings = np.array([one.embeddings[0] for one in faces])
+    return {
+        "log distance": np.log(np.linalg.norm(offsets, axis=2).clip(0.3, 20)),
+        "in front": offsets[..., 1].clip(-3, 3),
+        "size": (sizes[:, None] - sizes).clip(-0.5, 0.5),
+        "tone": tone,
+        "hue": np.sqrt(hue),
+        "appearance": own.appearance @ own.appearance.T,
+        "embedding": embeddings @ embeddings.T,
+        "head": np.zeros(()) if points is None else _log(squared_distances(points, points)),
+    }
+
+
+def _log(squares: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log1p(squares / 100))
+
+
+class _Samples:
+    """What holds of a gallery's samples, whatever the picture."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        known, members = gallery.references, gallery.members
+        self.columns = _Columns([one.face for one in known])
+        self.radii = np.array([one.sample.radius for one in known])
+        self.corrected = np.array([one.sample.origin == CORRECTION for one in known])
+        self.shares = members / np.maximum(members.sum(1, keepdims=True), 1)
+        self.shapes = self.shares @ self.columns.shape
+        self.means = None if gallery.points is None else (self.shares @ gallery.points).astype(np.float32)
+        fellows = (known.labels[:, None] == known.labels) & ~np.eye(len(known), dtype=bool)
+        rivals = (known.labels[:, None] != known.labels) & (known.labels != IGNORE)
+        # People slip. A sample that is like another face's, and unlike its own, may have been misnamed.
+        self.support, self.rivalry = ((known.mutual_similarity * some).max(1) for some in (fellows, rivals))
+        paints = self.columns.colour[:, MAIN]
+        hues = tone_and_hue(paints[:, None] - paints)[1]
+        self.variety = self.shares @ ((hues * fellows).sum(1) / np.maximum(fellows.sum(1), 1))
+
+
+_samples: WeakKeyDictionary[Gallery, _Samples] = WeakKeyDictionary()
+
+
+class _Likeness:
+    """Of each candidate to each sample, and so to each outcome."""
+
+    def __init__(
+        self, gallery: Gallery, faces: Sequence[Face], own: _Columns, points: np.ndarray | None, side: int
+    ) -> None:
+        self._gallery, self._own, self._points, self._side = gallery, own, points, side
+        self._rows = np.arange(len(faces))[:, None]
+        if not gallery.references:
+            return
+        if gallery not in _samples:
+            _samples[gallery] = _Samples(gallery)
+        self._samples = _samples[gallery]
+        turns = np.array([len(one.embeddings) for one in faces])
+        each_turn = gallery.references.similarity(np.concatenate([one.embeddings for one in faces]))
+        self._embedding = np.add.reduceat(each_turn, turns.cumsum() - turns) / turns[:, None]
+        self._appearance = own.appearance @ self._samples.columns.appearance.T
+        self._both = self._embedding + 0.5 * self._appearance
+
+    @cached_property
+    def standards(self) -> np.ndarray:
+        """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
+        gallery, own = self._gallery, self._own
+        is_face = gallery.members[: len(gallery.labels)]
+        weights = own.shape[:, Shape.FLAT : Shape.DOME + 1].sum(1) * (not is_face.any(1).all())
+        if gallery.taught:
+            built_alike = (np.sqrt(own.shape) @ np.sqrt(self._samples.columns.shape).T) ** 2
+            matches = (self._both / 1.5).clip(0.2, 1) ** 4 * (built_alike + 0.02) * is_face.any(0)
+            weights = np.maximum(0.3 * weights, matches.max(1))
+        weights = weights * own.score
+        return np.asarray(weights * (weights >= np.sort(weights)[-_MOST_STANDARDS:][0]) + 1e-9)
+
+    def by_outcome(self) -> Named:
+        gallery, count = self._gallery, len(self._rows)
+        outcomes, counts = np.array(gallery.outcomes), gallery.members.sum(1)
+        roles = {f"is {name}": outcomes == name for name in (EDGE, UNCLEAR, IGNORE)}
+        roles |= {f"is {name}": (outcomes == name) & bool(gallery.inventory) for name in (WHOLE, HALF)}
+        compared = self._compared() if gallery.references else {}
+        taught = np.broadcast_to(counts > 0, (count, len(outcomes)))
+        return roles | {
+            "has inventory": np.array(bool(gallery.inventory)),
+            "was laid out": np.array(
+                any(one.label == WHOLE and one.sample.origin != CORRECTION for one in gallery.taught)
+            ),
+            "taught": taught,
+            "log samples": np.log1p(counts),
+            **{name: compared.get(name, 0) * taught for name in _COMPARED},
+        }
+
+    def _compared(self) -> Named:
+        gallery, own, samples, members = self._gallery, self._own, self._samples, self._gallery.members
+        theirs, faces = samples.columns, len(gallery.labels)
+        nearest = (self._both[:, None] + 9 * members).argmax(2)
+        likest = (self._both + 9 * members[:faces].any(0)).argmax(1)[:, None]
+        shifts = own.colour[:, None] - theirs.colour
+        sizes = np.log(own.radius[:, None] / self._side / samples.radii)
+        light = weighted_median(shifts[self._rows, likest, MAIN][:, 0], self.standards)
+        zoom = weighted_median(sizes[self._rows, likest][:, 0], self.standards)
+        shift, size = shifts[self._rows, nearest], sizes[self._rows, nearest]
+        answers = np.sort(self._embedding[:, None] * (members & samples.corrected), 2)
+        compared = {
+            "embedding": self._embedding[self._rows, nearest],
+            "mean embedding": self._embedding @ samples.shares.T,
+            "embedding, laid out": (self._embedding[:, None] * (members & ~samples.corrected)).max(2),
+            "embedding, answered": answers[..., -1],
+            "embedding, answered twice": answers[..., -2:].min(2) * (len(sizes.T) > 1),
+            "appearance": (self._appearance[:, None] * members).max(2),
+            "mean appearance": self._appearance @ samples.shares.T,
+            "shape": np.log(np.sqrt(own.shape) @ np.sqrt(samples.shapes).T + 0.01),
+            "size": size.clip(-1, 1),
+            "size in this view": (size - zoom).clip(-0.7, 0.7),
+            "outline": own.roundness[:, None] - theirs.roundness[nearest],
+            "sample was answered": samples.corrected[nearest],
+            "sample's support": samples.support[nearest],
+            "sample's rivalry": samples.rivalry[nearest],
+            "sample's plainness": theirs.plain[nearest].clip(-10, 10),
+            "sample's reliability": theirs.reliability[nearest],
+            "sample's burn": theirs.burnt[nearest],
+            "sample's contrast": theirs.contrast[nearest],
+            "samples' variety": np.sqrt(samples.variety),
+            "samples' flat sides": samples.shapes[:, Shape.FLAT],
+            "samples' domes": samples.shapes[:, Shape.DOME],
+            "samples' balls": samples.shapes[:, Shape.BALL],
+        }
+        paints = {"paint": shift[:, :, MAIN], "paint in this light": shift[:, :, MAIN] - light}
+        for name, difference in (paints | {"ink": shift[:, :, INK]}).items():
+            tone, hue = tone_and_hue(difference)
+            compared |= {f"tone of {name}": tone, f"hue of {name}": np.sqrt(hue)}
+        if self._points is not None and gallery.points is not None and samples.means is not None:
+            to_mean = _log(squared_distances(self._points, samples.means))
+            to_each = _log(squared_distances(self._points, gallery.points))
+            to_nearest = np.where(members, to_each[:, None], 9).min(2)
+            for name, far in (("mean", to_mean), ("nearest", to_nearest)):
+                least = np.where(members[:-1].any(1), far[:, :-1], 9).min(1, keepdims=True)
+                compared |= {
+                    f"head to {name}": far,
+                    f"head to {name}, beyond the least": np.sqrt(abs(far - least)),
+                }
+            closest = np.where(members[:-1].any(1), to_mean[:, :-1], 9).argmin(1)
+            between = squared_distances(samples.means, samples.means)[closest]
+            beyond = 100 * (np.exp(to_mean) - np.exp(to_mean[self._rows, closest[:, None]]))
+            # 0 halfway between this outcome's mean and the closest one, and 1 at the closest.
+            compared |= {
+                "head's margin": (beyond / (between + 1)).clip(-2, 2),
+                "head's separation": _log(between),
+            }
+        return compared
+
+
+_COMPARED = (
+    "embedding", "mean embedding", "embedding, laid out", "embedding, answered", "embedding, answered twice",
+    "appearance", "mean appearance", "shape", "size", "size in this view", "outline",
+    "sample was answered", "sample's support", "sample's rivalry", "sample's plainness",
+    "sample's reliability", "sample's burn", "sample's contrast",
+    "samples' variety", "samples' flat sides", "samples' domes", "samples' balls",
+    *(f"{part} of {name}" for name in ("paint", "paint in this light", "ink") for part in ("tone", "hue")),
+    *(f"head to {name}{how}" for name in ("mean", "nearest") for how in ("", ", beyond the least")),
+    "head's margin", "head's separation",
+)  # fmt: skip
