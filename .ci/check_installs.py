@@ -12,6 +12,18 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # What the clip was rendered to show: status, total and apples for the basket.
 DEMO = [("total", 4, 1), ("reroll", None, 0), ("total", 1.5, 0), ("total", 0, 2)]
+# The library's promises, for the Python that the wheel was installed in.
+LIBRARY = """
+import sys, granny_cv
+from PIL import Image
+faces, domes, roll = (f"{sys.argv[1]}/{name}.jpg" for name in ("faces", "domes", "roll-01"))
+reader = granny_cv.Reader(granny_cv.from_photos(granny_cv.load_photo(faces), granny_cv.load_photo(domes)))
+reading, image = reader.read(roll), granny_cv.load_photo(roll)
+assert "site-packages" in granny_cv.__file__
+assert granny_cv.judge(reading).score.total == granny_cv.judge(reader.read(Image.open(roll))).score.total == 4
+assert all(len(piece.outline) > 2 for piece in reading.pieces)
+assert (granny_cv.draw(image, reading) != image).any()
+"""
 
 
 def output(*command: object) -> str:
@@ -76,6 +88,8 @@ def main() -> None:
             os.environ["GRANNY_CV_HOME"] = tempfile.mkdtemp(dir=scratch)
             check(way, *granny_cv)
             check_page(way, *granny_cv)
+        output(next(scratch.glob("pipx/venvs/*/bin/python")), "-c", LIBRARY, ROOT / "tests/fixtures/images")
+        print("From the wheel, the library reads and draws a photo.", flush=True)
         if not any(scratch.glob("pipx/**/granny_cv/_bundled/calibration/builtin.granny")):
             sys.exit("The wheel lacks the built-in profile.")
 
