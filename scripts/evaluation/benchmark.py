@@ -99,8 +99,14 @@ def main(yolo: Path | None = None, rolls: int = 1000, full: Path = FIXTURES / "f
     lessons = [load_photo(full / f"{name}.jpg") for name in ("faces", "domes")]
     misread = reader.read(full_rolls[0]).pieces[0]
 
+    seven, rng = load_photo(FIXTURES / "images/roll-seven.jpg"), np.random.default_rng(0)
+
+    def afresh(image: np.ndarray) -> np.ndarray:
+        """A sample that has been seen before would cost nothing."""
+        return cv2.convertScaleAbs(image, alpha=rng.uniform(0.9, 1))
+
     def learn_a_correction() -> Reader:
-        sample = sample_to_learn(reader.models, full_rolls[0], misread, misread.label)
+        sample = sample_to_learn(reader.models, afresh(full_rolls[0]), misread, misread.label)
         return reader.with_profile(reader.profile.with_samples([sample]))
 
     report_memory(reader, full_rolls, rolls)
@@ -110,10 +116,11 @@ def main(yolo: Path | None = None, rolls: int = 1000, full: Path = FIXTURES / "f
     phone = cv2.resize(cv2.copyMakeBorder(full_rolls[0], 120, 120, 0, 0, cv2.BORDER_REFLECT), (4000, 3000))
     stages: dict[str, Callable[[], object]] = {
         "tidy photo": lambda: tidy_reader.read(next(tidy_photos)),
+        "the same, in doubt": lambda: tidy_reader.read(seven),
         "full-table photo": lambda: reader.read(next(full_photos)),
         "the same at 12 MP": lambda: reader.read(phone),
         "watched round": game.play_round,
-        "calibration": lambda: Reader(from_photos(lessons[0], lessons[1])),
+        "calibration": lambda: Reader(from_photos(afresh(lessons[0]), afresh(lessons[1]))),
         "one correction": learn_a_correction,
     }
     times = milliseconds(stages | ({"YOLO11n": yolo_pass(yolo)} if yolo else {}))
