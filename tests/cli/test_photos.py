@@ -217,11 +217,11 @@ def test_an_answer_settles_the_photo_and_teaches_nothing():
         label: read(path("roll-01"), "--answer", f"{asked['x']:.0f},{asked['y']:.0f}={label}")
         for label in ("worm", "edge", "ignore")
     }
-    assert [(one["status"], one["total"], one["question"]) for one in answers.values()] == [
-        ("total", 4, None),
-        ("reroll", None, None),
-        ("incomplete", None, None),
-    ]
+    said = [(one["status"], one["total"]) for one in answers.values()]
+    assert said == [("total", 4), ("reroll", None), ("incomplete", None)]
+    assert answers["worm"]["question"] is answers["edge"]["question"] is None
+    if then := answers["ignore"]["question"]:  # with one piece short, it may ask about a token
+        assert math.dist((then["x"], then["y"]), (worm.x, worm.y)) > asked["radius"]
     assert profile_path("default").read_bytes() == stored
 
 
@@ -241,9 +241,11 @@ def test_an_answer_that_cannot_be_used_says_why(calibrated, arguments, status, c
     assert cause in granny("read", path("roll-01"), *arguments).refusal(status)
 
 
-def test_read_shows_what_each_witness_said(calibrated):
+def test_read_shows_what_each_label_rests_on(calibrated):
     for piece in read(path("roll-01"), "--witnesses")["pieces"]:
-        assert piece["witnesses"]["context"][piece["label"]] > 0
+        log_odds = piece["witnesses"].pop("classifier")
+        assert max(log_odds, key=log_odds.get) == piece["label"]
+        assert piece["label"] in piece["witnesses"]["embedding"]
 
 
 @pytest.mark.parametrize("named", [False, True])
