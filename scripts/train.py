@@ -41,11 +41,11 @@ class RecipeName(StrEnum):
 _STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
     RecipeName.FULL: Recipe(
-        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 8000), strict=True)),
+        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 7000), strict=True)),
         {"tune": (140, 40), "test": (19, 28)}, (68, 23), (14, 4),
     ),
     RecipeName.SMALL: Recipe(
-        120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 8000), strict=True)),
+        120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 7000), strict=True)),
         {"tune": (10, 80), "test": (1, 10)}, (8, 64), (2, 16),
     ),
     RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, (0, 1), (0, 1), shard=1),

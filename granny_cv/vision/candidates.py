@@ -37,11 +37,11 @@ class Inspection:
     def __init__(self, models: Models, image: np.ndarray, side: float, area: Area | None = None) -> None:
         self.models, self.image, self._area = models, image, area or Area()
         self.height, self.width = image.shape[:2]
-        self.detections = self._in_area(detect_at_best_scale(models, image, side))
         self._closer: list[Detection] | None = None
         self._candidates: dict[Detection, Candidate] = {}
         self._faces: dict[Candidate, Face] = {}
         self._augmented: dict[Face, Face] = {}
+        self.detections = self._in_area(detect_at_best_scale(models, image, side, self._measured))
 
     def closer(self, things: Sequence[Detection]) -> list[Detection]:
         """The detections of a closer look round these. The first such look serves every later call."""
@@ -52,8 +52,7 @@ class Inspection:
     def faces(self, detections: Sequence[Detection]) -> list[Face]:
         """One for each distinct thing among these. Of two detections of one thing, the surer is kept."""
         surest_first = sorted(detections, key=lambda one: -one.score)
-        encoded = _once(self._candidates, surest_first, lambda new: encode(self.models, self.image, new))
-        distinct = suppress_duplicates(encoded)
+        distinct = suppress_duplicates(self._encoded(surest_first))
         return _once(self._faces, distinct, lambda new: read_faces(self.models, self.image, new))
 
     def augmented(self, faces: Sequence[Face]) -> list[Face]:
@@ -66,6 +65,12 @@ class Inspection:
             return read_faces(self.models, self.image, same, _AUGMENTED_TURNS)
 
         return _once(self._augmented, faces, again)
+
+    def _encoded(self, detections: Sequence[Detection]) -> list[Candidate]:
+        return _once(self._candidates, detections, lambda new: encode(self.models, self.image, new))
+
+    def _measured(self, detections: list[Detection]) -> list[Detection]:
+        return [one.recentred() for one in self._encoded(detections)]
 
     def _in_area(self, detections: list[Detection]) -> list[Detection]:
         area, width, height = self._area, self.width, self.height

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -15,7 +15,7 @@ from granny_cv.vision.outputs import Map
 # Pixels. The picture is scaled so that pieces have the first radius or, if that is cheap, up to the second.
 BEST_RADIUS, CLOSE_RADIUS = 8.5, 12.5
 _CHEAP_SIDE, _DEAREST_SIDE = 448, 900
-_GOOD_RADII = (6.0, 17.0)
+_GOOD_RADII = (6.3, 17.0)
 USUAL_SIDE = 576
 SIDES = (192, 1408)  # bounds on the scaled picture's longer side
 _AROUND = 11  # radii
@@ -75,12 +75,21 @@ def side_for(radius_share: float | None) -> float:
     return min(max(BEST_RADIUS / radius_share, _CHEAP_SIDE), CLOSE_RADIUS / radius_share, _DEAREST_SIDE)
 
 
-def detect_at_best_scale(models: Models, image: np.ndarray, side: float = USUAL_SIDE) -> list[Detection]:
-    """It looks again at another scale, if things turn out much larger or smaller than `side` suits."""
+def detect_at_best_scale(
+    models: Models,
+    image: np.ndarray,
+    side: float = USUAL_SIDE,
+    measured: Callable[[list[Detection]], list[Detection]] = list,
+) -> list[Detection]:
+    """It looks again at another scale, if things turn out much larger or smaller than `side` suits.
+
+    It takes things that are too small to be larger than they are, so they can be `measured` another way.
+    """
     found = detect(models, image, side)
-    likeliest = sorted(found, key=lambda one: -one.score * (0.3 + one.half_apple))[:8]
-    radii = [one.radius * side / max(image.shape[:2]) for one in likeliest if one.score > CONFIDENT]
-    if not radii or _GOOD_RADII[0] < (radius := float(np.median(radii))) < _GOOD_RADII[1]:
+    likeliest = sorted(found, key=lambda one: -one.score * (0.3 + one.half_apple))[:5]
+    sure = measured([one for one in likeliest if one.score > CONFIDENT])
+    radii = [one.radius * side / max(image.shape[:2]) for one in sure]
+    if not radii or _GOOD_RADII[0] < (radius := float(np.percentile(radii, 25))) < _GOOD_RADII[1]:
         return found
     return detect(models, image, max(side_for(radius / side), side * BEST_RADIUS / radius))
 

@@ -12,8 +12,8 @@ from granny_cv.vision.candidates import Arrival
 from scripts.training.cases import Case
 from scripts.training.scene_library import on_device
 
-_GENERATED, _REAL = 28, 7  # cases in a batch
-_REAL_WEIGHT = 0.25
+_GENERATED, _REAL = 26, 10  # cases in a batch
+_REAL_WEIGHT = 0.5
 _HIDDEN = -1e4
 _EDGE, _UNCLEAR = -3, -2  # among the outcomes
 # No renderer shows a family's habits, so these are guesses. Each row has a share for each Arrival.
@@ -27,6 +27,7 @@ _COPIES = (
     0.012,
     0.012,
 )  # of what looks just like a piece: a spare set's, or a photo of one
+_SIZE_ERROR = 0.045  # of a log size: lenses and tables differ more than the generator's do
 _RESIZED = 0.01  # the share of pieces that are made a thing like them, but of another size
 # A face is unreadable with less of it in view, seen more nearly edge on, or burnt white with no pips to show.
 _LEGIBLE, _FACE_ROUNDNESS, _BURNT, _PLAINLY = 0.3, 0.22, 0.8, 4
@@ -84,8 +85,8 @@ class ClassifierLoss:
         inputs, right = {group: each[kept] for group, each in case.inputs.items()}, case.right[kept]
         inputs["pairs"], is_piece = inputs["pairs"][:, kept], ~right[:, -1]
         is_copy = is_piece & (rng.random(len(kept)) < _RESIZED) & (len(kept) > 4)
-        if is_copy.any():
-            self._resize(inputs, is_copy * rng.choice([-1, 1], len(kept)) * rng.uniform(0.25, 0.9, len(kept)))
+        growth = is_copy * rng.choice([-1, 1], len(kept)) * rng.uniform(0.38, 0.9, len(kept))
+        self._resize(inputs, growth + rng.normal(0, _SIZE_ERROR, len(kept)))
         if rng.random() < _WATCHED:
             is_spare = is_piece & (rng.random(len(kept)) < sum(_COPIES))
             shares = np.array([_OTHER_THINGS, _PIECES, _COPIES])[is_piece + is_spare.astype(int)]
@@ -115,7 +116,9 @@ class ClassifierLoss:
         candidates = case.inputs["candidates"].copy()
         for name, spread in _INCIDENTAL.items():
             candidates[:, self._at["candidates"][name]] += self._rng.normal(0, spread)
-        return Case(case.inputs | {"candidates": candidates}, case.names, case.right)
+        # No family rolls a stand-in that plays no face, so such a thing must not cast doubt on its like.
+        is_spare = case.right[:, _UNCLEAR:].all(1, keepdims=True)
+        return Case(case.inputs | {"candidates": candidates}, case.names, case.right | is_spare)
 
 
 def _padded(arrays: Sequence[np.ndarray]) -> Tensor:

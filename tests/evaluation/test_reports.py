@@ -108,7 +108,7 @@ def test_the_preview_is_exactly_what_is_inside_and_nothing_is_personal(report, s
     assert load_marked(saved).rules == RULES
 
 
-def test_it_tells_the_versions_and_what_each_witness_said(report):
+def test_it_tells_the_versions_and_what_the_classifier_was_given(report):
     about = json.loads(report.files["report.json"])
     assert (about["program"], about["models"].split()[1]) == (__version__, reader().models.version)
     [roll] = about["rolls"]

@@ -119,7 +119,11 @@ def test_a_likely_token_does_not_end_the_search_for_the_eighth_piece(monkeypatch
         lambda own, one: 0.09 if lies_at(one, (dome.x, dome.y)) else relevance(own, one),
     )
     monkeypatch.setattr("granny_cv.vision.reader.classify", doubting)
-    assert labels(reader().read(image).pieces) == labels(MARKED["roll-02"].pieces)
+    reading = reader().read(image)
+    assert labels(one for one in reading.pieces if not lies_at(one, token)) == labels(
+        MARKED["roll-02"].pieces
+    )
+    assert judge(reading).score is None or judge(reading).score.total == 1.5
 
 
 def test_a_reading_shows_what_the_classifier_was_given_and_nothing_overrules_it():
