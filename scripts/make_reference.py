@@ -17,10 +17,11 @@ from granny_cv.vision.reader import Reader
 
 FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "fixtures"
 REFERENCE = FIXTURES / "readings.txt"
+_CERTAIN = 6.0  # log-odds; beyond it, a difference says nothing
 
 
 def readings() -> Iterator[str]:
-    """A line for each photo, and one for each piece with the log-odds of its two likeliest outcomes."""
+    """A line for each photo, and one for each piece with the log-odds of its likeliest outcome."""
     for folder in (FIXTURES / "images", FIXTURES / "full-table"):
         reader = Reader(from_photos(load_photo(folder / "faces.jpg"), load_photo(folder / "domes.jpg")))
         for path in sorted(folder.glob("roll-*.jpg")):
@@ -31,7 +32,8 @@ def readings() -> Iterator[str]:
             for piece in found.reading.pieces:
                 logits = found.explanation(piece)["classifier"]
                 words = " ".join(
-                    f"{name} {logits[name]:.1f}" for name in nlargest(2, logits, logits.__getitem__)
+                    f"{name} {min(logits[name], _CERTAIN):.1f}"
+                    for name in nlargest(1, logits, logits.__getitem__)
                 )
                 yield f"  {piece.label} at {piece.x:.1f} {piece.y:.1f} {words}"
 

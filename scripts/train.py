@@ -17,6 +17,7 @@ import typer
 
 from granny_cv.errors import GrannyError
 from granny_cv.storage.reports import load_marked
+from granny_cv.vision.models import load_models
 
 Job = Callable[[Path], None]
 Jobs = dict[Path, Job]  # each writes the file that it is listed under, and is not run if that is there
@@ -41,11 +42,11 @@ class RecipeName(StrEnum):
 _STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
     RecipeName.FULL: Recipe(
-        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 7000), strict=True)),
+        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 6000), strict=True)),
         {"tune": (140, 40), "test": (19, 28)}, (68, 23), (14, 4),
     ),
     RecipeName.SMALL: Recipe(
-        120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 7000), strict=True)),
+        120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 6000), strict=True)),
         {"tune": (10, 80), "test": (1, 10)}, (8, 64), (2, 16),
     ),
     RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, (0, 1), (0, 1), shard=1),
@@ -124,11 +125,16 @@ def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[J
         work / "pixels/detector.onnx": partial(pixels.tune_on_whole_tables, work, steps["whole tables"]),
         work / "pixels/manifest.json": lambda path: classifier.write_manifest(path.parent, {}, {}),
     }
+    # The smoke recipe's own networks would find nothing to make a case of.
+    readers = load_models().folder if name is RecipeName.SMOKE else work / "pixels"
     cases: Jobs = {
-        work / f"cases/real-{one.name}.pickle": partial(classifier.read_real_set, work, one) for one in real
+        work / f"cases/real-{one.name}.pickle": partial(classifier.read_real_set, readers, one)
+        for one in real
     }
     cases |= {
-        work / f"cases/tune-{kind}-{at:04}.pickle": partial(classifier.read_albums, work, at >= count)
+        work / f"cases/tune-{kind}-{at:04}.pickle": partial(
+            classifier.read_albums, work, readers, at >= count
+        )
         for kind, count, more in zip(
             ("traced", "raster"), recipe.case_shards, recipe.lesson_shards, strict=True
         )

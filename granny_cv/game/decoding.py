@@ -116,7 +116,9 @@ def _by_the_inventory(
         )
     pieces, spares = [], []
     for at, (place, label, each, worth) in enumerate(zip(places, labels, chances, worths, strict=True)):
-        if label == IGNORE and at != asked:
+        # Among several unlikely things, one may well be a piece, though none is likely to be the one.
+        is_unlikely = tallies.is_short(tally) and each[IGNORE] > _LIKELY
+        if (label == IGNORE or is_unlikely) and at != asked:
             is_needed = tallies.is_short(tally) and 1 - each[IGNORE] > _WORTH_A_GUESS
             spares.append(_doubted(place[0], each, worth) if is_needed else _unnamed(place[0]))
         elif label == outcome == EDGE or (at != asked and label != UNCLEAR and each[label] >= sure):

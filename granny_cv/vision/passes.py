@@ -8,7 +8,7 @@ import numpy as np
 
 from granny_cv.game.faces import piece_count
 from granny_cv.vision.candidates import Arrival, Inspection
-from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.detector import CONFIDENT, Detection, circles
 from granny_cv.vision.encoder import suppress_duplicates
 from granny_cv.vision.faces import Face
 from granny_cv.vision.gallery import Gallery
@@ -31,9 +31,12 @@ def relevant_among(gallery: Gallery, detections: Sequence[Detection]) -> list[De
 
 def first_pass(gallery: Gallery, picture: Inspection, arrivals: Arrivals = all_thrown) -> list[Detection]:
     """The things most like pieces, among those that came with the throw or after it."""
-    relevant = sorted(relevant_among(gallery, picture.detections), key=gallery.relevance, reverse=True)
-    fresh = [one for one, came in zip(relevant, arrivals(relevant), strict=True) if came <= Arrival.LATER]
-    return fresh[: _count(gallery) + _MORE_AT_FIRST]
+    most = _count(gallery) + _MORE_AT_FIRST
+    worthwhile = (
+        one for one in picture.detections if gallery.relevance(one) > _RELEVANT or one.score > CONFIDENT
+    )
+    ranked = sorted(worthwhile, key=gallery.relevance, reverse=True)[: 3 * most]
+    return [one for one, came in zip(ranked, arrivals(ranked), strict=True) if came <= Arrival.LATER][:most]
 
 
 def second_pass(

@@ -26,7 +26,7 @@ from granny_cv.vision.profile import SAMPLE_SIZE, Profile, Sample
 
 _MOST_AUGMENTED = 4  # candidates, in a second pass
 _SETTLED = 0.995  # the chance of an outcome that needs no second pass
-_NEGLIGIBLE = 1e-4
+_WORTH_KEEPING, _NEGLIGIBLE = 1e-3, 1e-4  # chances of being a piece, and of any one outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,16 +130,17 @@ def _decoded(said: Classification, width: int, height: int) -> Findings:
     for at, look in enumerate(looks(np.array([one.colour for one in said.faces]))):
         seen, chances = said.faces[at].candidate, said.of(at)
         likeliest = said.gallery.outcomes[said.chances[at, :-1].argmax()]
-        x, y = (
-            seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
-        ).tolist()
+        middle = seen.centre if likeliest in (WHOLE, EDGE) or seen.legible < 0.4 else seen.face_centre
+        x, y = middle.round(2).tolist()
         places.append((x, y))
-        if 1 - chances[IGNORE] > _NEGLIGIBLE:
+        if 1 - chances[IGNORE] > _WORTH_KEEPING:
             kept = tuple(
-                (name, each) for name, each in chances.items() if each > _NEGLIGIBLE or name == IGNORE
+                (name, float(f"{each:.5g}"))
+                for name, each in chances.items()
+                if each > _NEGLIGIBLE or name == IGNORE
             )
             evidence, outline = Evidence(kept, look), seen.outline(width, height)
-            things.append(Piece(x, y, seen.radius, UNCLEAR, evidence=evidence, outline=outline))
+            things.append(Piece(x, y, round(seen.radius, 2), UNCLEAR, evidence=evidence, outline=outline))
     spares = tuple(sorted(things, key=lambda one: (one.x, one.y)))
     undecoded = Reading((), piece_count(inventory), width, height, spares, tuple((inventory or {}).items()))
     return Findings(decode(undecoded), said, tuple(places))

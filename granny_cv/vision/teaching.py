@@ -20,7 +20,7 @@ from granny_cv.vision.reader import Reader
 
 _SHOWING = 0.6  # the least share of a piece, and of its face, that makes a fair sample
 _BARE_TABLE = 14  # the contrast of wood grain, at most
-_HEEDED = 0.9  # the chance of being no piece, from which a thing is not asked about again
+_HEEDED = 0.9  # the answer's share of the chances, from which it has been taken in
 _SAME_PICTURE = 0.75  # a similarity
 
 
@@ -50,8 +50,10 @@ def sample_to_learn(models: Models, image: np.ndarray, piece: Piece, label: str)
 def unheeded(reader: Reader, sample: Sample) -> Message | None:
     """Why the reader, which has this correction among its samples, would still not read it as was said."""
     chances = reader.chances_of(sample)
-    likeliest = max(reader.gallery.labels, key=chances.__getitem__)
-    if chances[IGNORE] > _HEEDED if sample.label == IGNORE else likeliest == sample.label:
+    others = (label for label in reader.gallery.labels if label != sample.label)
+    likeliest = max(others, key=chances.__getitem__, default=sample.label)
+    rivals = reader.gallery.outcomes if sample.label == IGNORE else reader.gallery.labels
+    if chances[sample.label] > _HEEDED * sum(chances[label] for label in rivals):
         return None
     same_name = (one for one in reader.profile.corrections if one.label == sample.label)
     [alike] = references(reader.models, same_name).similarity(

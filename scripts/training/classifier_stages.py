@@ -32,16 +32,16 @@ def _seeded(path: Path) -> np.random.Generator:
     return np.random.default_rng(zlib.crc32(path.stem.encode()))
 
 
-def read_albums(work: Path, for_lessons: bool, path: Path) -> None:
+def read_albums(work: Path, pixels: Path, for_lessons: bool, path: Path) -> None:
     albums, read = (
         pickle.loads((work / "albums" / path.name).read_bytes()),
         of_lessons if for_lessons else of_albums,
     )
-    write_atomic(path, pickle.dumps(list(read(_seeded(path), load_models(work / "pixels"), albums))))
+    write_atomic(path, pickle.dumps(list(read(_seeded(path), load_models(pixels), albums))))
 
 
-def read_real_set(work: Path, folder: Path, path: Path) -> None:
-    cases = of_a_real_set(_seeded(path), load_models(work / "pixels"), load_marked(folder))
+def read_real_set(pixels: Path, folder: Path, path: Path) -> None:
+    cases = of_a_real_set(_seeded(path), load_models(pixels), load_marked(folder))
     write_atomic(path, pickle.dumps(list(cases)))
 
 

@@ -27,7 +27,7 @@ _COPIES = (
     0.012,
     0.012,
 )  # of what looks just like a piece: a spare set's, or a photo of one
-_SIZE_ERROR = 0.045  # of a log size: lenses and tables differ more than the generator's do
+_SIZE_ERROR = 0.09  # of a log size: lenses and tables differ more than the generator's do
 _RESIZED = 0.01  # the share of pieces that are made a thing like them, but of another size
 # A face is unreadable with less of it in view, seen more nearly edge on, or burnt white with no pips to show.
 _LEGIBLE, _FACE_ROUNDNESS, _BURNT, _PLAINLY = 0.3, 0.22, 0.8, 4
@@ -85,7 +85,7 @@ class ClassifierLoss:
         inputs, right = {group: each[kept] for group, each in case.inputs.items()}, case.right[kept]
         inputs["pairs"], is_piece = inputs["pairs"][:, kept], ~right[:, -1]
         is_copy = is_piece & (rng.random(len(kept)) < _RESIZED) & (len(kept) > 4)
-        growth = is_copy * rng.choice([-1, 1], len(kept)) * rng.uniform(0.38, 0.9, len(kept))
+        growth = is_copy * rng.choice([-1, 1], len(kept)) * rng.uniform(0.4, 0.9, len(kept))
         self._resize(inputs, growth + rng.normal(0, _SIZE_ERROR, len(kept)))
         if rng.random() < _WATCHED:
             is_spare = is_piece & (rng.random(len(kept)) < sum(_COPIES))

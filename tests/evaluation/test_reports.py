@@ -21,6 +21,7 @@ from granny_cv.storage import reports
 from granny_cv.storage.archives import zipped
 from granny_cv.storage.profiles import load_profile
 from granny_cv.storage.reports import load_marked
+from granny_cv.vision.reader import Reader
 from granny_cv.vision.teaching import sample_to_learn
 from scripts.training.real_cases import of_a_real_set
 from tests.support.command_line import granny
@@ -149,9 +150,11 @@ def test_a_roll_with_no_photo_makes_no_report(misread):
 def test_training_takes_only_the_checked_label_as_true(saved):
     case, *_ = of_a_real_set(np.random.default_rng(0), reader().models, load_marked(saved))
     [known] = [right for right in case.right if not right.all()]
-    assert [name for name, is_right in zip(reader().gallery.outcomes, known, strict=True) if is_right] == [
-        "worm"
-    ]
+    assert [
+        name
+        for name, is_right in zip(Reader(load_marked(saved).profile).gallery.outcomes, known, strict=True)
+        if is_right
+    ] == ["worm"]
 
 
 def test_it_opens_the_same_unpacked_or_zipped_again(report, saved, tmp_path):

@@ -99,7 +99,14 @@ def start_game(page: Page, *names: str, goal: int = 12) -> None:
 
 def enter_by_hand(page: Page, *faces: str) -> None:
     expect(page.locator("#top button").first).to_be_visible()
-    tap(page, "By hand") if button(page, "By hand").is_visible() else from_the_menu(page, "By hand")
+    first_screen, menu = button(page, "Other ways to start"), button(page, "Menu")
+    first_screen.or_(menu).or_(button(page, "By hand")).first.wait_for()
+    if first_screen.is_visible():
+        start_another_way(page, "By hand")
+    elif button(page, "By hand").is_visible():
+        tap(page, "By hand")
+    else:
+        from_the_menu(page, "By hand")
     for face in (*faces, *["Whole apple"] * (8 - len(faces))):
         tap(page, face)
     tap(page, "Count it")

@@ -1,9 +1,13 @@
 """The decoys here are copies of real pieces, so only the table's memory can tell them from the throw."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
+from granny_cv.game.questions import answered, question_about, thing_at
+from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import judge
 from granny_cv.reading import Piece
 from granny_cv.tracking.memory import FIXTURE, NEW, TableMemory
@@ -79,12 +83,20 @@ def test_a_token_that_is_put_down_far_from_a_roll_of_seven_is_not_the_eighth():
     assert table.show(stray, seconds=3) == [("roll", "incomplete")]
 
 
-def test_pieces_that_were_left_out_of_the_throw_still_count():
+def test_pieces_that_were_left_out_of_the_throw_are_asked_about():
+    """They could as well be prints, or another set's."""
     table, left = Table(full_reader()), full("roll-empty")
     for piece in FULL["roll-02"].pieces[:2]:
         left = pasted(left, full("roll-02"), piece)
     assert table.show(left) == []
-    assert table.show(full("roll-02")) == [("roll", 1.5)]
+    table.show(full("roll-02"), seconds=2)
+    reading, asked = table.settled[-1].reading, 0
+    while question := question_about(reading, Rules()):
+        true = thing_at(
+            replace(reading, pieces=FULL["roll-02"].pieces, spares=()), question.piece.x, question.piece.y
+        )
+        reading, asked = answered(reading, question.piece, true.label, Rules()), asked + 1
+    assert judge(reading).score.total == 1.5 and 1 <= asked <= 2
 
 
 def test_a_piece_that_is_lifted_and_lands_elsewhere_is_noticed(table):
