@@ -40,7 +40,7 @@ def question_about(reading: Reading, rules: Rules) -> Question | None:
         doubtful = [piece for piece in doubtful if IGNORE in piece.guesses]
     if not doubtful:
         return None
-    piece = max(doubtful, key=lambda one: (one.worth, -one.confidence))
+    piece = max(doubtful, key=lambda one: (piece_chance(one) if missing > 0 else one.worth, -one.confidence))
     possible = [*_still_possible(reading, rules), EDGE, IGNORE]
     guesses = [label for label in piece.guesses if label in possible]
     if missing < 0:  # one of them must be no piece

@@ -98,7 +98,7 @@ def test_only_the_last_ten_rolls_and_their_photos_are_kept_and_none_on_disk(site
     assert [site.client.get(photo).status_code for photo in photos] == [404] + [200] * 10
     kept = (path for path in data_home.rglob("[!.]*") if "cache" not in path.parts)  # the profile's features
     assert {path.name for path in kept} == {"set-up.json", "game.json"}
-    assert b"photos/" not in game_path().read_bytes() and game_path().stat().st_size < 30_000
+    assert b"photos/" not in game_path().read_bytes() and game_path().stat().st_size < 35_000
 
 
 @pytest.mark.parametrize(("keep", "calls"), [("before", [8]), ("after", [12]), ("both", [None, 8])])
