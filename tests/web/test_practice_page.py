@@ -94,7 +94,7 @@ def test_by_touch_a_wrong_answer_is_counted_aloud_and_the_way_back_leads_home(si
     expect_accessible(page)
     tap(page, "Close")
     tap(page, page.get_by_role("link", name="Back"))
-    expect(page.get_by_role("link", name="Practice")).to_be_visible()
+    expect(button(page, "Other ways to start")).to_be_visible()
 
 
 TYPED = {
