@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from granny_cv.capture.motion import changes
 from granny_cv.reading import Piece, Reading
 
 _OWN_REACH = 1.6  # radii round a piece in which it may rock, and its shadow with it
 _HIDDEN_REACH = 2.0
 # For a moving hand and a resting one: how near it counts, in radii, and its least area, in pieces.
 _MOVING, _RESTING = (3.0, 1.5), (6.0, 7.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """Something large that has come to lie at the pieces. It was a hand if it goes away again."""
+
+    thumbnail: np.ndarray
+    cells: np.ndarray
+
+    def has_lifted(self, now: np.ndarray) -> bool:
+        return now.shape != self.thumbnail.shape or changes(self.thumbnail, now)[self.cells].mean() > 0.5
 
 
 def moving_at(changed: np.ndarray, reading: Reading) -> bool:

@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 
 from granny_cv.reading import Piece
+from granny_cv.tracking.hands import Cover
 from granny_cv.vision.detector import Detection, circles
 from granny_cv.vision.registration import (
     PLAINLY_UNCHANGED,
@@ -29,6 +30,7 @@ class _View:
     snapshot: Snapshot
     roll: np.ndarray  # (n, 2): where its pieces lay, if they made a whole roll
     to_now: np.ndarray
+    cover: Cover | None
 
 
 class Recollection:
@@ -79,6 +81,10 @@ class TableMemory:
         for view in self._views:
             view.to_now = homography @ view.to_now
 
+    def forget_hands(self, thumbnail: np.ndarray) -> None:
+        """Or the pieces that a hand hid would seem to have been thrown later than those beside it."""
+        self._views = [view for view in self._views if not (view.cover and view.cover.has_lifted(thumbnail))]
+
     def recall(self, snapshot: Snapshot, detections: Sequence[Detection], realign: bool) -> Recollection:
         """With `realign`, it first makes up for any movement of the camera that was not followed."""
         if realign and self._views:
@@ -87,9 +93,12 @@ class TableMemory:
             self.carry(better @ np.linalg.inv(view.to_now))
         return Recollection(self._views, snapshot)
 
-    def remember(self, seen: Recollection, roll: Sequence[Piece], since: np.ndarray) -> None:
+    def remember(
+        self, seen: Recollection, roll: Sequence[Piece], since: np.ndarray, cover: Cover | None = None
+    ) -> None:
         """`roll` is empty unless the view holds a whole one. `since` is how the camera has moved."""
         if len(self._views) == _MOST_VIEWS:
             witnesses = list(seen.witnesses.values())
             self._views.remove(min(self._views, key=witnesses.count))
-        self._views.append(_View(seen.snapshot, np.array([(p.x, p.y) for p in roll]).reshape(-1, 2), since))
+        places = np.array([(piece.x, piece.y) for piece in roll]).reshape(-1, 2)
+        self._views.append(_View(seen.snapshot, places, since, cover))

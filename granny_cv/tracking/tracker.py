@@ -171,6 +171,7 @@ class Tracker:
 
     def _read(self, camera: CameraFollower, image: np.ndarray, hurried: bool, realign: bool) -> _Look:
         picture = self.reader.inspect(image, self.area)
+        self._memory.forget_hands(camera.thumbnail)
         seen = self._memory.recall(camera.snapshot, picture.detections, realign)
         return _Look(picture, seen, read_throw(self.reader, picture, seen, hurried), camera.thumbnail)
 
@@ -212,10 +213,15 @@ class Tracker:
             rest.held_at = time
         if stirred(motion.changed, reading.pieces, max(reading.width, reading.height), reach=3):
             rest.stirred_at = time
-        if self._calms and not can_be_counted(reading):
-            foreground = np.logical_and.reduce([changes(calm, look.thumbnail) for calm in self._calms])
-            if hands.resting_at(foreground, reading):
-                rest.hidden_at = time
+        if not can_be_counted(reading) and self._cover(look):
+            rest.hidden_at = time
+
+    def _cover(self, look: _Look) -> hands.Cover | None:
+        if not self._calms:
+            return None
+        foreground = np.logical_and.reduce([changes(calm, look.thumbnail) for calm in self._calms])
+        is_at_the_pieces = hands.resting_at(foreground, look.found.reading)
+        return hands.Cover(look.thumbnail, foreground) if is_at_the_pieces else None
 
     def _tell(self, look: _Look, time: float, is_snatched: bool = False) -> Sighting:
         reading = look.found.reading
@@ -231,9 +237,10 @@ class Tracker:
     def _remember(self) -> None:
         if self._to_remember:
             (look, since), self._to_remember = self._to_remember, None
-            reading = look.found.reading
-            self._memory.remember(look.seen, reading.pieces if is_whole_roll(reading) else (), since)
-            if np.array_equal(since, np.eye(3)):
+            roll = look.found.reading.pieces if is_whole_roll(look.found.reading) else ()
+            cover = None if roll else self._cover(look)
+            self._memory.remember(look.seen, roll, since, cover)
+            if np.array_equal(since, np.eye(3)) and not cover:
                 self._calms = [*self._calms[-2:], look.thumbnail]
 
 

@@ -83,6 +83,28 @@ def test_a_token_that_is_put_down_far_from_a_roll_of_seven_is_not_the_eighth():
     assert table.show(stray, seconds=3) == [("roll", "incomplete")]
 
 
+def test_a_throw_that_a_hand_hid_in_part_is_read_whole_when_the_hand_lifts():
+    table, pieces = Table(full_reader()), sorted(FULL["roll-01"].pieces, key=lambda one: one.x)
+    covered = full("roll-01").copy()
+    for piece in pieces[2:]:
+        cv2.circle(covered, (round(piece.x), round(piece.y)), round(2.2 * piece.radius), (170, 90, 40), -1)
+    cv2.line(covered, (round(pieces[4].x), round(pieces[4].y)), (1280, 0), (170, 90, 40), 110)
+    table.show(full("roll-empty"))
+    assert table.show(covered, seconds=1.5) == []
+    assert table.show(full("roll-01")) == [("roll", 4)]
+
+
+def test_a_print_on_a_leaflet_that_was_laid_down_never_becomes_the_eighth_piece():
+    def with_leaflet(name):
+        paper = cv2.rectangle(full(name).copy(), (360, 560), (620, 720), (225, 228, 230), -1)
+        return pasted(paper, full("roll-01"), DOME, at=(470, 610), reach=1.0)
+
+    table = Table(full_reader())
+    table.show(full("roll-empty"))
+    table.show(with_leaflet("roll-empty"), seconds=2)
+    assert table.show(with_leaflet("roll-seven"), seconds=4.5) == [("roll", "incomplete")]
+
+
 def test_pieces_that_were_left_out_of_the_throw_are_asked_about():
     """They could as well be prints, or another set's."""
     table, left = Table(full_reader()), full("roll-empty")
