@@ -30,8 +30,7 @@ class Recipe:
     batch: int
     steps: dict[str, int]
     album_shards: dict[str, tuple[int, int]]  # for each split: path-traced, and rasterised
-    case_shards: tuple[int, int]  # how many of the "tune" ones the classifier is fitted on
-    lesson_shards: tuple[int, int]  # and how many more, with answers that their calibration speaks against
+    lesson_every: int = 10  # of the "tune" shards, one in so many has answers that go against its calibration
     shard: int = 10  # sets, or homes
 
 
@@ -42,14 +41,14 @@ class RecipeName(StrEnum):
 _STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
     RecipeName.FULL: Recipe(
-        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 6000), strict=True)),
-        {"tune": (140, 40), "test": (19, 28)}, (68, 23), (14, 4),
+        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 9000), strict=True)),
+        {"tune": (140, 40), "test": (19, 28)},
     ),
     RecipeName.SMALL: Recipe(
         120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 6000), strict=True)),
-        {"tune": (10, 80), "test": (1, 10)}, (8, 64), (2, 16),
+        {"tune": (10, 80), "test": (1, 10)},
     ),
-    RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, (0, 1), (0, 1), shard=1),
+    RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, 2, shard=1),
 }  # fmt: skip
 
 
@@ -132,13 +131,10 @@ def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[J
         for one in real
     }
     cases |= {
-        work / f"cases/tune-{kind}-{at:04}.pickle": partial(
-            classifier.read_albums, work, readers, at >= count
+        work / "cases" / path.name: partial(
+            classifier.read_albums, work, readers, (at + 1) % recipe.lesson_every == 0
         )
-        for kind, count, more in zip(
-            ("traced", "raster"), recipe.case_shards, recipe.lesson_shards, strict=True
-        )
-        for at in range(count + more)
+        for at, path in enumerate(path for path in albums if path.name.startswith("tune"))
     }
     members: Jobs = {
         work / f"members/classifier-{at}.pickle": partial(
@@ -154,7 +150,8 @@ def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[J
     }
     return {
         "assets": ({work / "assets/glyphs.json": partial(_fetch, name is RecipeName.SMOKE)}, False),
-        "scenes": (scenes, True),
+        # The scenes are most of the folder's size, and may be deleted once the networks are made.
+        "scenes": ({} if all(path.exists() for path in networks) else scenes, True),
         "albums": (albums, True),
         "networks": (networks, False),
         "whole-tables": (whole_tables, False),

@@ -15,7 +15,7 @@ SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the p
 _WORTH_A_GUESS = 0.01
 _SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
 _MISNAMED = 0.02  # the chance, for each of too many sure things of one face
-_ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.5, 1.1, 1.5  # radii between two things
+_ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.35, 1.1, 1.5  # radii between two things
 _PLAIN, _LIKELY = 0.98, 0.5  # chances of being a piece, by looks alone
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
@@ -50,6 +50,7 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
     """One piece is never two things: the nearer a thing lies to another, the surer it must be to count apart.
 
     Asked about a piece's side or shadow, the players would name that piece, which would then count twice.
+    In generated homes, of the things at a piece's side with a chance of 90 to 98%, one in seven is no other.
     """
     places: list[Place] = [[piece] for piece in known]
     for thing in sorted(things, key=piece_chance, reverse=True):

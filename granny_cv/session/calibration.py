@@ -14,11 +14,9 @@ from granny_cv.reading import Piece
 from granny_cv.storage.head_cache import cached_reader
 from granny_cv.storage.profiles import BUILTIN, load_profile
 from granny_cv.vision.calibration import CalibrationError, Marks, check_names, find_laid_out, from_named
-from granny_cv.vision.calibration.refusal import PHOTO
-from granny_cv.vision.detector import Detection
 from granny_cv.vision.profile import Profile
 
-_PLAINLY, _ROUND = 0.9, 0.5  # the chance of a face, and the detector's score
+_PLAINLY = 0.9  # a chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +50,7 @@ class Calibration:
 
     def with_faces(self, image: Image, marks: Marks | None = None) -> Calibration:
         pieces = find_laid_out(image, "faces", self.count, marks)
-        _check_as_a_roll(image, pieces, vouched_for=marks is not None)
+        _check_none_is_dome_up(image, pieces)
         return replace(self, faces=image, pieces=pieces, answers=())
 
     def answering(self, piece: int | None) -> Calibration:
@@ -78,24 +76,14 @@ class Calibration:
         return [piece.named(self.label(at) or HALF) for at, piece in enumerate(self.pieces)]
 
 
-def _check_as_a_roll(image: Image, laid_out: Sequence[Piece], vouched_for: bool) -> None:
-    """A second opinion, before anyone names pictures in vain. It counts only where cut apples are in view.
-
-    The search for a laid-out set knows how many to find, so a shadow can fill a gap. The reader does not.
-    """
-    reader = cached_reader(load_profile(BUILTIN))
-    picture = reader.inspect(image)
-    seen = [piece for piece in reader.examine(picture).reading.pieces if _lies_at(piece, laid_out)]
+def _check_none_is_dome_up(image: Image, laid_out: Sequence[Piece]) -> None:
+    """Before anyone names pictures in vain. Sweets are round on both sides, so it takes a cut apple too."""
+    seen = [
+        piece
+        for piece in cached_reader(load_profile(BUILTIN)).read(image).pieces
+        if any(math.dist((piece.x, piece.y), (one.x, one.y)) < 0.7 * piece.radius for one in laid_out)
+    ]
     domes, halves = ([one for one in seen if one.chances.get(face, 0) > _PLAINLY] for face in (WHOLE, HALF))
     if domes and halves:
         message = Message("domes-among-faces", domes=len(domes), seen=len(seen), count=len(laid_out))
         raise CalibrationError(message, "swapped", "faces", domes)
-    round_things = [one for one in picture.detections if one.score > _ROUND]  # a bottle cap is one
-    there = [one for one in laid_out if _lies_at(one, seen) or _lies_at(one, round_things)]
-    if halves and not vouched_for and len(seen) == len(there) < len(laid_out):
-        message = Message("piece-count", found=len(there), photo=PHOTO["faces"], count=len(laid_out))
-        raise CalibrationError(message, "count", "faces", there)
-
-
-def _lies_at(piece: Piece, others: Sequence[Piece | Detection]) -> bool:
-    return any(math.dist((piece.x, piece.y), (one.x, one.y)) < 0.7 * piece.radius for one in others)

@@ -11,7 +11,7 @@ import numpy as np
 
 from granny_cv.reading import Area
 from granny_cv.vision.detector import Detection, detect_around, detect_at_best_scale
-from granny_cv.vision.encoder import Candidate, encode, suppress_duplicates
+from granny_cv.vision.encoder import Candidate, encode
 from granny_cv.vision.faces import Face, read_faces
 from granny_cv.vision.models import Models
 
@@ -49,11 +49,11 @@ class Inspection:
             self._closer = self._in_area(detect_around(self.models, self.image, things))
         return self._closer or []
 
-    def faces(self, detections: Sequence[Detection]) -> list[Face]:
-        """One for each distinct thing among these. Of two detections of one thing, the surer is kept."""
-        surest_first = sorted(detections, key=lambda one: -one.score)
-        distinct = suppress_duplicates(self._encoded(surest_first))
-        return _once(self._faces, distinct, lambda new: read_faces(self.models, self.image, new))
+    def candidates(self, detections: Sequence[Detection]) -> list[Candidate]:
+        return _once(self._candidates, detections, lambda new: encode(self.models, self.image, new))
+
+    def faces(self, candidates: Sequence[Candidate]) -> list[Face]:
+        return _once(self._faces, candidates, lambda new: read_faces(self.models, self.image, new))
 
     def augmented(self, faces: Sequence[Face]) -> list[Face]:
         """The same, with test-time augmentation: centred better, mirrored and turned."""
@@ -66,11 +66,8 @@ class Inspection:
 
         return _once(self._augmented, faces, again)
 
-    def _encoded(self, detections: Sequence[Detection]) -> list[Candidate]:
-        return _once(self._candidates, detections, lambda new: encode(self.models, self.image, new))
-
     def _measured(self, detections: list[Detection]) -> list[Detection]:
-        return [one.recentred() for one in self._encoded(detections)]
+        return [one.recentred() for one in self.candidates(detections)]
 
     def _in_area(self, detections: list[Detection]) -> list[Detection]:
         area, width, height = self._area, self.width, self.height

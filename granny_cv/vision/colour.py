@@ -26,6 +26,13 @@ def colours(faces: list[np.ndarray]) -> np.ndarray:
     return np.stack([main, ink, by_brightness[:, -eighth:].mean(1) - main], axis=1)
 
 
+def masked_colours(crops: list[np.ndarray], masks: np.ndarray) -> np.ndarray:
+    """(n, 3): the mean colour of each crop within its mask, which has half as many pixels each way."""
+    weights = (masks[:, 1::3, 1::3] > 0) + 1e-3
+    pixels = np.log(np.stack([crop[2::6, 2::6] for crop in crops]) + np.float32(30))
+    return np.asarray(np.einsum("nyx,nyxc->nc", weights, pixels) / weights.sum((1, 2))[:, None])
+
+
 def rim_colours(faces: list[np.ndarray]) -> np.ndarray:
     """(n, 3): the colour round each face's drawing."""
     return np.asarray(np.log(np.median(_pixels(faces, _RIM), axis=1) + 30.0))

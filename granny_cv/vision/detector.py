@@ -44,8 +44,8 @@ def shrunk(image: np.ndarray, width: int, height: int) -> np.ndarray:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
-def detect(models: Models, image: np.ndarray, side: float) -> list[Detection]:
-    """Every detection, the surest first, with the picture's longer side scaled to `side` pixels."""
+def detect(models: Models, image: np.ndarray, side: float, peaks_only: bool = True) -> list[Detection]:
+    """The surest first, with the picture's longer side scaled to `side` pixels."""
     height, width = image.shape[:2]
     scale = float(np.clip(side, *SIDES)) / max(height, width)
     size = np.maximum(np.round(np.array([width, height]) * scale), 1).astype(int)
@@ -53,8 +53,8 @@ def detect(models: Models, image: np.ndarray, side: float) -> list[Detection]:
     right, bottom = (-size % 16).tolist()
     maps = models.detector(cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE))
     centres = maps[Map.CENTRE]
-    peaks = (centres == cv2.dilate(centres, np.ones((3, 3)))) & (centres > np.log(FAINTEST / (1 - FAINTEST)))
-    rows, columns = np.nonzero(peaks)
+    peaks = centres == cv2.dilate(centres, np.ones((3, 3))) if peaks_only else True
+    rows, columns = np.nonzero(peaks & (centres > np.log(FAINTEST / (1 - FAINTEST))))
     order = np.argsort(-centres[rows, columns])
     rows, columns = rows[order], columns[order]
     at = maps[:, rows, columns].astype(float)
@@ -95,11 +95,15 @@ def detect_at_best_scale(
 
 
 def detect_around(models: Models, image: np.ndarray, things: Sequence[Detection]) -> list[Detection]:
-    """A closer look at the part of the picture where most of these lie. It parts things that overlap."""
+    """A closer look at the part of the picture where most of these lie.
+
+    It gives every cell's guess, since a thing that lies behind another often has no peak of its own.
+    """
     x, y, radius = np.median(circles(things), axis=0)
     left, top = (max(0, round(middle - _AROUND * radius)) for middle in (x, y))
     part = image[top : round(y + _AROUND * radius), left : round(x + _AROUND * radius)]
-    found = detect(models, part, max(part.shape[:2]) * CLOSE_RADIUS / radius) if part.size else []
+    side = max(part.shape[:2]) * CLOSE_RADIUS / radius
+    found = detect(models, part, side, peaks_only=False) if part.size else []
     return [replace(one, x=one.x + left, y=one.y + top) for one in found]
 
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from granny_cv.reading import Outline
 from granny_cv.vision import outputs
-from granny_cv.vision.crops import CROP_REACH, CROP_SIZE, FACE_REACH, FACE_SIZE, cut, turn
+from granny_cv.vision.colour import masked_colours
+from granny_cv.vision.crops import CROP_REACH, CROP_SIZE, FACE_REACH, FACE_SIZE, MASK_SIZE, cut, turn
 from granny_cv.vision.detector import Detection, circles, sigmoid
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import HALF_APPLE, Shape
@@ -21,7 +22,8 @@ from granny_cv.vision.outputs import HALF_APPLE, Shape
 _MIRROR = np.ones(outputs.ENCODER_LENGTH, np.float32)
 _MIRROR[[place.start for place in (outputs.CENTRE, outputs.FACE_CENTRE, outputs.AXIS, outputs.UP)]] = -1
 _MIRROR[outputs.FACE_ELLIPSE.stop - 1] = -1
-_SAME_THING = 0.5  # radii between two centres; pieces that lie in file under a low camera are farther apart
+_SAME_THING, _TOUCHING = 0.6, 1.6  # radii between two centres
+_SAME_MASK = 0.55  # an overlap
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Candidate:
     visible: float
     legible: float
     appearance: np.ndarray  # a unit vector
+    colour: np.ndarray  # within its mask, so that nothing in front of it counts
     mask: np.ndarray  # logits, over the crop
     crop: np.ndarray  # the circle that the crop was cut with: x, y and radius
 
@@ -112,6 +115,7 @@ def encode(
         unit(said[:, outputs.UP]),
         *sigmoid(said[:, [outputs.VISIBLE, outputs.LEGIBLE]]).T.tolist(),
         unit(said[:, outputs.APPEARANCE]),
+        masked_colours(crops, masks),
     )
     return [Candidate(*fields) for fields in zip(detections, *columns, masks, found, strict=True)]
 
@@ -120,15 +124,34 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
 
 
+def overlaps(candidates: Sequence[Candidate]) -> np.ndarray:
+    """(n, n): the share of the smaller of two masks that lies in the other. With an empty mask, it is 1."""
+    found = np.eye(len(candidates))
+    for one, other in np.argwhere(np.tril(_radii_apart(candidates) < _TOUCHING, -1)):
+        found[one, other] = found[other, one] = _overlap(candidates[one], candidates[other])
+    return found
+
+
 def suppress_duplicates(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Non-maximum suppression. Earlier ones are preferred."""
+    """Non-maximum suppression. Earlier ones are preferred. A thing behind another has a mask of its own."""
     candidates = list(candidates)
+    kept = np.ones(len(candidates), bool)
+    for later, earlier in np.argwhere(np.tril(_radii_apart(candidates) < _SAME_THING, -1)):
+        if kept[later] and kept[earlier]:
+            kept[later] = _overlap(candidates[later], candidates[earlier]) < _SAME_MASK
+    return list(compress(candidates, kept))
+
+
+def _radii_apart(candidates: Sequence[Candidate]) -> np.ndarray:
     centres = np.array([one.centre for one in candidates]).reshape(-1, 2)
     radii = np.array([one.radius for one in candidates])
-    twins = np.linalg.norm(centres[:, None] - centres, axis=2) < _SAME_THING * np.maximum(
-        radii[:, None], radii
-    )
-    kept = np.ones(len(candidates), bool)
-    for later, earlier in np.argwhere(np.tril(twins, -1)):
-        kept[later] &= not kept[earlier]
-    return list(compress(candidates, kept))
+    return np.asarray(np.linalg.norm(centres[:, None] - centres, axis=2) / np.maximum(radii[:, None], radii))
+
+
+def _overlap(one: Candidate, other: Candidate) -> float:
+    scale = one.crop[2] / other.crop[2]
+    centre = (one.crop[:2] - other.crop[:2]) / other.crop[2] * MASK_SIZE / (2 * CROP_REACH)
+    shift = centre + (1 - scale) * (MASK_SIZE - 1) / 2
+    moved = cv2.warpAffine(one.mask, np.column_stack([scale * np.eye(2), shift]), other.mask.shape) > 0
+    least = min(np.count_nonzero(one.mask > 0) * scale**2, np.count_nonzero(other.mask > 0))
+    return min(1.0, (np.count_nonzero(moved & (other.mask > 0)) + 1) / (least + 1))

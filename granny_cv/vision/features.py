@@ -17,6 +17,7 @@ from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.candidates import Arrival
 from granny_cv.vision.colour import GLINT, INK, MAIN, tone_and_hue
 from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.encoder import overlaps
 from granny_cv.vision.faces import Face
 from granny_cv.vision.gallery import Gallery
 from granny_cv.vision.head import squared_distances
@@ -55,6 +56,7 @@ class _Columns:
         self.shape = np.array([one.shape for one in seen])
         self.appearance = np.array([one.appearance for one in seen])
         self.colour = np.array([one.colour for one in faces])
+        self.masked_colour = np.array([one.colour for one in seen])
         figures = [(one.radius, one.visible, one.legible, one.detection.score, *one.extent) for one in seen]
         self.radius, self.visible, self.legible, self.score, *extent = np.array(figures).T
         self.area, self.roundness = extent
@@ -84,6 +86,7 @@ def features(
         **{f"log chance of {shape.name.lower()}": np.log(own.shape[:, shape] + 1e-4) for shape in Shape},
         **{f"chance of {shape.name.lower()}": own.shape[:, shape] for shape in Shape},
         "detection": own.score,
+        "detected as a half apple": np.array([one.detection.half_apple for one in seen]),
         "drift from detection": np.hypot(*(centres - circles([c.detection for c in seen])[:, :2]).T)
         / own.radius,
         "visible": own.visible,
@@ -105,10 +108,18 @@ def features(
         "crowd": np.log1p(
             (np.exp(-((apart / 2.5) ** 2)) * (apart > 0.5) * [one.score for one in around]).sum(1)
         ),
+        "log distance from the pieces": np.log(_from_the_others(centres, own.radius, likeness.standards)),
         "standard": likeness.standards / likeness.standards.max(),
         **{f"arrived {each.name.lower()}": np.equal(arrivals, each) for each in Arrival},
     }
     return Features(by_itself, likeness.by_outcome(), _pairs(faces, own, centres, plane.sizes, points))
+
+
+def _from_the_others(centres: np.ndarray, radii: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A harmonic mean, in radii. A thing that lies alone is taken to lie as pieces do."""
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) / radii[:, None]
+    others = weights * (1 - np.eye(len(weights)))
+    return np.asarray((others.sum(1) + 1e-3) / ((others / apart.clip(2, 30)).sum(1) + 2e-4))
 
 
 def _pairs(
@@ -117,13 +128,18 @@ def _pairs(
     """Two things in one picture share their light, so small differences between them tell much."""
     offsets = (centres - centres[:, None]) / own.radius[:, None, None]
     tone, hue = tone_and_hue(own.colour[:, None, MAIN] - own.colour[:, MAIN])
+    masked_tone, masked_hue = tone_and_hue(own.masked_colour[:, None] - own.masked_colour)
     embeddings = np.array([one.embeddings[0] for one in faces])
     return {
         "log distance": np.log(np.linalg.norm(offsets, axis=2).clip(0.3, 20)),
         "in front": offsets[..., 1].clip(-3, 3),
         "size": (sizes[:, None] - sizes).clip(-0.5, 0.5),
+        "overlap": overlaps([one.candidate for one in faces]),
+        "outline area": own.area[:, None] - own.area,
         "tone": tone,
         "hue": np.sqrt(hue),
+        "masked tone": masked_tone,
+        "masked hue": np.sqrt(masked_hue),
         "appearance": own.appearance @ own.appearance.T,
         "embedding": embeddings @ embeddings.T,
         "head": np.zeros(()) if points is None else _log(squared_distances(points, points)),
@@ -211,11 +227,13 @@ class _Likeness:
         theirs, faces = samples.columns, len(gallery.labels)
         nearest = (self._both[:, None] + 9 * members).argmax(2)
         likest = (self._both + 9 * members[:faces].any(0)).argmax(1)[:, None]
-        shifts = own.colour[:, None] - theirs.colour
-        sizes = np.log(own.radius[:, None] / self._side / samples.radii)
-        light = weighted_median(shifts[self._rows, likest, MAIN][:, 0], self.standards)
-        zoom = weighted_median(sizes[self._rows, likest][:, 0], self.standards)
-        shift, size = shifts[self._rows, nearest], sizes[self._rows, nearest]
+        rows, sizes = self._rows, np.log(own.radius[:, None] / self._side / samples.radii)
+
+        def beside_the_pieces(by_sample: np.ndarray) -> np.ndarray:
+            """For each outcome's nearest sample, less what is usual here between a piece and its own."""
+            usual = weighted_median(by_sample[rows, likest][:, 0], self.standards)
+            return np.asarray(by_sample[rows, nearest] - usual)
+
         answers = np.sort(self._embedding[:, None] * (members & samples.corrected), 2)
         compared = {
             "embedding": self._embedding[self._rows, nearest],
@@ -226,8 +244,11 @@ class _Likeness:
             "appearance": (self._appearance[:, None] * members).max(2),
             "mean appearance": self._appearance @ samples.shares.T,
             "shape": np.log(np.sqrt(own.shape) @ np.sqrt(samples.shapes).T + 0.01),
-            "size": size.clip(-1, 1),
-            "size in this view": (size - zoom).clip(-0.7, 0.7),
+            "size": sizes[rows, nearest].clip(-1, 1),
+            "size in this view": beside_the_pieces(sizes).clip(-0.7, 0.7),
+            "embedding in this view": beside_the_pieces(self._embedding),
+            "appearance in this view": beside_the_pieces(self._appearance),
+            "outline area": own.area[:, None] - theirs.area[nearest],
             "outline": own.roundness[:, None] - theirs.roundness[nearest],
             "sample was answered": samples.corrected[nearest],
             "sample's support": samples.support[nearest],
@@ -241,8 +262,14 @@ class _Likeness:
             "samples' domes": samples.shapes[:, Shape.DOME],
             "samples' balls": samples.shapes[:, Shape.BALL],
         }
-        paints = {"paint": shift[:, :, MAIN], "paint in this light": shift[:, :, MAIN] - light}
-        for name, difference in (paints | {"ink": shift[:, :, INK]}).items():
+        shifts = own.colour[:, None] - theirs.colour
+        differences = {
+            "paint": shifts[rows, nearest, MAIN],
+            "paint in this light": beside_the_pieces(shifts[:, :, MAIN]),
+            "ink": shifts[rows, nearest, INK],
+            "mask in this light": beside_the_pieces(own.masked_colour[:, None] - theirs.masked_colour),
+        }
+        for name, difference in differences.items():
             tone, hue = tone_and_hue(difference)
             compared |= {f"tone of {name}": tone, f"hue of {name}": np.sqrt(hue)}
         if self._points is not None and gallery.points is not None and samples.means is not None:
@@ -262,17 +289,20 @@ class _Likeness:
             compared |= {
                 "head's margin": (beyond / (between + 1)).clip(-2, 2),
                 "head's separation": _log(between),
+                "head in this view": beside_the_pieces(to_each),
             }
         return compared
 
 
 _COMPARED = (
     "embedding", "mean embedding", "embedding, laid out", "embedding, answered", "embedding, answered twice",
-    "appearance", "mean appearance", "shape", "size", "size in this view", "outline",
+    "appearance", "mean appearance", "shape", "size", "size in this view", "outline", "outline area",
+    "embedding in this view", "appearance in this view",
     "sample was answered", "sample's support", "sample's rivalry", "sample's plainness",
     "sample's reliability", "sample's burn", "sample's contrast",
     "samples' variety", "samples' flat sides", "samples' domes", "samples' balls",
-    *(f"{part} of {name}" for name in ("paint", "paint in this light", "ink") for part in ("tone", "hue")),
+    *(f"{part} of {name}" for name in ("paint", "paint in this light", "ink", "mask in this light")
+      for part in ("tone", "hue")),
     *(f"head to {name}{how}" for name in ("mean", "nearest") for how in ("", ", beyond the least")),
-    "head's margin", "head's separation",
+    "head's margin", "head's separation", "head in this view",
 )  # fmt: skip

@@ -16,11 +16,12 @@ from granny_cv.game.faces import WHOLE
 from granny_cv.reading import IGNORE, NOT_FACES
 from granny_cv.vision.augmentation import altered_copies
 from granny_cv.vision.crops import cut
-from granny_cv.vision.detector import Detection
+from granny_cv.vision.detector import CONFIDENT, Detection
 from granny_cv.vision.encoder import Candidate, encode
 from granny_cv.vision.faces import Face, read_faces
 from granny_cv.vision.head import Head, fit_head
 from granny_cv.vision.models import Models
+from granny_cv.vision.outputs import APPEARANCE, BUILDS, Shape
 from granny_cv.vision.profile import (
     CALIBRATION,
     CORRECTIONS_PER_LABEL,
@@ -169,6 +170,24 @@ class Gallery:
             for label in self.labels
         ]
         return float(min(shares, default=0)), float(max(shares, default=1))
+
+    @cached_property
+    def _standards(self) -> tuple[np.ndarray, np.ndarray]:
+        """The builds and appearances of the faces' samples. An untaught face is any half apple."""
+        seen = [one.candidate for one in self.taught]
+        shapes, appearances = [one.shape for one in seen], [one.appearance for one in seen]
+        if not seen or not self.members[: len(self.labels)].any(1).all():
+            shapes.append(np.eye(len(Shape))[Shape.FLAT])
+            appearances.append(np.zeros(APPEARANCE.stop - APPEARANCE.start))
+        return np.sqrt(np.add.reduceat(shapes, BUILDS, 1)), np.array(appearances)
+
+    def affinities(self, seen: Sequence[Candidate]) -> np.ndarray:
+        """From 0 to 1, how like a face's sample the encoder finds each. Like `relevance`, it only ranks."""
+        builds, appearances = self._standards
+        built_alike = (np.sqrt(np.add.reduceat([one.shape for one in seen], BUILDS, 1)) @ builds.T) ** 2
+        look_alike = (np.array([one.appearance for one in seen]) @ appearances.T).clip(0, 1) ** 2
+        scores = np.array([min(1.0, one.detection.score / CONFIDENT) for one in seen])
+        return np.asarray((built_alike * (0.2 + 0.8 * look_alike)).max(1) * scores)
 
     def relevance(self, detection: Detection) -> float:
         """Roughly, its chance of being built like a piece. It only says what is looked at first."""

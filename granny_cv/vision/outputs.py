@@ -26,6 +26,7 @@ class Shape(IntEnum):
 
 
 HALF_APPLE = slice(Shape.FLAT, Shape.EDGE + 1)
+BUILDS = (Shape.NOTHING, Shape.FLAT, Shape.DISC, Shape.BALL)  # each begins the classes of one kind of thing
 
 # The encoder's vector. Places and lengths are in units of the radius that the crop was cut with.
 SHAPE_LOGITS = slice(0, 7)

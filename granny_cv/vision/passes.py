@@ -1,24 +1,42 @@
-"""Which detections the reader looks at, and in what order. It bounds a picture's time, and names nothing."""
+"""Which things the reader looks at, and in what order. It bounds a picture's time, and names nothing.
+
+It is a cascade. The encoder sees each promising detection, and the classifier sees those that are then
+still plausible. Thrown pieces land together, so the search spreads out from the likeliest.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from granny_cv.game.faces import piece_count
 from granny_cv.vision.candidates import Arrival, Inspection
-from granny_cv.vision.detector import CONFIDENT, Detection, circles
-from granny_cv.vision.encoder import suppress_duplicates
+from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.encoder import Candidate, suppress_duplicates
 from granny_cv.vision.faces import Face
 from granny_cv.vision.gallery import Gallery
 
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
-_RELEVANT = 0.1  # enough for the first pass
-_MORE_AT_FIRST, _MORE_AT_LAST = 3, 10  # candidates, beyond the set's number
+_RELEVANT = 0.1
+_MISJUDGED = 0.06  # the least chance of being a piece: the detector takes a flat side for a token at times
 _MOST_CANDIDATES = 100  # for a set with no inventory
-_SCATTER = 6  # radii from the middle of a throw
-_SAME_SPOT = 0.35  # radii between two detections
+_SCATTER = 6  # radii from a piece to the next
+_SAME_SPOT = 0.3  # radii between two detections
+_AT_A_TIME = 6  # detections that are encoded before the rest are ranked again
+
+
+@dataclass(frozen=True)
+class _Effort:
+    least_promise: float
+    least_affinity: float
+    encoded: int  # at most so many beyond the set's number
+    classified: int
+    earlier: float  # the weight of a thing that lay there before the throw
+
+
+_FIRST, _SECOND = _Effort(0.012, 0.02, 10, 4, 0), _Effort(0.001, 0.002, 28, 12, 0.1)
 
 
 def all_thrown(detections: Sequence[Detection]) -> Sequence[Arrival]:
@@ -29,37 +47,20 @@ def relevant_among(gallery: Gallery, detections: Sequence[Detection]) -> list[De
     return [one for one in detections if gallery.relevance(one) > _RELEVANT]
 
 
-def first_pass(gallery: Gallery, picture: Inspection, arrivals: Arrivals = all_thrown) -> list[Detection]:
+def first_pass(gallery: Gallery, picture: Inspection, arrivals: Arrivals = all_thrown) -> list[Candidate]:
     """The things most like pieces, among those that came with the throw or after it."""
-    most = _count(gallery) + _MORE_AT_FIRST
-    worthwhile = (
-        one for one in picture.detections if gallery.relevance(one) > _RELEVANT or one.score > CONFIDENT
-    )
-    ranked = sorted(worthwhile, key=gallery.relevance, reverse=True)[: 3 * most]
-    return [one for one, came in zip(ranked, arrivals(ranked), strict=True) if came <= Arrival.LATER][:most]
+    search = _Search(gallery, picture, arrivals)
+    search.spread(_FIRST)
+    return search.plausible(_FIRST)
 
 
-def second_pass(
-    gallery: Gallery, picture: Inspection, first: list[Detection], arrivals: Arrivals = all_thrown
-) -> list[Detection]:
-    """Those of the first pass, and the best of the rest and of a closer look: fresh, and near the first."""
-    likeliest = first[: _count(gallery)]
-    rest = [*picture.closer(likeliest), *picture.detections]
-    worth = np.array([gallery.relevance(one) for one in rest])
-    worth *= np.where(np.array(arrivals(rest)) > Arrival.LATER, _RELEVANT, 1)
-    if likeliest:
-        x, y, radius = np.median(circles(likeliest), axis=0)
-        worth /= 1 + (np.hypot(*(circles(rest)[:, :2] - [x, y]).T) / (_SCATTER * radius)) ** 2
-    chosen, most = list(first), _count(gallery) + _MORE_AT_LAST
-    for one in (rest[at] for at in np.argsort(-worth)):
-        if len(chosen) == most:
-            break
-        if (
-            np.hypot(*(circles(chosen)[:, :2] - [one.x, one.y]).T).min(initial=np.inf)
-            > _SAME_SPOT * one.radius
-        ):
-            chosen.append(one)
-    return chosen
+def second_pass(gallery: Gallery, picture: Inspection, arrivals: Arrivals = all_thrown) -> list[Candidate]:
+    """The first pass, carried on among the rest and in a closer look, which parts things that overlap."""
+    search = _Search(gallery, picture, arrivals)
+    search.spread(_FIRST)
+    search.add(picture.closer([one.detection for one in search.plausible(_FIRST)[: search.count]]))
+    search.spread(_SECOND)
+    return search.plausible(_SECOND)
 
 
 def with_augmented(picture: Inspection, faces: Sequence[Face], chosen: Sequence[Face]) -> list[Face]:
@@ -68,5 +69,52 @@ def with_augmented(picture: Inspection, faces: Sequence[Face], chosen: Sequence[
     return [by_candidate[one] for one in suppress_duplicates(by_candidate)]
 
 
-def _count(gallery: Gallery) -> int:
-    return piece_count(gallery.inventory) if gallery.inventory else _MOST_CANDIDATES
+class _Search:
+    def __init__(self, gallery: Gallery, picture: Inspection, arrivals: Arrivals) -> None:
+        self._gallery, self._picture, self._arrivals = gallery, picture, arrivals
+        self.count = piece_count(gallery.inventory) if gallery.inventory else _MOST_CANDIDATES
+        self._waiting: list[Detection] = []
+        self._affinities: dict[Candidate, float] = {}
+        self.add(picture.detections)
+
+    def add(self, detections: Sequence[Detection]) -> None:
+        self._waiting += detections
+
+    def spread(self, effort: _Effort) -> None:
+        """It encodes detections until none is promising, or the effort is spent."""
+        while (room := self.count + effort.encoded - len(self._affinities)) > 0:
+            most = min(room, max(_AT_A_TIME, self.count - len(self._affinities)))
+            if not (chosen := self._most_promising(effort, most)):
+                return
+            seen, weights = self._picture.candidates(chosen), self._weights(chosen, _SECOND)
+            self._affinities.update(zip(seen, self._gallery.affinities(seen) * weights, strict=True))
+
+    def plausible(self, effort: _Effort) -> list[Candidate]:
+        """Distinct things, the likeliest first. Of two sights of one thing, the surer detection is kept."""
+        distinct = suppress_duplicates(sorted(self._affinities, key=lambda one: -one.detection.score))
+        kept = (one for one in distinct if self._affinities[one] >= effort.least_affinity)
+        return sorted(kept, key=self._affinities.__getitem__, reverse=True)[: self.count + effort.classified]
+
+    def _most_promising(self, effort: _Effort, most: int) -> list[Detection]:
+        waiting, places = self._waiting, circles(self._waiting)
+        promise = np.array([max(self._gallery.relevance(one), _MISJUDGED * one.score) for one in waiting])
+        if self._affinities:
+            seen, affinities = list(self._affinities), np.array([*self._affinities.values()])
+            apart = _radii_apart(places, circles([one.detection for one in seen]))
+            likeliest = np.argsort(-affinities)[: self.count]
+            near = 1 / (1 + (apart[:, likeliest] / _SCATTER) ** 2)
+            promise *= (near * affinities[likeliest]).max(1) * (apart.min(1) > _SAME_SPOT)
+        ranked = [at for at in np.argsort(-promise) if promise[at] > effort.least_promise]
+        promise[ranked] *= self._weights([waiting[at] for at in ranked], effort)
+        chosen: list[Detection] = []
+        while len(chosen) < most and promise.max(initial=0) > effort.least_promise:
+            chosen.append(waiting[at := promise.argmax()])
+            promise *= _radii_apart(places, places[at : at + 1])[:, 0] > _SAME_SPOT
+        return chosen
+
+    def _weights(self, detections: Sequence[Detection], effort: _Effort) -> np.ndarray:
+        return np.where(np.array(self._arrivals(detections)) > Arrival.LATER, effort.earlier, 1)
+
+
+def _radii_apart(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    return np.asarray(np.linalg.norm(these[:, None, :2] - those[:, :2], axis=2) / those[:, 2])

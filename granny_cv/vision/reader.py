@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from granny_cv.capture.pictures import Picture, as_array
-from granny_cv.game.decoding import decode
+from granny_cv.game.decoding import decode, piece_chance
 from granny_cv.game.faces import WHOLE, piece_count
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Area, Evidence, Piece, Reading
 from granny_cv.vision.candidates import Arrival, Inspection
@@ -22,9 +22,9 @@ from granny_cv.vision.flaws import flaw
 from granny_cv.vision.gallery import FeatureCache, Gallery, reference
 from granny_cv.vision.models import load_models
 from granny_cv.vision.passes import Arrivals, all_thrown, first_pass, second_pass, with_augmented
-from granny_cv.vision.profile import SAMPLE_SIZE, Profile, Sample
+from granny_cv.vision.profile import SAMPLE_RADIUS, Profile, Sample
 
-_MOST_AUGMENTED = 4  # candidates, in a second pass
+_MOST_AUGMENTED = 3  # candidates
 _SETTLED = 0.995  # the chance of an outcome that needs no second pass
 _WORTH_KEEPING, _NEGLIGIBLE = 1e-3, 1e-4  # chances of being a piece, and of any one outcome
 
@@ -36,6 +36,12 @@ class Findings:
     reading: Reading
     classification: Classification | None = None
     places: tuple[tuple[float, float], ...] = ()  # where the reading puts each candidate
+
+    @property
+    def all_there(self) -> bool:
+        """Whether it is plain which things are the pieces, whatever their faces."""
+        pieces = self.reading.pieces
+        return len(pieces) == self.reading.expected and all(piece_chance(one) > _SETTLED for one in pieces)
 
     @property
     def beyond_doubt(self) -> bool:
@@ -87,7 +93,7 @@ class Reader:
 
     def chances_of(self, sample: Sample) -> dict[str, float]:
         """Of each outcome, if that sample lay alone on the table."""
-        faces, side = [reference(self.models, sample).face], round(SAMPLE_SIZE / 4 / sample.radius)
+        faces, side = [reference(self.models, sample).face], round(SAMPLE_RADIUS / sample.radius)
         given = features(self.gallery, faces, [Arrival.WITH_THROW], [], (side, side))
         return classify(self.models, self.gallery, faces, given).of(0)
 
@@ -101,28 +107,36 @@ class Reader:
     def examine(
         self, picture: Inspection, arrivals: Arrivals = all_thrown, hurried: bool = False
     ) -> Findings:
-        """The first pass settles most rolls. Unless hurried, the rest get a second, wider and closer one."""
-        first = first_pass(self.gallery, picture, arrivals)
-        found = self._found(picture, picture.faces(first), arrivals)
+        """The first pass settles most rolls. Unless hurried, it then looks further, and harder at doubts."""
+        said = self._classified(picture, picture.faces(first_pass(self.gallery, picture, arrivals)), arrivals)
+        found = self._found(picture, said)
         if hurried or (found.beyond_doubt and self.profile.inventory):
             return found
-        faces, doubts = picture.faces(second_pass(self.gallery, picture, first, arrivals)), _doubts(found)
-        doubtful = sorted((one for one in faces if doubts.get(one, 0) > 1 - _SETTLED), key=doubts.__getitem__)
-        found = self._found(picture, with_augmented(picture, faces, doubtful[-_MOST_AUGMENTED:]), arrivals)
+        if not (found.all_there and self.profile.inventory):
+            further = picture.faces(second_pass(self.gallery, picture, arrivals))
+            said = self._classified(picture, further, arrivals)
+        if said and (doubtful := _doubtful(said)):
+            said = self._classified(picture, with_augmented(picture, said.faces, doubtful), arrivals)
+        found = self._found(picture, said)
         return found if found.beyond_doubt else _with_flaws(picture, found)
 
-    def _found(self, picture: Inspection, faces: list[Face], arrivals: Arrivals) -> Findings:
-        size = picture.width, picture.height
+    def _classified(
+        self, picture: Inspection, faces: list[Face], arrivals: Arrivals
+    ) -> Classification | None:
         if not faces or not self.gallery.labels:
-            return Findings(Reading((), self.profile.piece_count, *size))
+            return None
         came = arrivals([one.candidate.detection for one in faces])
-        given = features(self.gallery, faces, came, picture.detections, size)
-        return _decoded(classify(self.models, self.gallery, faces, given), *size)
+        given = features(self.gallery, faces, came, picture.detections, (picture.width, picture.height))
+        return classify(self.models, self.gallery, faces, given)
+
+    def _found(self, picture: Inspection, said: Classification | None) -> Findings:
+        size = picture.width, picture.height
+        return _decoded(said, *size) if said else Findings(Reading((), self.profile.piece_count, *size))
 
 
-def _doubts(found: Findings) -> dict[Face, float]:
-    said = found.classification
-    return dict(zip(said.faces, (1 - said.chances.max(1)).tolist(), strict=True)) if said else {}
+def _doubtful(said: Classification) -> list[Face]:
+    surest = said.chances.max(1)
+    return [said.faces[at] for at in np.argsort(surest)[:_MOST_AUGMENTED] if surest[at] < _SETTLED]
 
 
 def _decoded(said: Classification, width: int, height: int) -> Findings:

@@ -17,7 +17,7 @@ from granny_cv.vision.passes import first_pass, second_pass, with_augmented
 from scripts.synth.paint import Rng
 
 _NEAR = 0.7  # radii between a mark and its candidate
-_AUGMENTED = 3  # in a second pass
+_AUGMENTED, _AMONG = (0, 0, 1, 3), 11  # how many may get test-time augmentation, and of how many
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,10 @@ class Case:
 
 
 def looked_at(rng: Rng, gallery: Gallery, picture: Inspection, twice: bool) -> list[Face]:
-    first = first_pass(gallery, picture)
-    faces = picture.faces(first)
-    if not twice:
-        return faces
-    chosen = [faces[at] for at in rng.permutation(len(faces))[:_AUGMENTED]]
-    return with_augmented(picture, picture.faces(second_pass(gallery, picture, first)), chosen)
+    faces = picture.faces((second_pass if twice else first_pass)(gallery, picture))
+    likeliest = faces[: _AMONG if gallery.inventory else None]
+    chosen = [likeliest[at] for at in rng.permutation(len(likeliest))[: rng.choice(_AUGMENTED)]]
+    return with_augmented(picture, faces, chosen)
 
 
 def matched(faces: Sequence[Face], truths: Sequence[Truth]) -> list[Truth | None]:

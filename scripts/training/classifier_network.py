@@ -6,13 +6,11 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import silu
 
 _WIDTH, _PAIR_WIDTH, _HEADS = 64, 24, 3
 _FARTHEST = 5.0  # standard deviations
-_NOISE, _SHIFT = (
-    0.06,
-    0.12,
-)  # standard deviations: of each value, and of a whole picture's, as another camera has
+_NOISE, _SHIFT = 0.05, 0.1  # standard deviations: of each value, and of a whole picture's
 
 
 class Standardised(nn.Linear):
@@ -32,7 +30,7 @@ class Standardised(nn.Linear):
 
 
 def _layers(given: int, made: int = _WIDTH) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(given, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, made))
+    return nn.Sequential(nn.Linear(given, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, made))
 
 
 class Member(nn.Module):
@@ -54,21 +52,21 @@ class Member(nn.Module):
         self.ends = nn.Linear(_WIDTH, 2 * _PAIR_WIDTH)
         self.link = nn.Linear(_PAIR_WIDTH, _PAIR_WIDTH + _HEADS)
         self.among_neighbours = _layers(_WIDTH + _HEADS * _PAIR_WIDTH)
-        self.logit = nn.Sequential(nn.Linear(_WIDTH, 48), nn.ReLU(), nn.Linear(48, 1))
+        self.logit = nn.Sequential(nn.Linear(_WIDTH, 48), nn.SiLU(), nn.Linear(48, 1))
 
     def forward(
         self, candidates: Tensor, outcomes: Tensor, pairs: Tensor, apart: Tensor, unused: Tensor
     ) -> Tensor:
         """(batch, n, outcomes): logits. `apart` and `unused` are added to hide pairs and outcomes."""
-        own = self.alone(self.candidates(candidates).relu())
-        each = self.match((self.outcomes(outcomes) + own[:, :, None]).relu())
+        own = self.alone(silu(self.candidates(candidates)))
+        each = self.match(silu(self.outcomes(outcomes) + own[:, :, None]))
         own = own + self.among_outcomes(torch.cat([own, (each + unused[..., None]).amax(2)], -1))
-        mine, theirs = self.ends(own.relu()).chunk(2, -1)
-        links = self.link((self.pairs(pairs) + mine[:, :, None] + theirs[:, None]).relu())
+        mine, theirs = self.ends(silu(own)).chunk(2, -1)
+        links = self.link(silu(self.pairs(pairs) + mine[:, :, None] + theirs[:, None]))
         attention = (links[..., :_HEADS] + apart[..., None]).softmax(2)
-        heard = (attention.transpose(2, 3) @ links[..., _HEADS:].relu()).flatten(2)
+        heard = (attention.transpose(2, 3) @ silu(links[..., _HEADS:])).flatten(2)
         own = own + self.among_neighbours(torch.cat([own, heard], -1))
-        return self.logit((each + own[:, :, None]).relu())[..., 0] + unused
+        return self.logit(silu(each + own[:, :, None]))[..., 0] + unused
 
 
 class Ensemble(nn.Module):

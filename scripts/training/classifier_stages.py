@@ -69,6 +69,7 @@ def _cases(paths: Sequence[Path]) -> list[Case]:
 def fit_member(work: Path, real: Sequence[Path], steps: int, number: int, path: Path) -> None:
     """Its validation loss is on the real sets of its fold, and on a twentieth of the generated homes."""
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.manual_seed(number)
     shards, left_out = sorted(work.glob("cases/tune-*.pickle")), folds(real)[number]
     held_out = shards[number::20] or shards
@@ -77,7 +78,13 @@ def fit_member(work: Path, real: Sequence[Path], steps: int, number: int, path: 
     loss = ClassifierLoss(generated, [cases for name, cases in sets.items() if name not in left_out], number)
     validation = ClassifierLoss(_cases(held_out), [sets[name] for name in left_out], number)
     member = Member(examples(generated)).to(DEVICE)
-    log = fit(member, loss, validation, Schedule(steps, 4e-3, graph=False), path.with_suffix(".checkpoint"))
+    log = fit(
+        member,
+        loss,
+        validation,
+        Schedule(steps, 4e-3, graph=False, muon=True),
+        path.with_suffix(".checkpoint"),
+    )
     write_atomic(path, pickle.dumps((member.cpu(), generated[0], log)))
 
 

@@ -12,10 +12,8 @@ from granny_cv.cli.guided import learn
 from granny_cv.cli.terminal_pictures import show_table
 from granny_cv.game.faces import PICTURES
 from granny_cv.reading import Piece
-from granny_cv.session import calibration
 from granny_cv.session.calibration import Calibration
 from granny_cv.storage.profiles import list_profiles
-from granny_cv.vision.calibration import CalibrationError
 from tests.support.calibrating import blurred
 from tests.support.command_line import granny, granny_process, terminal
 from tests.support.examples import full, pasted
@@ -88,11 +86,8 @@ def test_it_names_each_fault_and_asks_again(capsys):
     assert re.search(said, capsys.readouterr().out, re.S)
 
 
-def test_bare_table_does_not_make_up_the_number_but_a_bottle_cap_does(monkeypatch):
+def test_a_bottle_cap_makes_up_the_number():
     assert len(Calibration().with_faces(load_photo(FIXTURES / "stand-in" / "faces.jpg")).pieces) == 8
-    monkeypatch.setattr(calibration, "find_laid_out", lambda *_: MARKED["faces"].pieces)
-    with pytest.raises(CalibrationError, match="I can see 7 pieces"):
-        Calibration().with_faces(without("faces", "half"))
 
 
 @pytest.mark.parametrize(("columns", "lines", "colours"), [(80, 24, ""), (200, 60, "truecolor"), (30, 8, "")])

@@ -189,7 +189,6 @@ def test_pieces_25_pixels_across_are_enough():
     assert total(from_photos(faces, domes), roll) == 1.5
 
 
-@pytest.mark.xfail(reason="with no sample of a dome, it still asks about a token")
 def test_answers_teach_an_empty_profile_and_can_be_undone():
     taught = Profile()
     for label in ("worm", "granny"):
@@ -197,6 +196,20 @@ def test_answers_teach_an_empty_profile_and_can_be_undone():
         taught = corrected(taught, photo("roll-01"), mark("roll-01", label), label)
     assert total(taught, photo("roll-edge-mended")) == 4
     assert total(taught.without_last_correction(), photo("roll-edge-mended")) is None
+
+
+@pytest.mark.parametrize("gap", [1, 5, 6])
+def test_a_smudge_in_the_gap_of_a_row_does_not_make_up_the_number(gap):
+    piece, image = MARKED["faces"].pieces[gap], photo("faces")
+    spot = cv2.circle(
+        np.zeros(image.shape[:2], np.uint8),
+        (round(piece.x), round(piece.y)),
+        round(1.2 * piece.radius),
+        1,
+        -1,
+    )
+    with pytest.raises(CalibrationError, match="I can see 7 pieces"):
+        find_laid_out(cv2.inpaint(image, spot, 3, cv2.INPAINT_TELEA), "faces")
 
 
 def test_a_picture_that_stays_when_the_pieces_are_turned_over_is_the_cloths():

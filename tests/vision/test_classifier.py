@@ -82,12 +82,15 @@ def test_a_picture_that_the_set_has_lost_is_not_left_out_of_a_total():
     assert judge(Reader(seven).read(photo("roll-01"))).score is None
 
 
-def test_too_many_pieces_always_leave_a_question_whose_answer_gives_the_total():
+def test_too_many_pieces_always_leave_questions_whose_answers_give_the_total():
     reading = reader().read(
         pasted(photo("roll-01"), photo("roll-01"), mark("roll-01", "whole"), at=(1000, 480))
     )
     assert len(reading.pieces) == 9 and "ignore" in question_about(reading, Rules()).answers
-    assert judge(answered(reading, thing_at(reading, 1000, 480), "ignore", Rules())).score.total == 4
+    reading = answered(reading, thing_at(reading, 1000, 480), "ignore", Rules())
+    if question := question_about(reading, Rules()):  # a copy that is no piece casts doubt on its original
+        reading = answered(reading, question.piece, "whole", Rules())
+    assert judge(reading).score.total == 4
 
 
 def test_a_dome_that_plainly_lay_there_before_does_not_fill_a_roll_of_seven():

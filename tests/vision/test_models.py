@@ -21,9 +21,11 @@ def edit_manifest(folder, change):
 
 
 def test_a_reader_takes_its_networks_from_the_folder_that_it_is_given(folder):
-    shutil.copy(folder / "face.onnx", folder / "detector.onnx")
+    weights = (folder / "detector.onnx").read_bytes()
+    middle = len(weights) // 2
+    (folder / "detector.onnx").write_bytes(weights[:middle] + bytes(4000) + weights[middle + 4000 :])
     assert load_models(folder).version != load_models().version
-    assert Reader(known_set(), folder).models.folder == folder
+    assert Reader(known_set(), folder).read(photo("roll-01")) != Reader(known_set()).read(photo("roll-01"))
 
 
 def test_the_models_take_under_ten_megabytes():

@@ -50,8 +50,6 @@ def test_one_slip_in_another_light_costs_one_question_at_most(piece, mistake):
         total, answers, profile = played(profile, in_the_evening(name), MARKED[name].pieces)
         assert total == true_total
         questions += answers
-    if (piece, mistake, questions) == ("worm", "pie", 2):
-        pytest.xfail("one picture named as another costs two questions")
     assert questions <= 1
 
 

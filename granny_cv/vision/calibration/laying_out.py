@@ -36,6 +36,7 @@ _CONVINCING = 2.5  # mean log odds of being a piece, which no set of discs reach
 _TIDY = 4.0  # the most disorder in rows that vouch for a doubtful piece
 _IN_BOTH = (6.0, 1.5)  # log odds against a thing that is plainly, or only just, the same in both photos
 _UNTURNED = 3.0  # the most log odds against one, once no set is to be found without it
+_LYING, _PLAINLY = [Shape.FLAT, Shape.DOME, Shape.DISC, Shape.BALL], 0.9  # a bottle cap may stand in
 _SLANTS = np.radians(np.arange(-30, 31, 3))  # of the rows
 
 
@@ -97,6 +98,7 @@ def pieces_in_layout(
     if brightness(photo.image) < _TOO_DARK:
         raise CalibrationError(Message("photo-dark", photo=PHOTO[side]), "dark", side)
     pieces = [] if marks and marks.approved else _search(photo, count, top)
+    pieces = _without_shadows(pieces) if side == "faces" else pieces  # a dark dome is too like a shadow
     only_tokens = not (marks and marks.approved) and _are_only_tokens(photo, pieces, count)
     pieces = [] if only_tokens else pieces
     if marks:
@@ -124,6 +126,14 @@ def _search(photo: CalibrationPhoto, count: int, top: int) -> list[Candidate]:
         with_unturned = _the_set(things, photo.merits(things, _UNTURNED), photo.around(), count, top)
         pieces = with_unturned if len(with_unturned) == count else pieces
     return pieces
+
+
+def _without_shadows(pieces: list[Candidate]) -> list[Candidate]:
+    """The search knows how many to find, so a shadow can fill a gap. Beside plain half apples it shows."""
+    usual = np.median([one.detection.score for one in pieces] or [0])
+    lying = [one for one in pieces if one.shape[_LYING].sum() > 0.5 and one.detection.score > 0.45 * usual]
+    plainly = sum(one.shape[Shape.FLAT : Shape.DOME + 1].sum() > _PLAINLY for one in pieces)
+    return lying if plainly >= len(pieces) - 2 else pieces
 
 
 def _are_only_tokens(photo: CalibrationPhoto, found: list[Candidate], count: int) -> bool:
