@@ -7,7 +7,7 @@ still plausible. Thrown pieces land together, so the search spreads out from the
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from granny_cv.vision.gallery import Gallery
 
 Arrivals = Callable[[Sequence[Detection]], Sequence[Arrival]]
 _RELEVANT = 0.1
-_MISJUDGED = 0.06  # the least chance of being a piece: the detector takes a flat side for a token at times
 _MOST_CANDIDATES = 100  # for a set with no inventory
 _SCATTER = 6  # radii from a piece to the next
 _SAME_SPOT = 0.3  # radii between two detections
@@ -30,13 +29,18 @@ _AT_A_TIME = 6  # detections that are encoded before the rest are ranked again
 @dataclass(frozen=True)
 class _Effort:
     least_promise: float
-    least_affinity: float
+    anywhere: float  # the weight of a thing that lies far from every likely piece
+    earlier: float  # and of one that lay there before the throw
     encoded: int  # at most so many beyond the set's number
     classified: int
-    earlier: float  # the weight of a thing that lay there before the throw
+    least_affinity: float
 
 
-_FIRST, _SECOND = _Effort(0.012, 0.02, 10, 4, 0), _Effort(0.001, 0.002, 28, 12, 0.1)
+_FIRST = _Effort(least_promise=0.02, anywhere=0, earlier=0, encoded=10, classified=4, least_affinity=0.02)
+_WIDER = _Effort(
+    least_promise=0.004, anywhere=0.1, earlier=0.1, encoded=22, classified=0, least_affinity=0.02
+)
+_CLOSER = replace(_WIDER, encoded=36, classified=12, least_affinity=0.002)
 
 
 def all_thrown(detections: Sequence[Detection]) -> Sequence[Arrival]:
@@ -58,9 +62,10 @@ def second_pass(gallery: Gallery, picture: Inspection, arrivals: Arrivals = all_
     """The first pass, carried on among the rest and in a closer look, which parts things that overlap."""
     search = _Search(gallery, picture, arrivals)
     search.spread(_FIRST)
-    search.add(picture.closer([one.detection for one in search.plausible(_FIRST)[: search.count]]))
-    search.spread(_SECOND)
-    return search.plausible(_SECOND)
+    search.spread(_WIDER)
+    search.add(picture.closer([one.detection for one in search.plausible(_WIDER)]))
+    search.spread(_CLOSER)
+    return search.plausible(_CLOSER)
 
 
 def with_augmented(picture: Inspection, faces: Sequence[Face], chosen: Sequence[Face]) -> list[Face]:
@@ -86,7 +91,7 @@ class _Search:
             most = min(room, max(_AT_A_TIME, self.count - len(self._affinities)))
             if not (chosen := self._most_promising(effort, most)):
                 return
-            seen, weights = self._picture.candidates(chosen), self._weights(chosen, _SECOND)
+            seen, weights = self._picture.candidates(chosen), self._weights(chosen, _CLOSER)
             self._affinities.update(zip(seen, self._gallery.affinities(seen) * weights, strict=True))
 
     def plausible(self, effort: _Effort) -> list[Candidate]:
@@ -97,13 +102,16 @@ class _Search:
 
     def _most_promising(self, effort: _Effort, most: int) -> list[Detection]:
         waiting, places = self._waiting, circles(self._waiting)
-        promise = np.array([max(self._gallery.relevance(one), _MISJUDGED * one.score) for one in waiting])
+        # A square root, since the detector is often too sure that a piece is a token.
+        promise = np.sqrt([self._gallery.relevance(one) * one.score for one in waiting])
         if self._affinities:
             seen, affinities = list(self._affinities), np.array([*self._affinities.values()])
             apart = _radii_apart(places, circles([one.detection for one in seen]))
             likeliest = np.argsort(-affinities)[: self.count]
             near = 1 / (1 + (apart[:, likeliest] / _SCATTER) ** 2)
-            promise *= (near * affinities[likeliest]).max(1) * (apart.min(1) > _SAME_SPOT)
+            promise *= (near * affinities[likeliest]).max(1, initial=effort.anywhere) * (
+                apart.min(1) > _SAME_SPOT
+            )
         ranked = [at for at in np.argsort(-promise) if promise[at] > effort.least_promise]
         promise[ranked] *= self._weights([waiting[at] for at in ranked], effort)
         chosen: list[Detection] = []
