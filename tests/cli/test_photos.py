@@ -217,11 +217,11 @@ def test_an_answer_settles_the_photo_and_teaches_nothing():
         label: read(path("roll-01"), "--answer", f"{asked['x']:.0f},{asked['y']:.0f}={label}")
         for label in ("worm", "edge", "ignore")
     }
-    said = [(one["status"], one["total"]) for one in answers.values()]
-    assert said == [("total", 4), ("reroll", None), ("incomplete", None)]
-    assert answers["worm"]["question"] is answers["edge"]["question"] is None
-    if then := answers["ignore"]["question"]:  # with one piece short, it may ask about a token
-        assert math.dist((then["x"], then["y"]), (worm.x, worm.y)) > asked["radius"]
+    assert [(one["status"], one["total"], one["question"]) for one in answers.values()] == [
+        ("total", 4, None),
+        ("reroll", None, None),
+        ("incomplete", None, None),
+    ]
     assert profile_path("default").read_bytes() == stored
 
 

@@ -205,7 +205,7 @@ def test_set_up_follows_the_count_shows_the_last_tap_and_goes_back_one_step(visi
 
         site.act("name", piece=3, label="granny")
         upload(site, "domes")
-        site.see(" ".join(FOUR.split()[:7]))
+        upload(site, "roll-seven")
         expect(page.locator("#guide").get_by_text("I can see seven")).to_be_visible()
         expect(button(page, "Cancel")).to_be_visible()
         site.see(FOUR.replace("worm", "unclear"), guesses=("worm", "bird"))
