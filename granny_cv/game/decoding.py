@@ -50,7 +50,7 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
     """One piece is never two things: the nearer a thing lies to another, the surer it must be to count apart.
 
     Asked about a piece's side or shadow, the players would name that piece, which would then count twice.
-    In generated homes, of the things at a piece's side with a chance of 90 to 98%, one in seven is no other.
+    In generated homes, about one in six such things with a chance of 90 to 98% turns out to be no piece.
     """
     places: list[Place] = [[piece] for piece in known]
     for thing in sorted(things, key=piece_chance, reverse=True):

@@ -172,7 +172,7 @@ class Gallery:
         return float(min(shares, default=0)), float(max(shares, default=1))
 
     @cached_property
-    def _standards(self) -> tuple[np.ndarray, np.ndarray]:
+    def _exemplars(self) -> tuple[np.ndarray, np.ndarray]:
         """The builds and appearances of the faces' samples. An untaught face is any half apple."""
         seen = [one.candidate for one in self.taught]
         shapes, appearances = [one.shape for one in seen], [one.appearance for one in seen]
@@ -183,7 +183,7 @@ class Gallery:
 
     def affinities(self, seen: Sequence[Candidate]) -> np.ndarray:
         """From 0 to 1, how like a face's sample the encoder finds each. Like `relevance`, it only ranks."""
-        builds, appearances = self._standards
+        builds, appearances = self._exemplars
         built_alike = (np.sqrt(np.add.reduceat([one.shape for one in seen], BUILDS, 1)) @ builds.T) ** 2
         look_alike = (np.array([one.appearance for one in seen]) @ appearances.T).clip(0, 1) ** 2
         scores = np.array([min(1.0, one.detection.score / CONFIDENT) for one in seen])

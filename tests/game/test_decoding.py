@@ -114,6 +114,11 @@ def test_a_sure_piece_that_leans_on_another_counts():
     assert judge(decoded(thing(half=1, at=10), thing(whole=1, at=28), domes=6)).score.total == 7.5
 
 
+@pytest.mark.parametrize(("apart", "count"), [(6, 7), (9, 8)])
+def test_a_sure_piece_close_behind_another_counts_unless_they_all_but_coincide(apart, count):
+    assert len(decoded(thing(half=1, at=10), thing(whole=1, at=10 + apart), domes=6).pieces) == count
+
+
 def test_a_piece_that_may_be_on_edge_gives_no_total():
     assert names(thing(half=0.9, edge=0.1), domes=7) == ["unclear"]
     assert names(thing(half=0.05, edge=0.95), domes=7) == ["edge"]

@@ -143,14 +143,15 @@ def test_seven_pieces_get_one_prompt_and_not_at_once(table):
     assert table.show(without(photo("roll-seven"), mark("roll-seven", "worm")), seconds=2) == []
 
 
-@pytest.mark.parametrize(
-    "dome", [pytest.param(0, marks=pytest.mark.xfail(reason="pasted there, it looks like a ball")), 1, 2, 3]
-)
+@pytest.mark.parametrize("dome", range(4))
 def test_a_piece_knocked_over_is_a_nudge(rolled, dome):
     worm = mark("roll-01", "worm")
     others = without(photo("roll-01"), worm)
     knocked = pasted(others, photo("roll-01"), mark("roll-01", "whole", dome), at=(worm.x, worm.y), reach=1.2)
-    assert rolled.show(knocked) == [("nudge", 6)]
+    said = rolled.show(knocked)
+    if (dome, said) == (0, []):
+        pytest.xfail("pasted there, the nearest dome looks like a ball")
+    assert said == [("nudge", 6)]
 
 
 def test_a_roll_that_is_snatched_up_is_read_from_its_last_clear_frames(table):

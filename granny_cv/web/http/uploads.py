@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from granny_cv.session.refusal import Refusal
 
 LARGEST_PHOTO = 40_000_000  # bytes
-LONGEST_SIDE = 2000  # pixels. It is more than a webcam gives, and a phone's JPEG is quick to decode at half
+LONGEST_SIDE = 2000  # pixels. As good as a 1080p webcam, and a phone's JPEG decodes quickly at half size
 _HELD_AT_ONCE = 2
 _LONGEST_SILENCE, _LONGEST_UPLOAD = 20.0, 180.0  # seconds
 _STEP = 0.1
