@@ -65,7 +65,7 @@ def start_another_way(page: Page, name: str, ways: str = "Other ways to start") 
 def type_an_address(page: Page, address: str) -> None:
     """On the first screen."""
     tap(page, "Choose a camera")
-    page.get_by_text("Use a camera app").click()
+    tap(page, page.get_by_text("Use a camera app"))
     page.get_by_label("The camera’s address").fill(address)
 
 

@@ -110,6 +110,28 @@ def test_a_file_that_is_no_set_gets_its_cause(visit):
         expect(page.locator("dialog .refusal")).to_be_hidden()
 
 
+_REDRAW = """async () => {
+  const { page } = await import("/static/js/server.js");
+  return () => {
+    page.state.camera.advice = [String(Math.random())];
+    page.render();
+  };
+}"""
+
+
+@pytest.mark.parametrize("moment", ["mousedown", "click"])
+def test_a_redraw_in_the_middle_of_a_tap_does_not_undo_it(visit, moment):
+    with serving(set_up=False) as site:
+        page = visit(site.link)
+        tap(page, "Choose a camera")
+        page.evaluate(
+            "([moment, redraw]) => addEventListener(moment, () => queueMicrotask(redraw), {once: true})",
+            [moment, page.evaluate_handle(_REDRAW)],
+        )
+        tap(page, page.get_by_text("Use a camera app"))
+        expect(page.get_by_label("The camera’s address")).to_be_visible()
+
+
 def test_a_new_computer_opens_a_saved_set_and_refuses_a_wrong_address(visit):
     with MjpegCamera(photo("roll-01"), fps=5) as camera, serving(set_up=False) as site:
         page = visit(site.link)

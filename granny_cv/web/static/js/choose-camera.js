@@ -2,7 +2,7 @@
 // Choosing a camera.
 import { BROWSER, PHONE } from "./browser-camera.js";
 import { quiet } from "./buttons.js";
-import { button, choice, h, icon } from "./dom.js";
+import { button, choice, fold, h, icon } from "./dom.js";
 import { choosePhone, phoneInputs } from "./phones.js";
 import { act, changeSettings, explain, page, slowly } from "./server.js";
 import { cancel, done } from "./settings-page.js";
@@ -131,16 +131,12 @@ function addressForm() {
     h("label", {}, h("span.unseen", {}, t("address")), address),
     h("button", {}, t("connect")),
   );
-  const details = h("details", { open: typed !== null }, h("summary", {}, t("network-camera")), form);
   address.oninput = () => {
     typed = address.value;
-  };
-  details.ontoggle = () => {
-    if (details.isConnected) typed = details.open ? address.value : null;
   };
   form.onsubmit = (event) => {
     event.preventDefault();
     useCamera(address.value.trim());
   };
-  return details;
+  return fold(t("network-camera"), typed !== null, (open) => (typed = open ? address.value : null), form);
 }

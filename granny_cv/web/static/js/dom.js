@@ -14,6 +14,11 @@ const DRAWN = new Set(
 );
 /** @type {WeakMap<Element, string>} */
 const painted = new WeakMap();
+const LONGEST_PRESS = 600; // ms
+/** The press that began on a control, and is not yet a click. */
+let press = /** @type {PointerEvent | null} */ (null);
+/** @type {Map<Element, () => void>} */
+const postponed = new Map();
 
 /** @param {string} id */
 export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -86,14 +91,52 @@ export function button(text, onclick, { kind, icon: name, ...attributes } = {}) 
 }
 
 /**
+ * A title that opens to show more. `remember` is told at the click, since "toggle" may come after a redraw.
+ * @param {string} title
+ * @param {boolean} open
+ * @param {(open: boolean) => void} remember
+ * @param {Content} content
+ */
+export function fold(title, open, remember, content) {
+  const onclick = () => remember(!details.open);
+  /** @type {HTMLDetailsElement} */
+  const details = h("details", { open }, h("summary", { "data-key": title, onclick }, title), content);
+  return details;
+}
+
+/** @param {PointerEvent} event */
+function beginPress(event) {
+  if (!(event.target instanceof Element && event.target.closest("button, summary, .choice"))) return;
+  press = event;
+  setTimeout(() => press === event && endPress(), LONGEST_PRESS);
+}
+
+function endPress() {
+  press = null;
+  // The click comes first.
+  setTimeout(() => {
+    for (const repaint of [...postponed.values()]) repaint();
+  });
+}
+
+addEventListener("pointerdown", beginPress, true);
+for (const end of ["pointerup", "pointercancel"]) addEventListener(end, endPress, true);
+
+/**
  * Rebuild an element only when `inputs` have changed, and keep the keyboard's place in it.
+ * It waits for a press to end, because a control that is rebuilt under the pointer gets no click.
  * @param {HTMLElement} element
  * @param {unknown} inputs
  * @param {() => Content} build
  */
 export function paint(element, inputs, build) {
   const signature = JSON.stringify([document.documentElement.lang, inputs]);
+  postponed.delete(element);
   if (painted.get(element) === signature) return;
+  if (press?.target instanceof Node && element.contains(press.target)) {
+    postponed.set(element, () => paint(element, inputs, build));
+    return;
+  }
   painted.set(element, signature);
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   element.replaceChildren(...nodes(build()));

@@ -1,7 +1,7 @@
 // @ts-check
 // Letting phones join, and seeing which have.
 import { PHONE } from "./browser-camera.js";
-import { button, choice, group, h } from "./dom.js";
+import { button, choice, fold, group, h } from "./dom.js";
 import { actAndKeep } from "./keep.js";
 import { post } from "./phone-page.js";
 import { act, page, showRefusal } from "./server.js";
@@ -78,10 +78,10 @@ function help(link) {
   /** @param {string} address */
   const other = (address) => button(t("try-address", { address }), () => letIn(address));
   const { otherAddresses } = page.state.phones;
-  const details = h(
-    "details",
-    { open: isHelpOpen },
-    h("summary", { "data-key": "phone-help" }, t("cannot-connect")),
+  return fold(
+    t("cannot-connect"),
+    isHelpOpen,
+    (open) => (isHelpOpen = open),
     h(
       "ul",
       {},
@@ -90,10 +90,6 @@ function help(link) {
       h("li", {}, t("cannot-connect.link"), h("code", {}, link)),
     ),
   );
-  details.ontoggle = () => {
-    if (details.isConnected) isHelpOpen = details.open;
-  };
-  return details;
 }
 
 /** @param {DeviceView} device */
