@@ -29,7 +29,9 @@ class Recipe:
     traced: float  # the share of the scenes that are path-traced
     batch: int
     steps: dict[str, int]
-    album_shards: dict[str, tuple[int, int]]  # for each split: path-traced, and rasterised
+    album_shards: dict[
+        str, tuple[int, int]
+    ]  # for each split and kind of home: the first seed, and the one after the last
     lesson_every: int = 10  # of the "tune" shards, one in so many has answers that go against its calibration
     shard: int = 10  # sets, or homes
 
@@ -42,13 +44,19 @@ _STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
     RecipeName.FULL: Recipe(
         1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 9000), strict=True)),
-        {"tune": (140, 40), "test": (19, 28)},
+        {
+            "tune-traced": (0, 140), "tune-raster": (0, 40), "tune-tokens": (0, 60), "tune-assorted": (0, 16),
+            "test-traced": (8, 19), "test-raster": (24, 52),  # the earlier seeds guided the design
+        },
     ),
     RecipeName.SMALL: Recipe(
         120, 0.3, 100, dict(zip(_STEPS, (5000, 5000, 5000, 1500, 6000), strict=True)),
-        {"tune": (10, 80), "test": (1, 10)},
+        {
+            "tune-traced": (0, 10), "tune-raster": (0, 50), "tune-tokens": (0, 24), "tune-assorted": (0, 6),
+            "test-traced": (8, 9), "test-raster": (24, 34),
+        },
     ),
-    RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune": (0, 2)}, 2, shard=1),
+    RecipeName.SMOKE: Recipe(1, 0.0, 20, dict.fromkeys(_STEPS, 2), {"tune-raster": (0, 2)}, 2, shard=1),
 }  # fmt: skip
 
 
@@ -109,12 +117,9 @@ def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[J
         for at in range(count)
     }
     albums: Jobs = {
-        work / f"albums/{split}-{kind}-{at:04}.pickle": partial(
-            render_albums, work, split, size, kind == "traced", at
-        )
-        for split, counts in recipe.album_shards.items()
-        for kind, count in zip(("traced", "raster"), counts, strict=True)
-        for at in range(count)
+        work / f"albums/{homes}-{at:04}.pickle": partial(render_albums, work, *homes.split("-"), size, at)
+        for homes, seeds in recipe.album_shards.items()
+        for at in range(*seeds)
     }
     networks: Jobs = {
         work / f"{folder}/{network}.onnx": partial(pixels.train_on_scenes, work, steps[network], recipe.batch)

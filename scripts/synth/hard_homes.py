@@ -5,12 +5,14 @@ The camera is close and the tokens are few, which makes them three times as quic
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from scripts.synth import things, variety
 from scripts.synth.assets import Assets
+from scripts.synth.assorted import assorted, oddments
 from scripts.synth.games import Game, Photo
 from scripts.synth.homes import Album, at_the_side
 from scripts.synth.layout import Table
@@ -22,12 +24,24 @@ from scripts.synth.things import Thing
 from scripts.synth.tokens import box
 
 _KINDS = {"roll": 0.52, "heap": 0.15, "edge": 0.13, "missing": 0.15, "hand": 0.05}
-_OF_STAND_INS, _ONE_REPLACED = 0.3, 0.02  # shares of homes
+_OF_STAND_INS, _ONE_REPLACED, _ASSORTED = 0.3, 0.02, 0.45  # shares of homes
+
+Family = Callable[[Rng, Assets], list[Thing]]
 
 
 def hard_album(rng: Rng, assets: Assets, rolls: int, traced: bool) -> Album:
     game = _home(rng, assets, traced)
     fruit = snacks(rng, game.pieces[-1]) if rng.random() < (0.15 if game.wholes else 0.5) else []
+    return _album(rng, assets, game, fruit, rolls, traced)
+
+
+def assorted_album(rng: Rng, assets: Assets, rolls: int) -> Album:
+    """Of stand-ins, often of mixed colours, with oddments about them."""
+    game = _home(rng, assets, False, assorted if rng.random() < _ASSORTED else stand_ins)
+    return _album(rng, assets, game, oddments(rng, assets, [*game.pieces, *game.wholes]), rolls, False)
+
+
+def _album(rng: Rng, assets: Assets, game: Game, fruit: list[Thing], rolls: int, traced: bool) -> Album:
     first = _set_out(rng, assets, replace(game, webcam=replace(game.webcam, glare=False)), [])
     faces, domes = (first.photo(rng, first.laid_out(rng, side)) for side in ("flat", "dome"))
     return Album(faces, domes, [_roll(rng, assets, game, fruit, traced) for _ in range(rolls)])
@@ -53,11 +67,13 @@ def _some(rng: Rng, fruit: list[Thing], most: int) -> list[Thing]:
     return [fruit[at] for at in rng.permutation(len(fruit))[: rng.integers(most + 1)]]
 
 
-def _home(rng: Rng, assets: Assets, traced: bool) -> Game:
-    pieces, chance = variety.any_half_apples(rng, assets), rng.random()
+def _home(rng: Rng, assets: Assets, traced: bool, family: Family | None = None) -> Game:
+    pieces, chance = variety.any_half_apples(rng, assets), 0 if family else rng.random()
     tokens, wholes = variety.any_tokens(rng, assets, pieces[-1]), list[Thing]()
     if chance < _OF_STAND_INS + _ONE_REPLACED:
-        pieces, wholes = _with_stand_ins(rng, assets, pieces, every=chance < _OF_STAND_INS)
+        pieces, wholes = _with_stand_ins(
+            rng, (family or stand_ins)(rng, assets), pieces, chance < _OF_STAND_INS
+        )
     elevation = rng.uniform(23, 40) if rng.random() < (0.05 if wholes else 0.2) else rng.uniform(40, 90)
     radius = (
         rng.uniform(18, 25)
@@ -101,10 +117,9 @@ def _set_out(rng: Rng, assets: Assets, game: Game, fruit: list[Thing]) -> Game:
 
 
 def _with_stand_ins(
-    rng: Rng, assets: Assets, halves: list[Thing], every: bool
+    rng: Rng, family: list[Thing], halves: list[Thing], every: bool
 ) -> tuple[list[Thing], list[Thing]]:
     """Each piece flat side up, and "dome up". Stand-ins play every part, or that of one lost piece."""
-    family = stand_ins(rng, assets)
     whole, half, *pictures = rng.permutation(sorted({thing.face_id for thing in family}))
 
     def playing(part: int) -> Thing:

@@ -89,7 +89,22 @@ def any_clutter(rng: Rng, assets: Assets, most: int = 3) -> list[Thing]:
 
 
 def album(rng: Rng, assets: Assets, rolls: int, traced: bool = False) -> Album:
-    game = home(rng, assets, traced)
+    return _album(rng, assets, home(rng, assets, traced), rolls, traced, strays=[0, 0, 1, 2])
+
+
+def lookalike_album(rng: Rng, assets: Assets, rolls: int) -> Album:
+    """With tokens that are more like the pieces, and more of them dropped among the pieces."""
+    game = home(rng, assets)
+    if rng.random() < 0.5:
+        pieces, light = (
+            variety.any_half_apples(rng, assets),
+            variety.any_light(rng, assets, game.camera, game.top, False),
+        )
+        game = replace(game, pieces=pieces, light=light, tokens=variety.any_tokens(rng, assets, pieces[-1]))
+    return _album(rng, assets, game, rolls, False, strays=[0, 1, 2, 3])
+
+
+def _album(rng: Rng, assets: Assets, game: Game, rolls: int, traced: bool, strays: list[int]) -> Album:
     now = fully_laid(rng, game, any_clutter(rng, assets))
     faces, domes = (now.photo(rng, now.laid_out(rng, side)) for side in ("flat", "dome"))
     photos, fruit = [], snacks(rng, game.pieces[-1])[::2] if traced and rng.random() < 0.3 else []
@@ -97,7 +112,7 @@ def album(rng: Rng, assets: Assets, rolls: int, traced: bool = False) -> Album:
         if index % 4 == 2:
             now = fully_laid(rng, game.shoved(rng).relit(rng, assets), any_clutter(rng, assets))
         kind = str(rng.choice(list(KINDS), p=list(KINDS.values())))
-        photos.append(now.photo(rng, now.thrown(rng, kind, rng.choice([0, 0, 1, 2]), fruit[index % 3 :])))
+        photos.append(now.photo(rng, now.thrown(rng, kind, rng.choice(strays), fruit[index % 3 :])))
     return Album(faces, domes, photos)
 
 

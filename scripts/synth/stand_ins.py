@@ -18,16 +18,16 @@ def stand_ins(rng: Rng, assets: Assets) -> list[Thing]:
     return families[rng.choice(len(families), p=shares)](rng, assets)
 
 
-def _dyes(rng: Rng, count: int) -> list[np.ndarray]:
+def dyes(rng: Rng, count: int) -> list[np.ndarray]:
     """Colours that the eye tells apart in any light. White and black are common."""
-    dyes: list[np.ndarray] = []
-    while len(dyes) < count:
+    chosen: list[np.ndarray] = []
+    while len(chosen) < count:
         white = paint.hsv(rng.random(), rng.uniform(0, 0.12), rng.uniform(0.8, 0.97))
         black = paint.hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.07, 0.22))
         bright = paint.hsv(rng.random(), rng.uniform(0.55, 1), rng.uniform(0.45, 1))
         dye = [white, black, bright, paint.any_colour(rng)][rng.choice(4, p=[0.2, 0.15, 0.45, 0.2])]
-        dyes += [dye] if all(np.abs(dye - other).max() > 0.24 for other in dyes) else []
-    return dyes
+        chosen += [dye] if all(np.abs(dye - other).max() > 0.24 for other in chosen) else []
+    return chosen
 
 
 def _woods(rng: Rng) -> list[np.ndarray]:
@@ -37,7 +37,7 @@ def _woods(rng: Rng) -> list[np.ndarray]:
     return [pale, stained, paint.hsv(rng.uniform(0, 0.1), rng.uniform(0.1, 0.6), rng.uniform(0.12, 0.28))]
 
 
-def _grooves(rng: Rng, most: int) -> np.ndarray:
+def grooves(rng: Rng, most: int) -> np.ndarray:
     """What turned or moulded rings do to a face's brightness."""
     shade = np.ones((paint.SIZE, paint.SIZE), np.float32)
     for at in rng.uniform(0.1, 0.92, rng.integers(most + 1)):
@@ -46,8 +46,8 @@ def _grooves(rng: Rng, most: int) -> np.ndarray:
     return shade[..., None]
 
 
-def _logo(rng: Rng, assets: Assets, ground: np.ndarray) -> np.ndarray:
-    ink = next(dye for _ in range(99) if np.abs((dye := _dyes(rng, 1)[0]) - ground).max() > 0.3)
+def logo(rng: Rng, assets: Assets, ground: np.ndarray) -> np.ndarray:
+    ink = next(dye for _ in range(99) if np.abs((dye := dyes(rng, 1)[0]) - ground).max() > 0.3)
     return paint.placed(paint.artwork(rng, assets, 1, ink, 0.6)[0], rng.uniform(0.35, 0.75))
 
 
@@ -56,16 +56,16 @@ def screw_caps(rng: Rng, assets: Assets) -> list[Thing]:
     pieces: list[Thing] = []
     assorted = rng.random() < 0.5
     height, finish = rng.uniform(0.45, 1.15), any_finish(rng, 0.9)
-    for dye in _dyes(rng, 4 if assorted else 3):
+    for dye in dyes(rng, 4 if assorted else 3):
         size = rng.uniform(0.8, 1.25) if assorted else 1.0
         height = rng.uniform(0.45, 1.15) if assorted else height
         ribs = np.sin(paint.ANGLE * rng.integers(24, 70)) * paint.ring(0.9, 2) * rng.uniform(0, 0.16)
         body = paint.coat(rng, dye, 0.01) * (1 + ribs[..., None])
-        top = paint.coat(rng, dye, 0.01) * _grooves(rng, 1)
+        top = paint.coat(rng, dye, 0.01) * grooves(rng, 1)
         liner = paint.ring(-1, rng.uniform(0.55, 0.75)) * (rng.random() < 0.2)
-        floor = paint.over(top * rng.uniform(0.75, 1.05), paint.pale_colour(rng), liner) * _grooves(rng, 4)
+        floor = paint.over(top * rng.uniform(0.75, 1.05), paint.pale_colour(rng), liner) * grooves(rng, 4)
         closed, hollow = meshes.screw_cap(rng, height)
-        faces = [(hollow, floor), (closed, paint.stamp(top, _logo(rng, assets, dye))), (closed, top)]
+        faces = [(hollow, floor), (closed, paint.stamp(top, logo(rng, assets, dye))), (closed, top)]
         for mesh, face in faces[: 2 + (rng.random() < 0.6)]:
             cap = Thing(Kind.DISC, mesh, face, body, finish, finish, size, len(pieces), stands=True)
             pieces.append(replace(cap, blank=face is floor or face is top))
@@ -76,13 +76,13 @@ def draughts(rng: Rng, assets: Assets) -> list[Thing]:
     """Turned discs that differ in tone alone. No two have the same grain."""
     thickness = rng.uniform(0.25, 0.8)
     mesh, finish = meshes.disc(thickness, rng.uniform(0.03, 0.25)), any_finish(rng)
-    grooves, grain = _grooves(rng, 4) ** (rng.random() < 0.5), rng.uniform(0, 0.09)
+    rings, grain = grooves(rng, 4) ** (rng.random() < 0.5), rng.uniform(0, 0.09)
     painted = [paint.hsv(hue + rng.normal(0, 0.04), 0.8, rng.uniform(0.5, 0.9)) for hue in (0.95, 0.33, 0.62)]
     pieces = []
     for index, tone in enumerate(_woods(rng) + painted):
         for _ in range(4 if index < 3 else 1):
             body = paint.veneer(rng, assets, "wood", tone * rng.uniform(0.92, 1.06), grain)
-            disc = Thing(Kind.DISC, mesh, body * grooves, body, finish, finish, 1, index)
+            disc = Thing(Kind.DISC, mesh, body * rings, body, finish, finish, 1, index)
             pieces.append(replace(disc, blank=True, stands=True))
     return pieces
 
@@ -94,7 +94,7 @@ def chips(rng: Rng, assets: Assets) -> list[Thing]:
     dashes = (np.sin(paint.ANGLE * rng.integers(6, 20)) > rng.uniform(-1.5, 0.3)) * paint.ring(0.56, 0.62)
     pattern = np.maximum(spots * paint.ring(rng.uniform(0.68, 0.85), 2), dashes * rng.integers(2))
     inlay, pieces = paint.ring(-1, rng.uniform(0.45, 0.62)) * (rng.random() < 0.4), []
-    for index, dye in enumerate(_dyes(rng, 7)):
+    for index, dye in enumerate(dyes(rng, 7)):
         ink = paint.pale_colour(rng) if dye.mean() < 0.7 else paint.hsv(rng.random(), 0.8, 0.4)
         body = paint.over(paint.coat(rng, dye, 0.015), ink, pattern)
         face = paint.over(body, paint.pale_colour(rng), inlay)
@@ -106,12 +106,12 @@ def chips(rng: Rng, assets: Assets) -> list[Thing]:
 
 def buttons(rng: Rng, assets: Assets) -> list[Thing]:
     pieces, finish = [], any_finish(rng)
-    for index, dye in enumerate(_dyes(rng, 7)):
+    for index, dye in enumerate(dyes(rng, 7)):
         gap, width = rng.uniform(0.15, 0.3), rng.uniform(0.06, 0.12)
         places = [(gap, 0), (-gap, 0), (0, gap), (0, -gap)][: rng.choice([2, 4])]
         holes = np.sum([paint.blot(x, y, width, width, 0.3) for x, y in places], 0)
         body = paint.veneer(rng, assets, "texture", dye, rng.uniform(0, 0.06))
-        face = paint.over(body * _grooves(rng, 3), dye * rng.uniform(0.1, 0.5), holes)
+        face = paint.over(body * grooves(rng, 3), dye * rng.uniform(0.1, 0.5), holes)
         mesh = meshes.disc(rng.uniform(0.15, 0.35), 0.12)
         pieces.append(
             Thing(Kind.DISC, mesh, face, body, finish, finish, rng.uniform(0.85, 1.15), index, blank=True)
@@ -124,7 +124,7 @@ def tablets(rng: Rng, assets: Assets) -> list[Thing]:
     bulge, height, finish = rng.uniform(0.08, 0.4), rng.uniform(0.1, 0.3), any_finish(rng, 1.3)
     top = [(radius, -bulge * radius**2) for radius in (0, 0.2, 0.4, 0.6, 0.8, 0.95)]
     rows = [*top, (1, -bulge - height / 2), *((r, -2 * bulge - height - z) for r, z in top[::-1])]
-    mesh, body = meshes.lathe(rows, 5), paint.coat(rng, _dyes(rng, 1)[0], 0.01)
+    mesh, body = meshes.lathe(rows, 5), paint.coat(rng, dyes(rng, 1)[0], 0.01)
     ink, strength, span = paint.ink_colour(rng), rng.uniform(0.35, 1), rng.uniform(0.3, 0.65)
     pieces = [Thing(Kind.DISC, mesh, body, body, finish, finish, face_id=0, blank=True)] * 3
     for index, glyph in enumerate(assets.glyphs(rng, "text", 5), 1):

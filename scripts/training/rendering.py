@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import pickle
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from granny_cv.files import write_atomic
 from scripts.synth.assets import Assets
-from scripts.synth.hard_homes import hard_album
-from scripts.synth.homes import album, seeded
+from scripts.synth.hard_homes import assorted_album, hard_album
+from scripts.synth.homes import Album, album, lookalike_album, seeded
+from scripts.synth.paint import Rng
 from scripts.synth.training_scenes import training_scenes
 
 _ROLLS = 8  # in an album
 _USUAL_HOMES = {"tune": 0.1, "test": 1.0}  # shares with the whole game on the table; the rest are harder
+_SPECIAL: dict[str, Callable[[Rng, Assets, int], Album]] = {
+    "tokens": lookalike_album,
+    "assorted": assorted_album,
+}
+_KINDS = ("raster", "traced", *_SPECIAL)
 
 
 @cache
@@ -30,8 +37,11 @@ def render_scenes(work: Path, split: str, sets: int, traced: float, shard: int, 
     write_atomic(path, pickle.dumps(scenes))
 
 
-def render_albums(work: Path, split: str, homes: int, traced: bool, shard: int, path: Path) -> None:
+def render_albums(work: Path, split: str, kind: str, homes: int, shard: int, path: Path) -> None:
     """For the classifier: each home's two calibration photos, and some rolls."""
-    rng = np.random.default_rng([*seeded(f"albums-{split}", shard).integers(2**32, size=1), traced])
-    makers = [album if rng.random() < _USUAL_HOMES[split] else hard_album for _ in range(homes)]
-    write_atomic(path, pickle.dumps([make(rng, _assets(work, split), _ROLLS, traced) for make in makers]))
+    rng = np.random.default_rng(
+        [*seeded(f"albums-{split}", shard).integers(2**32, size=1), _KINDS.index(kind)]
+    )
+    usual, hard = (partial(make, traced=kind == "traced") for make in (album, hard_album))
+    makers = [_SPECIAL.get(kind, usual if rng.random() < _USUAL_HOMES[split] else hard) for _ in range(homes)]
+    write_atomic(path, pickle.dumps([make(rng, _assets(work, split), _ROLLS) for make in makers]))
