@@ -29,9 +29,7 @@ class Recipe:
     traced: float  # the share of the scenes that are path-traced
     batch: int
     steps: dict[str, int]
-    album_shards: dict[
-        str, tuple[int, int]
-    ]  # for each split and kind of home: the first seed, and the one after the last
+    album_shards: dict[str, tuple[int, int]]  # a range of seeds, for each split and kind of home
     lesson_every: int = 10  # of the "tune" shards, one in so many has answers that go against its calibration
     shard: int = 10  # sets, or homes
 
@@ -43,7 +41,7 @@ class RecipeName(StrEnum):
 _STEPS = ("encoder", "face", "detector", "whole tables", "classifier")
 RECIPES = {
     RecipeName.FULL: Recipe(
-        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 9000), strict=True)),
+        1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 16000), strict=True)),
         {
             "tune-traced": (0, 140), "tune-raster": (0, 40), "tune-tokens": (0, 60), "tune-assorted": (0, 16),
             "test-traced": (8, 19), "test-raster": (24, 52),  # the earlier seeds guided the design
@@ -117,8 +115,8 @@ def _stages(work: Path, name: RecipeName, real: list[Path]) -> dict[str, tuple[J
         for at in range(count)
     }
     albums: Jobs = {
-        work / f"albums/{homes}-{at:04}.pickle": partial(render_albums, work, *homes.split("-"), size, at)
-        for homes, seeds in recipe.album_shards.items()
+        work / f"albums/{which}-{at:04}.pickle": partial(render_albums, work, which, size, at)
+        for which, seeds in recipe.album_shards.items()
         for at in range(*seeds)
     }
     networks: Jobs = {

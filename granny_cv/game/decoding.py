@@ -8,14 +8,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from granny_cv.game.scoring import Rules, score
-from granny_cv.game.tallies import MANY, TOO_FEW, Tallies, Tally
+from granny_cv.game.tallies import MANY, Tallies, Tally
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR, Doubt, Evidence, Piece, Reading
 
 SURE = 0.95  # the chance that a total needs, or a piece's name; below it, the players are asked
 _WORTH_A_GUESS = 0.01
-_SHOWN_ODDS = 2  # on a roll's being all there, by looks alone
+_SHOWN_ODDS = 2  # on a roll's being all there
 _MISNAMED = 0.02  # the chance, for each of too many sure things of one face
-_ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.35, 1.1, 1.5  # radii between two things
+_ON_TOP, _AT_ITS_SIDE, _IN_ITS_SHADOW = 0.15, 1.1, 1.5  # radii between two things
 _PLAIN, _LIKELY = 0.98, 0.5  # chances of being a piece, by looks alone
 _DOUBTS = {IGNORE: Doubt.TOKEN, EDGE: Doubt.LEANING, UNCLEAR: Doubt.NEW_PICTURE}
 
@@ -50,7 +50,7 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
     """One piece is never two things: the nearer a thing lies to another, the surer it must be to count apart.
 
     Asked about a piece's side or shadow, the players would name that piece, which would then count twice.
-    In generated homes, about one in six such things with a chance of 90 to 98% turns out to be no piece.
+    In generated homes, about one in five such things with a chance of 50 to 95% turns out to be no piece.
     """
     places: list[Place] = [[piece] for piece in known]
     for thing in sorted(things, key=piece_chance, reverse=True):
@@ -64,7 +64,7 @@ def _places(things: Sequence[Piece], known: Sequence[Piece]) -> list[Place]:
 
 
 def _reach(chance: float) -> float:
-    if chance > _PLAIN:
+    if chance >= SURE:
         return _ON_TOP
     return _AT_ITS_SIDE if chance >= _LIKELY else _IN_ITS_SHADOW
 
@@ -166,8 +166,8 @@ def _likeliest(tallies: Tallies, count: int, rules: Rules | None) -> tuple[Tally
         kinds[kind(tally)][tally] = chance
     weights = {kind: sum(each.values()) for kind, each in kinds.items()}
     likeliest = max(weights, key=weights.__getitem__)
-    # Counting may settle a total, but it does not make a toss-up look like the eighth piece.
-    if likeliest == "flat" and _SHOWN_ODDS * weights.get("short", 0) > TOO_FEW * weights["flat"]:
+    # A toss-up is not shown as the eighth piece.
+    if likeliest == "flat" and _SHOWN_ODDS * weights.get("short", 0) > weights["flat"]:
         likeliest = "short"
     chances = kinds[likeliest]
     return max(chances, key=chances.__getitem__), {tally: outcome(tally) for tally in tallies.chances}

@@ -10,11 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import nlargest
 
-from granny_cv.reading import IGNORE
+from granny_cv.reading import EDGE, IGNORE
 
-# Prior odds against a whole roll. They are far higher than in life, so that counting alone neither makes
-# a token the eighth piece, nor explains away a ninth thing that looks like one.
-TOO_FEW, TOO_MANY = 0.17, 0.015
+# A short roll is held as likely as a whole one, so that a token never fills the gap. The odds of one piece
+# too many are also far higher than in life, so that counting does not explain a ninth away.
+TOO_MANY = 0.015
 _YET_MORE = 0.3  # for each thing beyond the first too many: lookalikes come in crowds
 _NEGLIGIBLE, _MOST_TALLIES = 1e-5, 200
 
@@ -34,16 +34,15 @@ class Tallies:
         self._forward = [{self._start: 1.0}]
         for odds in places:
             self._add(odds)
-        ends = {tally: weight * self._prior(tally) for tally, weight in self._forward[-1].items()}
-        self._total = sum(ends.values())
-        self.chances = {tally: weight / self._total for tally, weight in ends.items()}
+        self._total = sum(self._forward[-1].values())
+        self.chances = {tally: weight / self._total for tally, weight in self._forward[-1].items()}
 
     def is_short(self, tally: Tally) -> bool:
         return tally != MANY and len(tally) < self._count
 
     def joint(self, wanted: Callable[[Tally], bool]) -> list[Counter[str]]:
         """For each place, the chance that it has each label and that the tally is a wanted one."""
-        after = {tally: self._prior(tally) / self._total for tally in self.chances if wanted(tally)}
+        after = {tally: 1 / self._total for tally in self.chances if wanted(tally)}
         joint = []
         for before, steps in zip(reversed(self._forward[:-1]), reversed(self._steps), strict=True):
             earlier: dict[Tally, float] = defaultdict(float)
@@ -72,7 +71,9 @@ class Tallies:
             steps.append((tally, IGNORE, tally, 1.0))
             is_full = tally == MANY or len(tally) == self._count
             # Each flat face that shows uses up a piece, which makes the faces that are left the likelier.
-            others = self._count / max(self._count - sum(map(self._inventory.__contains__, tally)), 1)
+            # A piece on edge may show its face too, so it gains as much.
+            shown = sum(map(self._inventory.__contains__, tally)) + tally.count(EDGE)
+            others = self._count / max(self._count - shown, 1)
             for label, each in odds.items():
                 if is_full:
                     steps.append((tally, label, MANY, each * (_YET_MORE if tally == MANY else TOO_MANY)))
@@ -89,8 +90,5 @@ class Tallies:
 
     def _left(self, tally: Tally, label: str, others: float) -> float:
         if label not in self._inventory:
-            return 1.0
+            return others if label == EDGE else 1.0
         return (1 - tally.count(label) / max(self._inventory[label], 1)) * others
-
-    def _prior(self, tally: Tally) -> float:
-        return TOO_FEW if self.is_short(tally) else 1.0

@@ -110,3 +110,8 @@ def detect_around(models: Models, image: np.ndarray, things: Sequence[Detection]
 def circles(detections: Sequence[Detection]) -> np.ndarray:
     """(n, 3): x, y and radius."""
     return np.array([(one.x, one.y, one.radius) for one in detections]).reshape(-1, 3)
+
+
+def radii_apart(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    """Between each of some circles and each of some others, in radii of the first."""
+    return np.asarray(np.hypot(these[:, :1] - those[:, 0], these[:, 1:2] - those[:, 1]) / these[:, 2:])

@@ -15,7 +15,7 @@ from granny_cv.reading import Outline
 from granny_cv.vision import outputs
 from granny_cv.vision.colour import masked_colours
 from granny_cv.vision.crops import CROP_REACH, CROP_SIZE, FACE_REACH, FACE_SIZE, MASK_SIZE, cut, turn
-from granny_cv.vision.detector import Detection, circles, sigmoid
+from granny_cv.vision.detector import Detection, circles, radii_apart, sigmoid
 from granny_cv.vision.models import Models
 from granny_cv.vision.outputs import HALF_APPLE, Shape
 
@@ -127,7 +127,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 def overlaps(candidates: Sequence[Candidate]) -> np.ndarray:
     """(n, n): the share of the smaller of two masks that lies in the other. With an empty mask, it is 1."""
     found = np.eye(len(candidates))
-    for one, other in np.argwhere(np.tril(_radii_apart(candidates) < _TOUCHING, -1)):
+    for one, other in _pairs_within(candidates, _TOUCHING):
         found[one, other] = found[other, one] = _overlap(candidates[one], candidates[other])
     return found
 
@@ -136,16 +136,29 @@ def suppress_duplicates(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Non-maximum suppression. Earlier ones are preferred. A thing behind another has a mask of its own."""
     candidates = list(candidates)
     kept = np.ones(len(candidates), bool)
-    for later, earlier in np.argwhere(np.tril(_radii_apart(candidates) < _SAME_THING, -1)):
+    for later, earlier in _pairs_within(candidates, _SAME_THING):
         if kept[later] and kept[earlier]:
-            kept[later] = _overlap(candidates[later], candidates[earlier]) < _SAME_MASK
+            pair = candidates[later], candidates[earlier]
+            kept[later] = _overlap(*pair) * (1 - _opposite_sides(*pair)) < _SAME_MASK
     return list(compress(candidates, kept))
 
 
-def _radii_apart(candidates: Sequence[Candidate]) -> np.ndarray:
-    centres = np.array([one.centre for one in candidates]).reshape(-1, 2)
-    radii = np.array([one.radius for one in candidates])
-    return np.asarray(np.linalg.norm(centres[:, None] - centres, axis=2) / np.maximum(radii[:, None], radii))
+def circles_of(candidates: Sequence[Candidate]) -> np.ndarray:
+    """(n, 3): x, y and radius, as the encoder puts them."""
+    return np.array([(*one.centre.tolist(), one.radius) for one in candidates]).reshape(-1, 3)
+
+
+def _pairs_within(candidates: Sequence[Candidate], radii: float) -> np.ndarray:
+    """(k, 2): the later and the earlier of each two that are so near, in radii of the larger."""
+    found = circles_of(candidates)
+    is_near = radii_apart(found, found) < radii
+    return np.argwhere(np.tril(is_near | is_near.T, -1))
+
+
+def _opposite_sides(one: Candidate, other: Candidate) -> float:
+    """The chance that one shows a flat side and the other a dome. From a low camera their masks can merge."""
+    sides = [Shape.FLAT, Shape.DOME]
+    return float(one.shape[sides] @ other.shape[sides[::-1]])
 
 
 def _overlap(one: Candidate, other: Candidate) -> float:

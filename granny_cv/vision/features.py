@@ -7,26 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from granny_cv.game.faces import HALF, WHOLE
-from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.vision.candidates import Arrival
-from granny_cv.vision.colour import GLINT, INK, MAIN, tone_and_hue
-from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.colour import MAIN, tone_and_hue
+from granny_cv.vision.columns import Columns, Named
+from granny_cv.vision.detector import Detection, circles, radii_apart
 from granny_cv.vision.encoder import overlaps
 from granny_cv.vision.faces import Face
 from granny_cv.vision.gallery import Gallery
-from granny_cv.vision.head import squared_distances
+from granny_cv.vision.head import log_squares, squared_distances
+from granny_cv.vision.likeness import Likeness
 from granny_cv.vision.outputs import Shape
-from granny_cv.vision.profile import CORRECTION
 from granny_cv.vision.table_plane import fit_table_plane, weighted_median
-
-Named = dict[str, np.ndarray]
-_MOST_STANDARDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,24 +42,6 @@ class Features:
         return {group: list(named) for group, named in vars(self).items()}
 
 
-class _Columns:
-    """Some faces' figures, as arrays."""
-
-    def __init__(self, faces: Sequence[Face]) -> None:
-        seen = [one.candidate for one in faces]
-        self.shape = np.array([one.shape for one in seen])
-        self.appearance = np.array([one.appearance for one in seen])
-        self.colour = np.array([one.colour for one in faces])
-        self.masked_colour = np.array([one.colour for one in seen])
-        figures = [(one.radius, one.visible, one.legible, one.detection.score, *one.extent) for one in seen]
-        self.radius, self.visible, self.legible, self.score, *extent = np.array(figures).T
-        self.area, self.roundness = extent
-        self.plain, self.reliability, self.burnt = np.array(
-            [(f.plain, f.reliability, f.burnt) for f in faces]
-        ).T
-        self.contrast = np.abs(self.colour[:, [INK, GLINT]]).max((1, 2))
-
-
 def features(
     gallery: Gallery,
     faces: Sequence[Face],
@@ -74,21 +50,22 @@ def features(
     size: tuple[int, int],
 ) -> Features:
     """`around` is every detection in the picture, and `size` is the picture's width and height."""
-    own, seen = _Columns(faces), [one.candidate for one in faces]
+    own, seen = Columns(faces), [one.candidate for one in faces]
     points = gallery.head.whitened(np.array([f.features.mean(0) for f in faces])) if gallery.head else None
-    likeness = _Likeness(gallery, faces, own, points, max(size))
+    likeness = Likeness(gallery, faces, own, points, max(size))
     plane = fit_table_plane(seen, likeness.standards, *size)
-    centres = np.array([one.centre for one in seen])
     length, width = np.linalg.svd([one.face_axes for one in seen], compute_uv=False).T
-    others = circles(around)
-    apart = np.linalg.norm(centres[:, None] - others[:, :2], axis=2) / own.radius[:, None]
+    usual_odds = weighted_median(own.by_detector, likeness.standards)
     by_itself = {
         **{f"log chance of {shape.name.lower()}": np.log(own.shape[:, shape] + 1e-4) for shape in Shape},
         **{f"chance of {shape.name.lower()}": own.shape[:, shape] for shape in Shape},
         "detection": own.score,
-        "detected as a half apple": np.array([one.detection.half_apple for one in seen]),
-        "drift from detection": np.hypot(*(centres - circles([c.detection for c in seen])[:, :2]).T)
-        / own.radius,
+        "detected as a half apple": own.half_apple,
+        "detector's log odds": own.by_detector,
+        "detector's log odds beside the pieces": own.by_detector - usual_odds,
+        "solidity": own.solidity,
+        "drift from detection": radii_apart(own.circles, circles([c.detection for c in seen])).diagonal(),
+        "room in the frame": (np.minimum(own.centres, size - own.centres).min(1) / own.radius).clip(0, 1.5),
         "visible": own.visible,
         "legible": own.legible,
         "outline area": own.area,
@@ -105,36 +82,51 @@ def features(
         "contrast": own.contrast,
         "brightness": own.colour[:, MAIN].mean(1),
         "augmented": np.array([len(one.embeddings) > 1 for one in faces]),
-        "crowd": np.log1p(
-            (np.exp(-((apart / 2.5) ** 2)) * (apart > 0.5) * [one.score for one in around]).sum(1)
-        ),
-        "log distance from the pieces": np.log(_from_the_others(centres, own.radius, likeness.standards)),
+        **_surroundings(own, around),
+        "log distance from the pieces": np.log(_from_the_others(own.circles, likeness.standards)),
         "standard": likeness.standards / likeness.standards.max(),
         **{f"arrived {each.name.lower()}": np.equal(arrivals, each) for each in Arrival},
     }
-    return Features(by_itself, likeness.by_outcome(), _pairs(faces, own, centres, plane.sizes, points))
+    return Features(by_itself, likeness.by_outcome(), _pairs(faces, own, plane.sizes, points))
 
 
-def _from_the_others(centres: np.ndarray, radii: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _surroundings(own: Columns, around: Sequence[Detection]) -> Named:
+    """A token that copies a piece still lies among other tokens, and has their size."""
+    others = circles(around)
+    apart = radii_apart(own.circles, others)
+    things = (apart > 0.5) * np.array([one.score for one in around])
+    tokens = things * [1 - one.half_apple for one in around]
+    near, within_sight = np.exp(-((apart / 2.5) ** 2)), tokens * np.exp(-((apart / 12) ** 2))
+    sizes = np.log(own.radius[:, None] / others[:, 2]).clip(-0.4, 0.4)
+    return {
+        "crowd": np.log1p((near * things).sum(1)),
+        "tokens beside it": np.log1p((near * tokens).sum(1)),
+        "tokens in sight": np.log1p(within_sight.sum(1)),
+        "size beside the tokens": (within_sight * sizes).sum(1) / (within_sight.sum(1) + 0.3),
+    }
+
+
+def _from_the_others(places: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A harmonic mean, in radii. A thing that lies alone is taken to lie as pieces do."""
-    apart = np.linalg.norm(centres[:, None] - centres, axis=2) / radii[:, None]
+    apart = radii_apart(places, places)
     others = weights * (1 - np.eye(len(weights)))
     return np.asarray((others.sum(1) + 1e-3) / ((others / apart.clip(2, 30)).sum(1) + 2e-4))
 
 
-def _pairs(
-    faces: Sequence[Face], own: _Columns, centres: np.ndarray, sizes: np.ndarray, points: np.ndarray | None
-) -> Named:
+def _pairs(faces: Sequence[Face], own: Columns, sizes: np.ndarray, points: np.ndarray | None) -> Named:
     """Two things in one picture share their light, so small differences between them tell much."""
-    offsets = (centres - centres[:, None]) / own.radius[:, None, None]
+    offsets = (own.centres - own.centres[:, None]) / own.radius[:, None, None]
     tone, hue = tone_and_hue(own.colour[:, None, MAIN] - own.colour[:, MAIN])
     masked_tone, masked_hue = tone_and_hue(own.masked_colour[:, None] - own.masked_colour)
     embeddings = np.array([one.embeddings[0] for one in faces])
+    face_circles = np.column_stack([[one.candidate.face_centre for one in faces], own.radius])
     return {
         "log distance": np.log(np.linalg.norm(offsets, axis=2).clip(0.3, 20)),
         "in front": offsets[..., 1].clip(-3, 3),
         "size": (sizes[:, None] - sizes).clip(-0.5, 0.5),
         "overlap": overlaps([one.candidate for one in faces]),
+        "log distance of faces": np.log(radii_apart(face_circles, face_circles).clip(0.15, 3)),
+        "shape": np.sqrt(own.shape) @ np.sqrt(own.shape).T,
         "outline area": own.area[:, None] - own.area,
         "tone": tone,
         "hue": np.sqrt(hue),
@@ -142,167 +134,5 @@ def _pairs(
         "masked hue": np.sqrt(masked_hue),
         "appearance": own.appearance @ own.appearance.T,
         "embedding": embeddings @ embeddings.T,
-        "head": np.zeros(()) if points is None else _log(squared_distances(points, points)),
+        "head": np.zeros(()) if points is None else log_squares(squared_distances(points, points)),
     }
-
-
-def _log(squares: np.ndarray) -> np.ndarray:
-    return np.asarray(np.log1p(squares / 100))
-
-
-class _Samples:
-    """What holds of a gallery's samples, whatever the picture."""
-
-    def __init__(self, gallery: Gallery) -> None:
-        known, members = gallery.references, gallery.members
-        self.columns = _Columns([one.face for one in known])
-        self.radii = np.array([one.sample.radius for one in known])
-        self.corrected = np.array([one.sample.origin == CORRECTION for one in known])
-        self.shares = members / np.maximum(members.sum(1, keepdims=True), 1)
-        self.shapes = self.shares @ self.columns.shape
-        self.means = None if gallery.points is None else (self.shares @ gallery.points).astype(np.float32)
-        fellows = (known.labels[:, None] == known.labels) & ~np.eye(len(known), dtype=bool)
-        rivals = (known.labels[:, None] != known.labels) & (known.labels != IGNORE)
-        # People slip. A sample that is like another face's, and unlike its own, may have been misnamed.
-        self.support, self.rivalry = ((known.mutual_similarity * some).max(1) for some in (fellows, rivals))
-        paints = self.columns.colour[:, MAIN]
-        hues = tone_and_hue(paints[:, None] - paints)[1]
-        self.variety = self.shares @ ((hues * fellows).sum(1) / np.maximum(fellows.sum(1), 1))
-
-
-_samples: WeakKeyDictionary[Gallery, _Samples] = WeakKeyDictionary()
-
-
-class _Likeness:
-    """Of each candidate to each sample, and so to each outcome."""
-
-    def __init__(
-        self, gallery: Gallery, faces: Sequence[Face], own: _Columns, points: np.ndarray | None, side: int
-    ) -> None:
-        self._gallery, self._own, self._points, self._side = gallery, own, points, side
-        self._rows = np.arange(len(faces))[:, None]
-        if not gallery.references:
-            return
-        if gallery not in _samples:
-            _samples[gallery] = _Samples(gallery)
-        self._samples = _samples[gallery]
-        turns = np.array([len(one.embeddings) for one in faces])
-        each_turn = gallery.references.similarity(np.concatenate([one.embeddings for one in faces]))
-        self._embedding = np.add.reduceat(each_turn, turns.cumsum() - turns) / turns[:, None]
-        self._appearance = own.appearance @ self._samples.columns.appearance.T
-        self._both = self._embedding + 0.5 * self._appearance
-
-    @cached_property
-    def standards(self) -> np.ndarray:
-        """Weights. The things that are most surely pieces set the standard of size and light for the rest."""
-        gallery, own = self._gallery, self._own
-        is_face = gallery.members[: len(gallery.labels)]
-        weights = own.shape[:, Shape.FLAT : Shape.DOME + 1].sum(1) * (not is_face.any(1).all())
-        if gallery.taught:
-            built_alike = (np.sqrt(own.shape) @ np.sqrt(self._samples.columns.shape).T) ** 2
-            matches = (self._both / 1.5).clip(0.2, 1) ** 4 * (built_alike + 0.02) * is_face.any(0)
-            weights = np.maximum(0.3 * weights, matches.max(1))
-        weights = weights * own.score
-        return np.asarray(weights * (weights >= np.sort(weights)[-_MOST_STANDARDS:][0]) + 1e-9)
-
-    def by_outcome(self) -> Named:
-        gallery, count = self._gallery, len(self._rows)
-        outcomes, counts = np.array(gallery.outcomes), gallery.members.sum(1)
-        roles = {f"is {name}": outcomes == name for name in (EDGE, UNCLEAR, IGNORE)}
-        roles |= {f"is {name}": (outcomes == name) & bool(gallery.inventory) for name in (WHOLE, HALF)}
-        compared = self._compared() if gallery.references else {}
-        taught = np.broadcast_to(counts > 0, (count, len(outcomes)))
-        return roles | {
-            "has inventory": np.array(bool(gallery.inventory)),
-            "was laid out": np.array(
-                any(one.label == WHOLE and one.sample.origin != CORRECTION for one in gallery.taught)
-            ),
-            "taught": taught,
-            "log samples": np.log1p(counts),
-            **{name: compared.get(name, 0) * taught for name in _COMPARED},
-        }
-
-    def _compared(self) -> Named:
-        gallery, own, samples, members = self._gallery, self._own, self._samples, self._gallery.members
-        theirs, faces = samples.columns, len(gallery.labels)
-        nearest = (self._both[:, None] + 9 * members).argmax(2)
-        likest = (self._both + 9 * members[:faces].any(0)).argmax(1)[:, None]
-        rows, sizes = self._rows, np.log(own.radius[:, None] / self._side / samples.radii)
-
-        def beside_the_pieces(by_sample: np.ndarray) -> np.ndarray:
-            """For each outcome's nearest sample, less what is usual here between a piece and its own."""
-            usual = weighted_median(by_sample[rows, likest][:, 0], self.standards)
-            return np.asarray(by_sample[rows, nearest] - usual)
-
-        answers = np.sort(self._embedding[:, None] * (members & samples.corrected), 2)
-        compared = {
-            "embedding": self._embedding[self._rows, nearest],
-            "mean embedding": self._embedding @ samples.shares.T,
-            "embedding, laid out": (self._embedding[:, None] * (members & ~samples.corrected)).max(2),
-            "embedding, answered": answers[..., -1],
-            "embedding, answered twice": answers[..., -2:].min(2) * (len(sizes.T) > 1),
-            "appearance": (self._appearance[:, None] * members).max(2),
-            "mean appearance": self._appearance @ samples.shares.T,
-            "shape": np.log(np.sqrt(own.shape) @ np.sqrt(samples.shapes).T + 0.01),
-            "size": sizes[rows, nearest].clip(-1, 1),
-            "size in this view": beside_the_pieces(sizes).clip(-0.7, 0.7),
-            "embedding in this view": beside_the_pieces(self._embedding),
-            "appearance in this view": beside_the_pieces(self._appearance),
-            "outline area": own.area[:, None] - theirs.area[nearest],
-            "outline": own.roundness[:, None] - theirs.roundness[nearest],
-            "sample was answered": samples.corrected[nearest],
-            "sample's support": samples.support[nearest],
-            "sample's rivalry": samples.rivalry[nearest],
-            "sample's plainness": theirs.plain[nearest].clip(-10, 10),
-            "sample's reliability": theirs.reliability[nearest],
-            "sample's burn": theirs.burnt[nearest],
-            "sample's contrast": theirs.contrast[nearest],
-            "samples' variety": np.sqrt(samples.variety),
-            "samples' flat sides": samples.shapes[:, Shape.FLAT],
-            "samples' domes": samples.shapes[:, Shape.DOME],
-            "samples' balls": samples.shapes[:, Shape.BALL],
-        }
-        shifts = own.colour[:, None] - theirs.colour
-        differences = {
-            "paint": shifts[rows, nearest, MAIN],
-            "paint in this light": beside_the_pieces(shifts[:, :, MAIN]),
-            "ink": shifts[rows, nearest, INK],
-            "mask in this light": beside_the_pieces(own.masked_colour[:, None] - theirs.masked_colour),
-        }
-        for name, difference in differences.items():
-            tone, hue = tone_and_hue(difference)
-            compared |= {f"tone of {name}": tone, f"hue of {name}": np.sqrt(hue)}
-        if self._points is not None and gallery.points is not None and samples.means is not None:
-            to_mean = _log(squared_distances(self._points, samples.means))
-            to_each = _log(squared_distances(self._points, gallery.points))
-            to_nearest = np.where(members, to_each[:, None], 9).min(2)
-            for name, far in (("mean", to_mean), ("nearest", to_nearest)):
-                least = np.where(members[:-1].any(1), far[:, :-1], 9).min(1, keepdims=True)
-                compared |= {
-                    f"head to {name}": far,
-                    f"head to {name}, beyond the least": np.sqrt(abs(far - least)),
-                }
-            closest = np.where(members[:-1].any(1), to_mean[:, :-1], 9).argmin(1)
-            between = squared_distances(samples.means, samples.means)[closest]
-            beyond = 100 * (np.exp(to_mean) - np.exp(to_mean[self._rows, closest[:, None]]))
-            # 0 halfway between this outcome's mean and the closest one, and 1 at the closest.
-            compared |= {
-                "head's margin": (beyond / (between + 1)).clip(-2, 2),
-                "head's separation": _log(between),
-                "head in this view": beside_the_pieces(to_each),
-            }
-        return compared
-
-
-_COMPARED = (
-    "embedding", "mean embedding", "embedding, laid out", "embedding, answered", "embedding, answered twice",
-    "appearance", "mean appearance", "shape", "size", "size in this view", "outline", "outline area",
-    "embedding in this view", "appearance in this view",
-    "sample was answered", "sample's support", "sample's rivalry", "sample's plainness",
-    "sample's reliability", "sample's burn", "sample's contrast",
-    "samples' variety", "samples' flat sides", "samples' domes", "samples' balls",
-    *(f"{part} of {name}" for name in ("paint", "paint in this light", "ink", "mask in this light")
-      for part in ("tone", "hue")),
-    *(f"head to {name}{how}" for name in ("mean", "nearest") for how in ("", ", beyond the least")),
-    "head's margin", "head's separation", "head in this view",
-)  # fmt: skip

@@ -38,3 +38,8 @@ def fit_head(labels: Sequence[str], copies: Sequence[np.ndarray]) -> Head:
 def squared_distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     apart = these[:, None] - those
     return np.asarray(np.einsum("nkd,nkd->nk", apart, apart))
+
+
+def log_squares(squares: np.ndarray) -> np.ndarray:
+    """Squared distances on the scale that the classifier is given."""
+    return np.asarray(np.log1p(squares / 100))

@@ -13,7 +13,7 @@ import numpy as np
 
 from granny_cv.game.faces import piece_count
 from granny_cv.vision.candidates import Arrival, Inspection
-from granny_cv.vision.detector import Detection, circles
+from granny_cv.vision.detector import Detection, circles, radii_apart
 from granny_cv.vision.encoder import Candidate, suppress_duplicates
 from granny_cv.vision.faces import Face
 from granny_cv.vision.gallery import Gallery
@@ -108,7 +108,7 @@ class _Search:
         detections, places, promise = self._detections, self._circles, self._priors.copy()
         if self._affinities:
             seen, affinities = list(self._affinities), np.array([*self._affinities.values()])
-            apart = _radii_apart(places, circles([one.detection for one in seen]))
+            apart = radii_apart(circles([one.detection for one in seen]), places).T
             likeliest = np.argsort(-affinities)[: self._count]
             near = 1 / (1 + (apart[:, likeliest] / _SCATTER) ** 2)
             promise *= (near * affinities[likeliest]).max(1, initial=effort.anywhere)
@@ -120,12 +120,8 @@ class _Search:
         chosen: list[Detection] = []
         while len(chosen) < most and promise.max(initial=0) > effort.least_promise:
             chosen.append(detections[at := promise.argmax()])
-            promise *= _radii_apart(places, places[at : at + 1])[:, 0] > _SAME_SPOT
+            promise *= radii_apart(places[at : at + 1], places)[0] > _SAME_SPOT
         return chosen
 
     def _weights(self, detections: Sequence[Detection], if_earlier: float) -> np.ndarray:
         return np.where(np.array(self._arrivals(detections)) > Arrival.LATER, if_earlier, 1)
-
-
-def _radii_apart(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    return np.asarray(np.hypot(these[:, :1] - those[:, 0], these[:, 1:2] - those[:, 1]) / those[:, 2])

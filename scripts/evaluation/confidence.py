@@ -12,6 +12,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain
 from math import dist
 from multiprocessing import Pool
 from pathlib import Path
@@ -20,21 +21,22 @@ import cv2
 import typer
 
 from granny_cv.game.decoding import decode
+from granny_cv.game.questions import question_about
 from granny_cv.game.scoring import Rules
 from granny_cv.reading import IGNORE, NOT_FACES, UNCLEAR
 from granny_cv.storage.labels import TEST
 from granny_cv.storage.reports import load_marked
 from granny_cv.vision.calibration import CalibrationError, from_marked, from_photos
 from granny_cv.vision.reader import Reader
-from scripts.evaluation.outcomes import outcome, summary
+from scripts.evaluation.outcomes import after_true_answers, outcome, summary
 
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 Call = tuple[float, bool]  # how sure it was, and whether it was right
 
 
-def of_homes(work: Path, shard: Path) -> tuple[list[Call], Counter[str]]:
-    """Each roll's likeliest total; and what came of the rolls, at the threshold that ships."""
-    calls, tally = [], Counter[str]()
+def of_homes(work: Path, shard: Path) -> tuple[list[Call], Counter[str], Counter[str]]:
+    """Each roll's likeliest total; what came of the rolls as it ships; and of those that it asked about."""
+    calls, tally, asked = [], Counter[str](), Counter[str]()
     for album in pickle.loads(shard.read_bytes()):
         try:
             profile = from_photos(album.faces.image(), album.domes.image(), models=work / "models")
@@ -43,12 +45,14 @@ def of_homes(work: Path, shard: Path) -> tuple[list[Call], Counter[str]]:
             continue
         reader = Reader(profile, work / "models")
         for roll in album.rolls:
-            reading = reader.read(roll.image())
-            tally[f"{roll.expect}: {outcome(decode(reading, Rules()), roll.pieces)}"] += 1
+            reading = decode(reader.read(roll.image()), Rules())
+            tally[f"{roll.expect}: {outcome(reading, roll.pieces)}"] += 1
+            if question_about(reading, Rules()):
+                asked[f"{roll.expect}: {outcome(after_true_answers(reading, roll.pieces), roll.pieces)}"] += 1
             likeliest = decode(reading, Rules(), sure=_LEVELS[0])
             if (came := outcome(likeliest, roll.pieces)) in ("read", "wrong"):
                 calls.append((likeliest.pieces[0].confidence, came == "read"))
-    return calls, tally
+    return calls, tally, asked
 
 
 def of_a_real_set(work: Path, folder: Path) -> list[Call]:
@@ -76,11 +80,13 @@ def main(work: Path, real: list[Path] | None = None, workers: int = 1) -> None:
     with Pool(workers, cv2.setNumThreads, (1,)) as pool:
         for kind in ("traced", "raster"):
             homes = pool.map(partial(of_homes, work), sorted(work.glob(f"albums/test-{kind}-*.pickle")), 1)
-            show(f"Totals in generated homes, {kind}", (call for calls, _ in homes for call in calls))
-            tally = sum((each for _, each in homes), Counter[str]())
-            print(f"  {summary(tally)}; homes refused {tally['homes refused']}", flush=True)
+            calls, tallies, of_questions = zip(*homes, strict=True)
+            show(f"Totals in generated homes, {kind}", chain(*calls))
+            tally, asked = (sum(each, Counter[str]()) for each in (tallies, of_questions))
+            print(f"  {summary(tally)}; homes refused {tally['homes refused']}")
+            print(f"  after true answers: {summary(asked)}", flush=True)
         sets = pool.map(partial(of_a_real_set, work), real or [], 1)
-        show("Names of real stand-ins", (call for calls in sets for call in calls))
+        show("Names of real stand-ins", chain(*sets))
 
 
 if __name__ == "__main__":

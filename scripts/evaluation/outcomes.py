@@ -5,13 +5,16 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
+from math import dist
 from multiprocessing import Pool
 
 import cv2
 
 from granny_cv.evaluation.trials import Result, result_of
+from granny_cv.game.questions import answered, question_about
+from granny_cv.game.scoring import Rules
 from granny_cv.game.verdict import judge, typed_reading
-from granny_cv.reading import Reading
+from granny_cv.reading import IGNORE, Reading
 from scripts.synth.games import Mark
 
 _WORDS = {Result.RIGHT: "read", Result.WRONG: "wrong"}
@@ -22,6 +25,18 @@ def outcome(reading: Reading, marks: Sequence[Mark]) -> str:
     said = judge(reading)
     truth = judge(typed_reading((mark["label"] for mark in marks), reading.expected))
     return _WORDS.get(result_of(said, truth), said.status.value)
+
+
+def after_true_answers(reading: Reading, marks: Sequence[Mark]) -> Reading:
+    """Once players who never slip have answered each question."""
+    while question := question_about(reading, Rules()):
+        thing = question.piece
+        apart = [
+            dist((one["outline_x"], one["outline_y"]), (thing.x, thing.y)) / one["radius"] for one in marks
+        ]
+        label = marks[apart.index(min(apart))]["label"] if min(apart, default=1) < 1 else IGNORE
+        reading = answered(reading, thing, label, Rules())
+    return reading
 
 
 def count(tally: Counter[str], expected: str = "", came: str = "") -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,7 +38,7 @@ def assorted(rng: Rng, assets: Assets) -> list[Thing]:
     return pieces
 
 
-def oddments(rng: Rng, assets: Assets, pieces: Sequence[Thing]) -> list[Thing]:
+def oddments(rng: Rng, assets: Assets, pieces: list[Thing]) -> list[Thing]:
     """Knobs and beads in the pieces' colours, and a few things from some other drawer."""
     made = []
     for _ in range(4):

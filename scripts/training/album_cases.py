@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from granny_cv.game.faces import HALF, INVENTORY, PICTURES, WHOLE
 from granny_cv.reading import EDGE, IGNORE, UNCLEAR
 from granny_cv.storage.profiles import BUILTIN, load_profile
+from granny_cv.vision.calibration.laying_out import CalibrationPhoto
+from granny_cv.vision.calibration.photos import tokens_in
 from granny_cv.vision.candidates import Inspection
 from granny_cv.vision.detector import Detection, side_for
 from granny_cv.vision.encoder import Candidate, encode
-from granny_cv.vision.gallery import Gallery, References, sample_of
+from granny_cv.vision.gallery import Gallery, references, sample_of
 from granny_cv.vision.models import Models
-from granny_cv.vision.outputs import Shape
 from granny_cv.vision.profile import CALIBRATION, CORRECTION, Profile, Sample
-from granny_cv.vision.tokens import token_samples
 from scripts.synth.games import Mark, Photo
 from scripts.synth.homes import Album
 from scripts.synth.paint import Rng
@@ -25,6 +23,7 @@ from scripts.training.cases import Case, Truth, case, looked_at, matched
 
 _FACES = (WHOLE, HALF, *PICTURES)
 _ANSWERED_ROLLS = 3  # the first so many give the answers, and the rest are read with them
+_WITH_TOKENS = 0.75  # the share of calibrations that keep samples of what else lies there
 _SLIPS = 0.1  # the share of answers that are wrong: a guess, and on the high side
 
 
@@ -59,22 +58,16 @@ def of_albums(rng: Rng, models: Models, albums: Sequence[Album]) -> Iterator[Cas
 def calibrated(rng: Rng, models: Models, album: Album) -> Profile:
     """From the true marks, so that sets which calibration refuses are fitted on too."""
     samples = []
-    for photo, most in ((album.faces, 8), (album.domes, rng.choice([2, 3, 8], p=[0.3, 0.45, 0.25]))):
-        image, marks = photo.image(), photo.pieces[:most]
+    for photo, most in ((album.faces, 8), (album.domes, rng.choice([2, 3, 8], p=[0.25, 0.3, 0.45]))):
+        image, marks = photo.image(), photo.pieces
         found = encode(models, image, [Detection(m["outline_x"], m["outline_y"], m["radius"]) for m in marks])
         samples += [
             sample_of(image, one, m["label"], CALIBRATION) for one, m in zip(found, marks, strict=True)
-        ]
-    if rng.random() < 0.7:
-        picture = Inspection(models, image, side_for(samples[0].radius))
-        others = [one for one in picture.detections if all(_apart(one, m) > 1.5 for m in album.domes.pieces)]
-        things = [one for one in encode(models, image, others[:10]) if one.chances[Shape.NOTHING] < 0.7]
-        samples += token_samples(models, image, things, References(), IGNORE, 5)
+        ][:most]
+    if rng.random() < _WITH_TOKENS:
+        domes = CalibrationPhoto(models, image, album.faces.image())
+        samples += tokens_in(domes, found, references(models, samples))
     return Profile(tuple(samples), dict(INVENTORY))
-
-
-def _apart(found: Detection, mark: Mark) -> float:
-    return float(np.hypot(found.x - mark["outline_x"], found.y - mark["outline_y"]) / mark["radius"])
 
 
 def true_answers(rng: Rng, gallery: Gallery, roll: Photo, picture: Inspection) -> Iterator[Sample]:
@@ -110,7 +103,7 @@ def _otherwise_taught(
         muddled = [label for label in pair if label not in _known(said)]
         return Taught(own.with_names_swapped(*pair).with_samples(said), muddled=muddled)
     if kind < 0.58 and not is_of_stand_ins:  # no calibration
-        share, start = rng.choice([0, 0.5, 1, 1]), load_profile(BUILTIN) if rng.random() < 0.85 else Profile()
+        share, start = rng.choice([0, 0.5, 1, 1]), load_profile(BUILTIN) if rng.random() < 0.75 else Profile()
         firsts = {one.label: one for one in answers if one.label in PICTURES and rng.random() < share}
         said = [*firsts.values(), *(one for one in answers[:6] if rng.random() < 0.3 * share)]
         said = [*dict.fromkeys(said)]

@@ -16,7 +16,7 @@ from granny_cv.vision.gallery import Gallery
 from granny_cv.vision.passes import first_pass, second_pass, with_augmented
 from scripts.synth.paint import Rng
 
-_NEAR = 0.7  # radii between a mark and its candidate
+_NEAR, _AS_NEAR = 0.7, 0.3  # radii between a mark and its candidate; and beyond its nearest mark
 _AUGMENTED, _AMONG = (0, 0, 1, 3), 11  # how many may get test-time augmentation, and of how many
 
 
@@ -47,10 +47,11 @@ def looked_at(rng: Rng, gallery: Gallery, picture: Inspection, twice: bool) -> l
 
 
 def matched(faces: Sequence[Face], truths: Sequence[Truth]) -> list[Truth | None]:
-    """Each mark goes to the nearest candidate. A second sight of it is no piece."""
+    """Each mark goes to the nearest candidate. A second sight of it is no piece, even with one behind it."""
     found: list[Truth | None] = [None] * len(faces)
     centres = np.reshape([one.candidate.centre for one in faces], (-1, 2))
     apart = np.array([np.hypot(*(centres - [one.x, one.y]).T) / one.radius for one in truths])
+    apart[apart > apart.min(0, initial=1) + _AS_NEAR] = 1
     while apart.min(initial=1) < _NEAR:
         mark, at = divmod(int(apart.argmin()), len(faces))
         found[at], apart[mark], apart[:, at] = truths[mark], 1, 1

@@ -10,7 +10,7 @@ from torch.nn.functional import silu
 
 _WIDTH, _PAIR_WIDTH, _HEADS = 64, 24, 3
 _FARTHEST = 5.0  # standard deviations
-_NOISE, _SHIFT = 0.05, 0.1  # standard deviations: of each value, and of a whole picture's
+_NOISE, _SHIFT = 0.02, 0.05  # standard deviations: of each value, and of a whole picture's
 
 
 class Standardised(nn.Linear):

@@ -22,7 +22,7 @@ _WATCHED = 0.45
 _OTHER_THINGS = (0.25, 0.1, 0.1, 0.3, 0.25)
 _PIECES = (0.925, 0.025, 0.044, 0.005, 0.001)
 _COPIES = (0, 0.0005, 0.001, 0.012, 0.012)  # things just like a piece: a spare set's, or a photo of one
-_SIZE_ERROR = 0.12  # of a log size, at most: lenses and tables differ more than the generator's do
+_SIZE_ERROR = 0.04  # of a log size, at most. More would hide the size that gives a token away
 _RESIZED = 0.01  # the share of pieces that are made a thing like them, but of another size
 # A face is unreadable with less of it in view, seen more nearly edge on, or burnt white with no pips to show.
 _LEGIBLE, _FACE_ROUNDNESS, _BURNT, _PLAINLY = 0.3, 0.12, 0.8, 4
@@ -32,7 +32,7 @@ _INCIDENTAL = {
     "log distance from the pieces": 0.3,
 }  # fmt: skip
 # Real sets are few, and would be learned by heart. So every measure of a real picture is shifted too.
-_ELSEWHERE = 0.45  # standard deviations
+_ELSEWHERE = 0.5  # standard deviations
 _FLAGS = ("is ", "has ", "was ", "taught", "arrived")
 # On real things, the networks that saw only renders may not tell two faces apart. The head then has to.
 _BLUNTED = 0.2  # a share of the cases
@@ -144,6 +144,7 @@ def _resize(batch: Batch, growth: Tensor) -> None:
     """By these logarithms of a ratio, within the bounds that the features have."""
     for_outcomes = growth[..., None] * batch.feature("outcomes", "taught")
     batch.feature("candidates", "size beside the pieces").add_(growth).clamp_(-0.7, 0.7)
+    batch.feature("candidates", "size beside the tokens").add_(growth).clamp_(-0.4, 0.4)
     batch.feature("outcomes", "size").add_(for_outcomes).clamp_(-1, 1)
     batch.feature("outcomes", "size in this view").add_(for_outcomes).clamp_(-0.7, 0.7)
     batch.feature("pairs", "size").add_(growth[..., None] - growth[:, None]).clamp_(-0.5, 0.5)

@@ -19,7 +19,7 @@ from scripts.training.scene_library import DEVICE
 Loss = Callable[[nn.Module], dict[str, Tensor]]
 _TRUNK_SHARE = 0.4  # of the rate: pretrained layers move slower, to keep what they know of real photographs
 _CHECKPOINTS, _VALIDATION_BATCHES, _WARM_UP, _DECAY = 6, 20, 0.03, 0.03
-_MUON_RATE, _MUON_DECAY = 0.007, 0.1
+_MUON_RATE, _MUON_DECAY = 0.008, 0.1
 
 
 @dataclass(frozen=True)

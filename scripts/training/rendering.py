@@ -37,11 +37,11 @@ def render_scenes(work: Path, split: str, sets: int, traced: float, shard: int, 
     write_atomic(path, pickle.dumps(scenes))
 
 
-def render_albums(work: Path, split: str, kind: str, homes: int, shard: int, path: Path) -> None:
-    """For the classifier: each home's two calibration photos, and some rolls."""
-    rng = np.random.default_rng(
-        [*seeded(f"albums-{split}", shard).integers(2**32, size=1), _KINDS.index(kind)]
-    )
+def render_albums(work: Path, which: str, homes: int, shard: int, path: Path) -> None:
+    """Each home's two calibration photos, and some rolls. `which` is a split and a kind, as "tune-traced"."""
+    split, kind = which.split("-")
+    [seed] = seeded(f"albums-{split}", shard).integers(2**32, size=1)
+    rng = np.random.default_rng([seed, _KINDS.index(kind)])
     usual, hard = (partial(make, traced=kind == "traced") for make in (album, hard_album))
     makers = [_SPECIAL.get(kind, usual if rng.random() < _USUAL_HOMES[split] else hard) for _ in range(homes)]
     write_atomic(path, pickle.dumps([make(rng, _assets(work, split), _ROLLS) for make in makers]))

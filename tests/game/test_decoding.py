@@ -8,7 +8,7 @@ import pytest
 from granny_cv.game.faces import FACES, INVENTORY
 from granny_cv.game.questions import question_about
 from granny_cv.game.scoring import Rules
-from granny_cv.game.tallies import MANY, TOO_FEW, TOO_MANY, Tallies
+from granny_cv.game.tallies import MANY, TOO_MANY, Tallies
 from granny_cv.game.verdict import judge
 from tests.support.evidence import decoded, thing
 
@@ -23,17 +23,18 @@ def by_brute_force(places, inventory):
     for labels in itertools.product(*([*odds, None] for odds in places)):
         up = Counter(filter(None, labels))
         weight = math.prod(odds[label] for odds, label in zip(places, labels, strict=True) if label)
-        flat = sum(up[face] for face in inventory)
+        flat = sum(up[face] for face in (*inventory, "edge"))
         # Drawing without replacement, against drawing with it.
         weight *= math.prod(math.perm(most, up[face]) / most ** up[face] for face, most in inventory.items())
         if up.total() <= count:
-            weight *= count**flat / math.perm(count, flat) * (TOO_FEW if up.total() < count else 1)
+            weight *= count**flat / math.perm(count, flat)
             weights[tuple(sorted(up.elements()))] += weight
     return weights
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_chance_of_each_tally_is_exact(seed):
+def test_the_chance_of_each_tally_is_exact(seed, monkeypatch):
+    monkeypatch.setattr("granny_cv.game.tallies._NEGLIGIBLE", 0)
     rng, inventory = random.Random(seed), {"half": 2, "worm": 1, "bird": 1}
     faces = ["whole", "edge", *inventory]
     places = [{face: rng.lognormvariate(0, 1) for face in rng.sample(faces, 3)} for _ in range(5)]
@@ -74,6 +75,16 @@ def test_a_doubtful_thing_never_becomes_the_eighth_piece():
     assert names(thing(0.5, half=1), domes=7) == []
 
 
+@pytest.mark.parametrize("doubt", [0.06, 0.1, 0.2])
+def test_the_count_does_not_make_a_likely_token_sure(doubt):
+    assert names(thing(doubt, half=1), domes=7) == ["unclear"]
+
+
+def test_the_last_face_that_is_left_may_still_be_on_edge():
+    others = [thing(**{face: 1}) for face in ("worm", "bird", "pie", "half", "half", "half", "half")]
+    assert judge(decoded(*others, thing(granny=0.88, edge=0.12))).score is None
+
+
 def test_eight_sure_pieces_rule_out_a_doubtful_ninth_but_not_a_sure_one():
     assert judge(decoded(thing(0.5, half=1), domes=8)).score.total == 8
     assert judge(decoded(thing(0.03, half=1), domes=8)).score is None
@@ -107,14 +118,14 @@ def test_the_side_of_a_piece_is_not_another_piece():
 
 
 def test_a_likely_second_sight_of_a_piece_is_not_another_piece():
-    assert judge(decoded(thing(whole=1, at=10), thing(0.03, whole=1, at=22), domes=6)).score is None
+    assert judge(decoded(thing(whole=1, at=10), thing(0.06, whole=1, at=22), domes=6)).score is None
 
 
 def test_a_sure_piece_that_leans_on_another_counts():
     assert judge(decoded(thing(half=1, at=10), thing(whole=1, at=28), domes=6)).score.total == 7.5
 
 
-@pytest.mark.parametrize(("apart", "count"), [(6, 7), (9, 8)])
+@pytest.mark.parametrize(("apart", "count"), [(2, 7), (4, 8)])
 def test_a_sure_piece_close_behind_another_counts_unless_they_all_but_coincide(apart, count):
     assert len(decoded(thing(half=1, at=10), thing(whole=1, at=10 + apart), domes=6).pieces) == count
 

@@ -36,7 +36,6 @@ def test_plain_dark_wood_is_told_from_plain_light_wood_in_another_light():
         assert piece.evidence.chance(true.label) > 0.95 and far[true.label] < far[other]
 
 
-@pytest.mark.xfail(reason="it asks about glaring dark wood, and should know it")
 def test_a_lamp_that_glares_on_dark_wood_does_not_make_it_light_wood():
     reader = Reader(from_marked([draughts(["dark", "light"] * 4, 0)]))
     image, marks = draughts(["dark"] * 3 + ["light"] * 5, 1)

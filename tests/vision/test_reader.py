@@ -175,15 +175,6 @@ def test_a_half_hidden_face_is_not_guessed():
     assert (judge(reading).score, hidden.doubt) == (None, Doubt.COVERED)
 
 
-def test_with_no_samples_it_knows_domes_and_halves_by_their_look_and_asks_about_pictures():
-    untaught = Reader(Profile())
-    pieces = untaught.read(photo("roll-03")).pieces
-    assert sorted(max(one.chances, key=one.chances.get) for one in pieces) == labels(MARKED["roll-03"].pieces)
-    asked = judge(untaught.read(photo("roll-01"))).culprits
-    assert [piece.doubt for piece in asked].count(Doubt.NEW_PICTURE) == 2
-
-
-@pytest.mark.xfail(reason="with no sample at all, it also asks whether a dome is a piece")
 def test_with_no_samples_it_reads_domes_and_halves_and_asks_only_about_pictures():
     untaught = Reader(Profile())
     assert judge(untaught.read(photo("roll-03"))).score.total == 7.5
@@ -219,6 +210,13 @@ def test_one_piece_that_is_seen_twice_counts_once():
     twice = [Detection(dome.x + shift * dome.radius, dome.y, dome.radius) for shift in (-0.3, 0.3)]
     seen = encode(load_models(), photo("roll-03"), twice)
     assert suppress_duplicates(seen) == seen[:1]
+
+
+def test_a_dome_and_a_flat_side_are_two_things_though_their_masks_merge():
+    marks = (mark("roll-02", label) for label in ("half", "whole"))
+    half, dome = encode(load_models(), photo("roll-02"), [Detection(m.x, m.y, m.radius) for m in marks])
+    behind = replace(half, shape=dome.shape)
+    assert suppress_duplicates([half, behind, replace(half)]) == [half, behind]
 
 
 def test_from_a_low_camera_one_dome_may_lie_close_behind_another():
