@@ -136,14 +136,14 @@ def test_a_reading_shows_what_the_classifier_was_given_and_nothing_overrules_it(
     assert odds["worm"] / sum(odds.values()) == pytest.approx(worm.chances["worm"], abs=1e-3)
 
 
-@pytest.mark.parametrize("scale", [0.35, 0.6, 1.6])
-def test_a_thing_of_another_size_does_not_fill_a_roll_of_seven(scale):
-    dome = mark("roll-01", "whole")
-    other = replace(dome, x=scale * dome.x, y=scale * dome.y, radius=scale * dome.radius)
+@pytest.mark.parametrize("label", ["whole", "half"])
+@pytest.mark.parametrize("scale", [0.35, 0.6, 0.78, 1.25, 1.6])
+def test_a_copy_of_another_size_does_not_fill_a_roll_of_seven(label, scale):
+    piece = mark("roll-01", label)
+    copy = replace(piece, x=scale * piece.x, y=scale * piece.y, radius=scale * piece.radius)
     source = cv2.resize(photo("roll-01"), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    verdict = judge(
-        reader().read(pasted(without(photo("roll-01"), dome), source, other, at=(dome.x, dome.y)))
-    )
+    image = pasted(without(photo("roll-01"), piece), source, copy, at=(piece.x, piece.y))
+    verdict = judge(reader().read(image))
     assert (verdict.status, len(verdict.reading.pieces)) == ("incomplete", 7)
 
 
