@@ -44,7 +44,7 @@ RECIPES = {
         1150, 0.7, 800, dict(zip(_STEPS, (32000, 22000, 26000, 1500, 16000), strict=True)),
         {
             "tune-traced": (0, 140), "tune-raster": (0, 40), "tune-tokens": (0, 60), "tune-assorted": (0, 16),
-            "test-traced": (8, 19), "test-raster": (24, 52),  # the earlier seeds guided the design
+            "test-traced": (8, 19), "test-raster": (24, 53),  # the earlier seeds guided the design
         },
     ),
     RecipeName.SMALL: Recipe(
