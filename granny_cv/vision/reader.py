@@ -26,6 +26,7 @@ from granny_cv.vision.profile import SAMPLE_RADIUS, Profile, Sample
 
 _MOST_AUGMENTED = 3  # candidates
 _SETTLED = 0.995  # the chance of an outcome that needs no second pass
+_ROLL_SETTLED = 0.98  # and that of a whole roll, in which eight small doubts add up
 _WORTH_KEEPING, _NEGLIGIBLE = 1e-3, 1e-4  # chances of being a piece, and of any one outcome
 
 
@@ -48,7 +49,10 @@ class Findings:
         """Whether the roll is surer than a total needs, so that no closer look is worth its time."""
         pieces = self.reading.pieces
         return len(pieces) == self.reading.expected and all(
-            one.label not in (EDGE, UNCLEAR) and one.confidence > _SETTLED for one in pieces
+            one.label not in (EDGE, UNCLEAR)
+            and one.confidence > _ROLL_SETTLED
+            and one.chances[one.label] > _SETTLED * piece_chance(one)
+            for one in pieces
         )
 
     def index(self, piece: Piece) -> int:
