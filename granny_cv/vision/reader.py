@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,7 +27,7 @@ from granny_cv.vision.profile import SAMPLE_RADIUS, Profile, Sample
 
 _MOST_AUGMENTED = 3  # candidates
 _SETTLED = 0.995  # the chance of an outcome that needs no second pass
-_ROLL_SETTLED = 0.98  # and that of a whole roll, in which eight small doubts add up
+_ROLL_SETTLED = 0.98  # enough for a roll whose only doubts are eight small ones of being a piece
 _WORTH_KEEPING, _NEGLIGIBLE = 1e-3, 1e-4  # chances of being a piece, and of any one outcome
 
 
@@ -48,11 +49,9 @@ class Findings:
     def beyond_doubt(self) -> bool:
         """Whether the roll is surer than a total needs, so that no closer look is worth its time."""
         pieces = self.reading.pieces
+        needed = max(_ROLL_SETTLED, _SETTLED * math.prod(map(piece_chance, pieces)))
         return len(pieces) == self.reading.expected and all(
-            one.label not in (EDGE, UNCLEAR)
-            and one.confidence > _ROLL_SETTLED
-            and one.chances[one.label] > _SETTLED * piece_chance(one)
-            for one in pieces
+            one.label not in (EDGE, UNCLEAR) and one.confidence > needed for one in pieces
         )
 
     def index(self, piece: Piece) -> int:
